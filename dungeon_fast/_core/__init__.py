@@ -1,0 +1,1 @@
+"""The compiled core: one set of Cython sources, built once for each vector set."""

@@ -1,0 +1,212 @@
+"""The one place that chooses between the engines. docs/design.md tells the whole story.
+
+Costs are in CPU cycles, roughly. An engine is left once it has lost about as much as the
+change costs, so a wrong guess wastes a bounded share and the search stays linear.
+"""
+
+from libc.limits cimport INT_MAX
+from libc.stdint cimport uint32_t
+
+from .corridor cimport THIN, creep, follow
+from .grid cimport Triple, cells_in, place_of, volume
+from .handover cimport ring_to_wave, wave_to_ring
+from .memory cimport reserve
+from .pulse cimport must_stop
+from .queue cimport open_queue, seed
+from .ring cimport Front, advance, width
+from .scratch cimport (
+    ADVANCE, CREEP, FOLLOW, RING_TO_WAVE, STRAIGHT, WAVE, WAVE_TO_RING, Scratch,
+)
+from .simd cimport LANES
+from .status cimport NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
+from .straight cimport straight_minutes
+from .times cimport Times, note
+from .wave cimport (
+    Wave, bit_of, census, clear_fronts, is_set, load_wave, mark, plan_wave, roll, wave_bytes,
+    widen,
+)
+
+cdef enum:
+    CELL_COST = 8  # the ring queue, for each cell
+    VECTOR_COST = 3  # the wavefront, for each vector and minute
+    STRIP_COST = 24  # and for each strip and minute, however few its vectors
+    LANE_COST = 6  # setting the wavefront up, for each lane
+
+    # A dungeon whose planes are this small begins in the wavefront: finding out whether
+    # it should would cost more than being wrong.
+    SMALL_WAVE_BYTES = 24 * 1024
+    CENSUS_MINUTES = 8  # even; fewer notices a thin or dead front sooner, at a pass each
+
+    # The exit's front keeps pace for EVEN_CELLS, which finds a sealed exit and shortens
+    # near queries. Then it gets 1 / EXIT_SHARE, since it is wasted when the start is
+    # the one sealed in, and even a small ball around the exit saves much of a large one.
+    EVEN_CELLS = 512
+    EXIT_SHARE = 8
+
+
+cdef inline int escape_minutes(Scratch* scratch) noexcept nogil:
+    """From the nearest of `scratch.starts` to the nearest of `scratch.exits`, or a status."""
+    cdef uint32_t start = cells_in(&scratch.starts)[0]
+    cdef int answer
+    scratch.engines = 0
+    if scratch.exits.count == 0:
+        return TRAPPED
+    if scratch.starts.count == scratch.exits.count == 1:
+        scratch.engines |= STRAIGHT
+        answer = straight_minutes(&scratch.grid, start, cells_in(&scratch.exits)[0], &scratch.sweep)
+        if answer != UNDECIDED:
+            return answer
+
+    plan_wave(&scratch.wave, scratch.grid.shape)
+    scratch.wave.open = NULL
+    if scratch.starts.count == 1 and wave_bytes(&scratch.wave) <= SMALL_WAVE_BYTES:
+        answer = begin_in_wave(scratch, start)
+    else:
+        answer = begin_in_ring(scratch)
+    return answer if answer != UNDECIDED else run_ring(scratch)
+
+
+cdef inline int begin_in_ring(Scratch* scratch) noexcept nogil:
+    if not open_queue(&scratch.queue, &scratch.grid):
+        return NO_MEMORY
+    seed(scratch.queue.board, &scratch.queue.exit, &scratch.queue.start, &scratch.exits)
+    return seed(scratch.queue.board, &scratch.queue.start, &scratch.queue.exit, &scratch.starts)
+
+
+cdef inline int begin_in_wave(Scratch* scratch, uint32_t start) noexcept nogil:
+    cdef int answer, minutes = 0
+    if not load_wave(&scratch.wave, &scratch.grid, &scratch.planes):
+        return NO_MEMORY
+    clear_fronts(&scratch.wave)
+    mark(&scratch.wave, &scratch.grid, start)
+    answer = run_wave(scratch, cells_in(&scratch.exits), scratch.exits.count, &minutes)
+    if answer != UNDECIDED:
+        return answer
+    if not open_queue(&scratch.queue, &scratch.grid):
+        return NO_MEMORY
+    seed(scratch.queue.board, &scratch.queue.exit, &scratch.queue.start, &scratch.exits)
+    return leave_wave(scratch, minutes)
+
+
+cdef inline int spread(
+    Scratch* scratch, Front* front, Front* other, int limit, const Times* times
+) noexcept nogil:
+    """Spread one front by a minute or more, but not past `limit`, in the loop that suits it."""
+    cdef int answer, minutes = front.minutes
+    if width(front) == 1:
+        answer = follow(scratch.queue.board, front, other, limit, times)
+        if front.minutes > minutes:
+            scratch.engines |= FOLLOW
+            return answer
+    if width(front) <= THIN:
+        scratch.engines |= CREEP
+        return creep(scratch.queue.board, front, other, False, limit, times)
+    scratch.engines |= ADVANCE
+    answer = advance(scratch.queue.board, front, other)
+    note(times, front.head, front.tail, front.minutes, 0)
+    return answer
+
+
+cdef inline int run_ring(Scratch* scratch) noexcept nogil:
+    cdef Front* start = &scratch.queue.start
+    cdef Front* exit = &scratch.queue.exit
+    cdef Py_ssize_t claimed, reviewed = 0
+    cdef Py_ssize_t patience = scratch.wave.plane * LANE_COST // CELL_COST
+    cdef bint may_wave = scratch.starts.count == 1 and (
+        wave_bytes(&scratch.wave) <= max(<size_t>volume(&scratch.grid), <size_t>1 << 20)
+    )
+    cdef int answer = UNDECIDED
+    while answer == UNDECIDED:
+        claimed = start.claimed + exit.claimed
+        if 2 < width(start) + width(exit) and max(width(start), width(exit)) <= THIN:
+            scratch.engines |= CREEP
+            answer = creep(scratch.queue.board, start, exit, True, INT_MAX, NULL)
+        elif exit.claimed < min(start.claimed, EVEN_CELLS + start.claimed // EXIT_SHARE):
+            answer = spread(scratch, exit, start, INT_MAX, NULL)
+        elif may_wave and width(start) > THIN and start.claimed - reviewed > patience:
+            reviewed = start.claimed
+            if wave_would_win(scratch):
+                answer = detour_by_wave(scratch)
+                patience *= 2
+        else:
+            answer = spread(scratch, start, exit, INT_MAX, NULL)
+        if must_stop(&scratch.pulse, CELL_COST * (start.claimed + exit.claimed - claimed)):
+            return STOPPED
+    return answer
+
+
+cdef inline Py_ssize_t minute_cost(const Wave* wave, Py_ssize_t lane_count) noexcept nogil:
+    return wave.strips * (STRIP_COST + lane_count // LANES * VECTOR_COST)
+
+
+cdef inline bint wave_would_win(Scratch* scratch) noexcept nogil:
+    """Judge by the slices that a sample of the start's front spans."""
+    cdef const Front* front = &scratch.queue.start
+    cdef const Wave* wave = &scratch.wave
+    cdef Py_ssize_t sample, outer, first = wave.outer, last = 0
+    cdef Triple place
+    for sample in range(16):
+        place = place_of(&scratch.grid, front.head[sample * (width(front) - 1) // 15])
+        outer = place.level if wave.levels_outside else place.row
+        first, last = min(first, outer), max(last, outer)
+    cdef Py_ssize_t lane_count = min((last - first + CENSUS_MINUTES) // 2 * wave.pair, wave.used)
+    return minute_cost(wave, lane_count) + width(&scratch.queue.exit) < CELL_COST * width(front)
+
+
+cdef inline int detour_by_wave(Scratch* scratch) noexcept nogil:
+    """Hand the start's front to the wavefront, and take it back when that stops paying."""
+    cdef Front* start = &scratch.queue.start
+    cdef Front* exit = &scratch.queue.exit
+    cdef Front before = start[0]
+    cdef int answer = advance(scratch.queue.board, start, exit), minutes = start.minutes
+    if answer != UNDECIDED:
+        return answer
+    if scratch.wave.open == NULL and not load_wave(&scratch.wave, &scratch.grid, &scratch.planes):
+        return NO_MEMORY
+    scratch.engines |= RING_TO_WAVE
+    ring_to_wave(&scratch.wave, &scratch.grid, &before, start)
+    answer = run_wave(scratch, exit.head, width(exit), &minutes)
+    if answer == UNDECIDED:
+        return leave_wave(scratch, minutes)
+    return answer + exit.minutes if answer >= 0 else answer
+
+
+cdef inline int run_wave(
+    Scratch* scratch, const uint32_t* goals, Py_ssize_t count, int* minutes
+) noexcept nogil:
+    """Roll until a goal is reached, or (UNDECIDED) the ring queue would be quicker."""
+    cdef Wave* wave = &scratch.wave
+    cdef Py_ssize_t i, cost, front_width, loss = 0, allowance = wave.plane * LANE_COST // 2
+    cdef int _
+    if not reserve(&scratch.targets, count * sizeof(Py_ssize_t)):
+        return NO_MEMORY
+    cdef Py_ssize_t* targets = <Py_ssize_t*>scratch.targets.memory
+    for i in range(count):
+        targets[i] = bit_of(wave, &scratch.grid, goals[i])
+        if is_set(wave, targets[i]):
+            return minutes[0]
+    scratch.engines |= WAVE
+
+    while loss <= allowance:
+        widen(wave, CENSUS_MINUTES)
+        cost = minute_cost(wave, wave.last - wave.first) + count
+        for _ in range(CENSUS_MINUTES):
+            roll(wave)
+            minutes[0] += 1
+            for i in range(count):
+                if is_set(wave, targets[i]):
+                    return minutes[0]
+        front_width = census(wave)
+        if front_width == 0:
+            return TRAPPED
+        if must_stop(&scratch.pulse, CENSUS_MINUTES * cost):
+            return STOPPED
+        loss = max(0, loss + CENSUS_MINUTES * (cost - CELL_COST * front_width))
+    return UNDECIDED
+
+
+cdef inline int leave_wave(Scratch* scratch, int minutes) noexcept nogil:
+    scratch.engines |= WAVE_TO_RING
+    wave_to_ring(&scratch.wave, &scratch.grid, &scratch.queue)
+    scratch.queue.start.minutes = minutes
+    return UNDECIDED

@@ -1,0 +1,1 @@
+VECTOR_SETS: tuple[str, ...]  # those that this CPU runs, the quickest first

@@ -1,0 +1,3 @@
+"""The core for any CPU."""
+
+include "module.pxi"

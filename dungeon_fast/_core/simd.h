@@ -1,0 +1,107 @@
+/* What Cython cannot say: vector types, intrinsics and hints to the system.
+   The compiler's target picks the branch; setup.py sets it for each module. */
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
+#error "the core needs a little-endian 64-bit target"
+#endif
+
+#if defined(__AVX512BW__)
+#include <immintrin.h>
+#define VECTOR_SET "avx512"
+#define LANES 16
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define VECTOR_SET "avx2"
+#define LANES 8
+#else
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+#define VECTOR_SET "portable"
+#define LANES 4
+#endif
+
+#define UNALIGNED __attribute__((aligned(1), may_alias))
+typedef uint32_t lanes __attribute__((vector_size(4 * LANES))) UNALIGNED;
+typedef uint32_t eight_lanes __attribute__((vector_size(32))) UNALIGNED;
+typedef uint8_t byte_lanes __attribute__((vector_size(4 * LANES))) UNALIGNED;
+typedef uint64_t loose_word UNALIGNED;
+
+static inline lanes every_lane(uint32_t value) { return (lanes){0} + value; }
+
+/* Bit i is set where bytes[i] == value, for 64 bytes. */
+static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value) {
+#if LANES == 16
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(value));
+#else
+    uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 4 * LANES) {
+        const byte_lanes equal = (byte_lanes)(*(const byte_lanes *)(bytes + i) == value);
+#if LANES == 8
+        bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)equal) << i;
+#elif defined(__SSE2__)
+        bits |= (uint64_t)_mm_movemask_epi8((__m128i)equal) << i;
+#else
+        /* Byte k keeps its bit k, and the product sums the bytes into the top one. */
+        uint64_t half[2];
+        memcpy(half, &equal, 16);
+        for (int h = 0; h < 2; h++)
+            bits |= (half[h] & 0x8040201008040201) * 0x0101010101010101 >> 56 << (i + 8 * h);
+#endif
+    }
+    return bits;
+#endif
+}
+
+/* The reverse: bytes[i] = value where bit i is set, else 0. */
+static inline void bits_to_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {
+#if LANES == 16
+    _mm512_storeu_si512(bytes, _mm512_maskz_set1_epi8(bits, value));
+#else
+    typedef uint64_t words __attribute__((vector_size(4 * LANES)));
+    const byte_lanes own_bit = (byte_lanes)((words){0} + 0x8040201008040201);
+    for (int i = 0; i < 64; i += 4 * LANES, bits >>= 4 * LANES) {
+        const uint64_t ones = 0x0101010101010101;
+#if LANES == 8
+        const words copies = (words)_mm256_shuffle_epi8(
+            _mm256_set1_epi32((int)bits), (__m256i)(words){0, ones, 2 * ones, 3 * ones});
+#else
+        const words copies = {(bits & 255) * ones, (bits >> 8 & 255) * ones};
+#endif
+        *(byte_lanes *)(bytes + i) = (byte_lanes)(((byte_lanes)copies & own_bit) == own_bit) & value;
+    }
+#endif
+}
+
+static inline int any_bit(lanes v) {
+#if LANES == 16
+    return _mm512_test_epi32_mask((__m512i)v, (__m512i)v) != 0;
+#elif LANES == 8
+    return !_mm256_testz_si256((__m256i)v, (__m256i)v);
+#else
+    return (v[0] | v[1] | v[2] | v[3]) != 0;
+#endif
+}
+
+/* The lanes at[-1...] | at[1...], given the three vectors around `at`. A 64-byte
+   load that is off by one lane always spans two cache lines; shuffles are cheaper. */
+static inline lanes lanes_beside(const uint32_t *at, lanes before, lanes here, lanes after) {
+#if LANES == 16
+    return (lanes)_mm512_alignr_epi32((__m512i)here, (__m512i)before, 15) |
+           (lanes)_mm512_alignr_epi32((__m512i)after, (__m512i)here, 1);
+#else
+    return *(const lanes *)(at - 1) | *(const lanes *)(at + 1);
+#endif
+}
+
+/* Ask for huge pages, which save page faults and TLB misses. Only a hint. */
+static inline void prefer_huge_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const uintptr_t page = 2 << 20, first = ((uintptr_t)memory + page - 1) & -page;
+    const uintptr_t last = ((uintptr_t)memory + size) & -page;
+    if (first < last) madvise((void *)first, last - first, MADV_HUGEPAGE);
+#endif
+}

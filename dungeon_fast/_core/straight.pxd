@@ -1,0 +1,102 @@
+"""One sweep over the box between two cells, in search of a route without a detour.
+
+No route beats the Manhattan distance, so one that only ever closes in is the quickest.
+"""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from .grid cimport Grid, Triple, low_bits, open_from, place_of
+from .memory cimport Block, reserve
+from .status cimport NO_MEMORY, UNDECIDED
+
+cdef enum:
+    SPAN = 56  # cells in a word: what open_from() guarantees, less a bit for the carry
+
+
+cdef struct Axis:
+    Py_ssize_t count, step
+
+
+cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
+    """Extend cells to the end of their open runs, by the carry of an addition.
+
+        open     0111101110    (east is to the left)
+        reached  0000100000
+        sum      1000001110
+        result   0111100000
+    """
+    reached &= open
+    return open & ~(open + reached) | reached
+
+
+cdef inline Axis axis_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch) noexcept nogil:
+    return Axis(last - first + 1, pitch) if first <= last else Axis(first - last + 1, -pitch)
+
+
+cdef inline int straight_minutes(
+    const Grid* grid, Py_ssize_t start, Py_ssize_t exit, Block* block
+) noexcept nogil:
+    """The Manhattan distance if a route has that length, else a status."""
+    cdef Triple first = place_of(grid, start), last = place_of(grid, exit)
+    if first.column > last.column:  # carries only run east
+        start, first, last = exit, last, first
+    cdef Axis outer = axis_between(first.level, last.level, grid.level_pitch)
+    cdef Axis inner = axis_between(first.row, last.row, grid.row_pitch)
+    if inner.count > 8 * outer.count:  # keeps the scratch small, and a dead end shows sooner
+        outer, inner = inner, outer
+    cdef Py_ssize_t columns = last.column - first.column + 1, words = (columns - 1) // SPAN + 1
+    cdef size_t size = 8 * words * (inner.count + 1)
+    if not reserve(block, size):
+        return NO_MEMORY
+
+    # The cells reached in one slice of the box, after a row of zeros.
+    cdef uint64_t* reached = <uint64_t*>memset(block.memory, 0, size) + words
+    cdef Py_ssize_t _
+    reached[0] = 1
+    for _ in range(outer.count):
+        if not (
+            sweep_narrow(grid, start, inner, columns, reached) if words == 1
+            else sweep_wide(grid, start, inner, columns, words, reached)
+        ):
+            return UNDECIDED
+        start += outer.step
+    if reached[words * inner.count - 1] >> (columns - 1) % SPAN:
+        return outer.count + inner.count + columns - 3
+    return UNDECIDED
+
+
+cdef inline bint sweep_narrow(
+    const Grid* grid, Py_ssize_t cell, Axis rows, Py_ssize_t columns, uint64_t* reached
+) noexcept nogil:
+    """Move `reached` on to the slice at `cell`. False if nothing is left of it."""
+    cdef Grid local = grid[0]
+    cdef uint64_t run = 0, alive = 0, inside = low_bits(columns)
+    cdef Py_ssize_t row
+    for row in range(rows.count):
+        run = run_east(reached[row] | run, open_from(&local, cell) & inside)
+        reached[row] = run
+        alive |= run
+        cell += rows.step
+    return alive != 0
+
+
+cdef inline bint sweep_wide(
+    const Grid* grid, Py_ssize_t cell, Axis rows, Py_ssize_t columns, Py_ssize_t words,
+    uint64_t* reached,
+) noexcept nogil:
+    """The same for rows of several words."""
+    cdef Grid local = grid[0]
+    cdef uint64_t run, open, alive = 0
+    cdef Py_ssize_t _, word
+    for _ in range(rows.count):
+        run = 0
+        for word in range(words):
+            open = open_from(&local, cell + word * SPAN)
+            open &= low_bits(min(SPAN, columns - word * SPAN))
+            run = run_east(reached[word] | reached[word - words] | run >> (SPAN - 1), open)
+            reached[word] = run
+            alive |= run
+        reached += words
+        cell += rows.step
+    return alive != 0

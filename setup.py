@@ -1,0 +1,49 @@
+"""Builds the extension modules; everything else is in pyproject.toml.
+
+DUNGEON_FAST_REQUIRE_BUILD=1 makes a failed compile fatal, not a fall back to pure Python.
+DUNGEON_FAST_SANITIZE=1 builds with AddressSanitizer and UBSan.
+"""
+
+import os
+import sysconfig
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# Only a module of that name gets these flags, and it is loaded only where cpu.h allows.
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
+X86_TARGETS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl"]}
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv", "-g"]
+DIRECTIVES = {
+    "language_level": 3,
+    "cdivision": True,
+    "binding": False,
+    "auto_pickle": False,
+    "freethreading_compatible": True,
+}
+
+
+def extension(name: str, target: list[str]) -> Extension:
+    checks = SANITIZERS if os.environ.get("DUNGEON_FAST_SANITIZE") == "1" else []
+    return Extension(
+        f"dungeon_fast.{name}",
+        [f"dungeon_fast/{name.replace('.', '/')}.pyx"],
+        include_dirs=["dungeon_fast/_core"],
+        depends=glob("dungeon_fast/_core/*.h"),
+        # -O3 is repeated because a CFLAGS in the environment replaces Python's own.
+        extra_compile_args=["-O3", "-g0", *target, *checks],
+        extra_link_args=checks,
+    )
+
+
+targets = {"cpu": [], "portable": []}
+if sysconfig.get_platform().endswith("x86_64"):
+    targets |= X86_TARGETS
+extensions = [extension(f"_core.{name}", flags) for name, flags in targets.items()]
+extensions.append(extension("capi", []))
+modules = cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES)
+for module in modules:  # cythonize() would drop this
+    module.optional = os.environ.get("DUNGEON_FAST_REQUIRE_BUILD") != "1"
+
+setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})
