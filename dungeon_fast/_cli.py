@@ -1,0 +1,124 @@
+"""The command: runs the inputs in turn, and makes one line and a status of each failure."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from . import __version__
+from ._errors import InputError, in_compiler_style
+from ._options import Options, parse_options
+from ._output import answer_lines, printable
+from ._progress import Progress
+from ._reader import read_batches
+from ._source import FileSource
+
+_STDOUT, _STDERR = 1, 2
+
+
+class Failure(Exception):
+    """Holds the line to print."""
+
+
+def main() -> int:
+    try:
+        _run(parse_options(sys.argv[1:]))
+    except KeyboardInterrupt:
+        return _die_of("SIGINT")
+    except BrokenPipeError:
+        return _die_of("SIGPIPE")
+    except Failure as failure:
+        _complain(str(failure))
+        return 1
+    return 0
+
+
+def _run(options: Options) -> None:
+    try:
+        from ._backend import BACKEND
+    except ImportError as error:
+        raise Failure(f"dungeon-fast: {error}") from error
+    if options.version:
+        _print(f"dungeon-fast {__version__} (backend: {BACKEND})\n")
+        return
+
+    progress = Progress(options.files)
+    try:
+        for position, name in enumerate(options.files, 1):
+            label = "<stdin>" if name == "-" else name
+            try:
+                _answer(name, label, position, options, progress)
+            except InputError as error:
+                raise Failure(in_compiler_style(error, label)) from error
+            except MemoryError:
+                raise Failure(f"{label}: out of memory") from None
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise Failure(f"{error.filename or label}: {error.strerror or error}") from error
+    finally:
+        progress.close()
+
+
+def _answer(name: str, label: str, position: int, options: Options, progress: Progress) -> None:
+    from ._solve import solver
+
+    def warn(text: str) -> None:
+        progress.aside(_complain, f"{label}: warning: {text}")
+
+    with open(0 if name == "-" else name, "rb", buffering=0, closefd=name != "-") as file:
+        source = FileSource(file)
+        progress.follow(source)
+        if options.json or options.route or options.show or options.svg:
+            from ._report import reports
+
+            output = reports(source, name, position, options, warn)
+        else:
+            batches = read_batches(source, solver(options.threads), options.strict, warn)
+            output = (answer_lines(answers) for answers in batches)
+        shares_screen = os.isatty(_STDOUT)
+        for text in output:
+            if shares_screen:
+                progress.aside(_print, text)
+            else:
+                _print(text)
+
+
+def _write(descriptor: int, data: bytes) -> None:
+    """Unbuffered, so an answer is out before anything else can go wrong."""
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(descriptor, rest) :]
+        except BlockingIOError:
+            import select
+
+            select.select([], [descriptor], [])
+
+
+def _print(text: str) -> None:
+    try:
+        _write(_STDOUT, text.encode())
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Failure(f"dungeon-fast: cannot write the output: {error.strerror}") from error
+
+
+def _complain(line: str) -> None:
+    encoding = getattr(sys.stderr, "encoding", "ascii")
+    try:
+        _write(_STDERR, f"{printable(line)}\n".encode(encoding, "backslashreplace"))
+    except OSError:  # nowhere is left to say it; the status still does
+        return
+
+
+def _die_of(name: str) -> int:
+    """End by the signal, as other tools do, so that a shell's loop stops too."""
+    import signal
+
+    if os.name == "posix":
+        number = signal.Signals[name]
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    return 1
