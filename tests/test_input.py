@@ -1,0 +1,274 @@
+"""The forms that are accepted and refused, however they are combined and cut."""
+
+import csv
+import io
+import random
+import re
+import warnings
+
+import numpy as np
+import oracle
+import pytest
+from support import CASES, SAMPLE, Trickle, as_text, outcome, scattered
+
+from dungeon_fast import InputError, format_answer, parse_text, solve_file, solve_text
+
+pytestmark = [
+    pytest.mark.usefixtures("backend"),
+    pytest.mark.filterwarnings("ignore:the text after"),
+]
+
+with (CASES / "refuse" / "expected.tsv").open(encoding="utf-8") as table:
+    REFUSED = {row[0]: (int(row[1]), int(row[2])) for row in [*csv.reader(table, "excel-tab")][1:]}
+CAUSES = {
+    "short-row.in": "2 cells, the header says 3",
+    "long-row.in": "4 cells, the header says 3",
+    "short-then-long-row.in": "2 cells, the header says 3",
+    "missing-row.in": "a header came after 2 of 3 rows",
+    "extra-row.in": "more rows than the header says",
+    "cut-off.in": "ends after 2 of 4 rows",
+    "unknown-cell.in": "column 2: dungeon 2: 'x' is not a cell; use '#', '.', 'S' or 'E'",
+    "ellipsis.in": "column 2: dungeon 2: '…' is not a cell",
+    "no-start.in": "dungeon 2: there is no 'S'",
+    "two-starts.in": "a second 'S'; the first is at line 11, column 1",
+    "short-header.in": "three numbers: levels, rows, columns",
+    "zero-side.in": "a side of 0",
+    "negative-side.in": "a side of -2",
+    "too-large.in": "limit of 2^30",
+    "levels-and-rows-swapped.in": "2 levels of 3 rows, the header says 3 of 2: levels and rows",
+    "case-count.in": "no count of cases",
+    "empty.in": "the input is empty",
+    "prose.in": "no dungeon was found",
+    "gzip.in": "compressed, not text",
+}
+
+
+def steady_outcome(data, **options):
+    """The outcome, which must not depend on how the input is cut into reads."""
+    rng, whole = random.Random(0), outcome(io.BytesIO(data), **options)
+    for seekable in (False, True):
+        for longest in (1, 3, 40, 1000):
+            file = Trickle(data, lambda n=longest: rng.randint(1, n), seekable)
+            assert outcome(file, **options) == whole
+    return whole
+
+
+@pytest.mark.parametrize("path", sorted((CASES / "accept").glob("*.in")), ids=lambda p: p.stem)
+def test_accepted(path):
+    data = path.read_bytes()
+    answers = solve_text(data)
+    assert list(map(format_answer, answers)) == path.with_suffix(".out").read_text().splitlines()
+    assert steady_outcome(data) == (answers, None)
+    assert [dungeon.escape_time() for dungeon in parse_text(data)] == answers
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_refused(name):
+    data, (answered, line) = (CASES / "refuse" / name).read_bytes(), REFUSED[name]
+    answers, message = steady_outcome(data)
+    assert answers[:answered] == [8] * answered
+    assert CAUSES[name] in message
+    for read in (solve_text, parse_text):
+        with pytest.raises(InputError) as caught:
+            read(data)
+        assert (str(caught.value), caught.value.line) == (
+            message,
+            caught.value.line if not line else line,
+        )
+
+
+def spaced(text):
+    return re.sub(rb"(?<=[#.SEse])(?=[#.SEse])", b" ", text)
+
+
+ROW_FORMS = [
+    lambda text: text,
+    lambda text: text,
+    spaced,
+    lambda text: text.replace(b"\n", b" "),
+    lambda text: text.replace(b"\n", b""),
+    lambda text: spaced(text).replace(b"\n", b" "),
+    lambda text: text.replace(b" ", b"\n"),
+    lambda text: text.replace(b" ", b", "),
+    lambda text: text.replace(b"\n\n", b"\n"),
+    lambda text: text[:-1],
+]
+EXTRA_FORMS = [
+    bytes.lower,
+    lambda text: text.replace(b"\n", b"\n\n"),
+    lambda text: text.replace(b"\n", b" \t\n"),
+    lambda text: text.replace(b"\n", b"\n  "),
+    lambda text: text.replace(b" ", "\xa0".encode()),
+    lambda text: "\ufeff".encode() + text,
+]
+
+
+def batch_in_changing_forms(seed, count, longest_side=6):
+    rng, pick = np.random.default_rng(seed), random.Random(seed)
+    text, expected = b"", []
+    for _ in range(count):
+        mask, start, exit = scattered(rng, tuple(rng.integers((1, 1, 2), longest_side + 1)))
+        expected.append(oracle.escape_time(mask, [start], [exit]))
+        form = pick.choice(ROW_FORMS)(as_text(mask, start, exit))
+        for change in pick.sample(EXTRA_FORMS, pick.choice([0, 0, 1, 2])):
+            form = change(form)
+        text += form.replace(b"\n", pick.choice([b"\n", b"\n", b"\r\n", b"\r"]))
+    return text, expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_forms_combine_and_change(encoding):
+    text, expected = batch_in_changing_forms(len(encoding), 60)
+    data = ("Test 1: caves\n" + text.decode()).encode(encoding)
+    assert steady_outcome(data) == (expected, None)
+
+
+def test_an_error_knows_its_place_after_any_forms():
+    for seed in range(20):
+        text, expected = batch_in_changing_forms(seed, 8)
+        text += b"\n" + SAMPLE.removesuffix(b"0 0 0\n") * 3
+        answers, message = steady_outcome(text + b"1 2 3\nS..\n .?E\n")
+        assert answers == expected + [11, None] * 3
+        assert message.startswith(f"line {len(text.splitlines()) + 3}, column 3: dungeon 15: '?'")
+
+
+def test_a_changed_byte_never_passes_for_a_cell():
+    mask, start, exit = scattered(np.random.default_rng(0), (2, 3, 30))
+    for line_end in (b"\n", b"\r\n"):
+        text = as_text(mask, start, exit).replace(b"\n", line_end)
+        for at in range(8, len(text)):
+            for byte in b"x\0\xae":
+                with pytest.raises(InputError):
+                    solve_text(text[:at] + bytes([byte]) + text[at + 1 :] + b"0 0 0\n")
+
+
+def test_damaged_input_has_one_outcome_however_it_is_cut():
+    pick = random.Random(1)
+    for seed in range(120):
+        data = bytearray(batch_in_changing_forms(seed, 2, 3)[0])
+        for _ in range(pick.randint(1, 2)):
+            at = pick.randrange(len(data))
+            data[at : at + pick.randint(0, 2)] = pick.choice(
+                [b"", *re.findall(b"(?s).", b"#S \r\n0x")]
+            )
+        steady_outcome(bytes(data))
+
+
+@pytest.mark.parametrize("threads", [0, 2, 5])
+def test_threads_keep_the_order_and_the_answers_before_an_error(threads):
+    rng = np.random.default_rng(2)
+    plain = b"".join(as_text(*scattered(rng, (20, 20, 20), 0.1)) for _ in range(100))
+    odd, odd_answers = batch_in_changing_forms(3, 10)
+    expected = solve_text(plain)
+    text = plain + odd + b"\n" + plain
+    assert solve_text(text, threads=threads) == expected + odd_answers + expected
+    damaged = plain + plain[:-30] + b"?" + plain[-29:] + plain
+    answers, message = outcome(io.BytesIO(damaged), threads=threads)
+    assert answers == expected + expected[:-1]
+    assert "dungeon 200: '?'" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("UVa 532 - Dungeon Master\n=====\n1 1 2\nSE\n", [1]),
+        ("532 Dungeon Master\n2026-12-25\n1 1 2\nSE\n", [1]),
+        ("########\n# caves\n########\n\n1 1 2\nSE\n", [1]),
+        ("Sample Input\nS.#\n#.E\n", [3]),
+        ("S.#\n#.E\n\n0 0 0\n", [3]),
+        ("S.\n\n##\n\n\n\n#.\n\n#E\n\n\n\n", [3]),
+        ("s . #\r\n# . e", [3]),
+        ("2 2 2\nS.\n\n##\n\n#.\n#E\n", [3]),
+        ("2 2 2\nS. ##\n#. #E\n", [3]),
+        ("1 1 1\nS\n", [None]),
+        (b"1\xa01\xa02\nSE\n", [1]),
+        (SAMPLE.replace(b"\n", b"\r\r\n"), [11, None]),
+    ],
+)
+def test_more_accepted_forms(text, expected):
+    assert steady_outcome(text.encode() if isinstance(text, str) else text) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2 3\nS#.#.E\n", "line 2, column 1: dungeon 1: the row has 6 cells"),
+        ("1 2 3 S# .#.E", "line 1, column 7: dungeon 1: the row has 2 cells"),
+        ("2 3 1\nS\n.\n\n.\n.\n.\nE\n", "line 2, column 1: dungeon 1: level 1 has 2 rows"),
+        ("2 4 1\nS\n.\n\n.\n.\n\n.\n.\n\n.\nE\n", "look swapped"),
+        ("2 6 1\n" + "S\n.\n.\n.\n\n" + ".\n.\n.\n.\n\n" * 2, "3 levels of 4 rows"),
+        ("1 2 3\nS..\n0.E\n", "line 3, column 1: dungeon 1: '0' is not a cell"),
+        ("1 2 3\nS..\n.1E\n", "line 3, column 2: dungeon 1: '1' is not a cell"),
+        ("1 1 2\nSEx\n", "line 2, column 3: dungeon 1: 'x' is not a cell"),
+        ("1 1 2\nS\x1b\n", "'\\x1b' is not a cell"),
+        ("1 1 2\nSE\nThe end\n", "line 3, column 1: dungeon 2: expected a header"),
+        ("1 1 2\n", "line 1, column 1: dungeon 1: the input ends after 0 of 1 row"),
+        ("1 1 2 3\nSE\n", "and here are more"),
+        ("1 1 " + "9" * 50_000, "limit of 2^30"),
+        ("1 1 2\nS" + "." * 100_000, "far more cells"),
+        ("#x#\nS.E\n", "line 1, column 2: dungeon 1: 'x' is not a cell"),
+        ("ooo\nS#E\n", "line 1, column 1: dungeon 1: 'o' is not a cell"),
+        ("S.#\n#x#\n#.E\n", "line 2, column 2"),
+        ("S.#\n#E\n", "line 2, column 1: dungeon 1: the row has 2 cells, the first row has 3"),
+        ("S.\n..\n\n.E\n", "line 4, column 1: dungeon 1: level 2 has 1 row, the first has 2"),
+        ("S.E\n\n1 1 2\nSE\n", "line 1, column 1: dungeon 1: these rows have no header"),
+        (" \n\n", "the input is empty"),
+        ("\x7fELF\2\1\1\0\0", "binary data"),
+    ],
+    ids=lambda value: ascii(value[:30]),
+)
+def test_more_refused_forms(text, message):
+    assert message in outcome(io.StringIO(text))[1]
+    if len(text) < 100:
+        steady_outcome(text.encode())
+
+
+def test_text_after_the_closing_line_gives_one_warning_at_the_caller():
+    for solve in (solve_text, lambda data: list(solve_file(io.BytesIO(data)))):
+        with pytest.warns(UserWarning, match="ignored, from line 24") as caught:
+            assert solve(SAMPLE + b"\n" + SAMPLE) == [11, None]
+        assert [warning.filename for warning in caught] == [__file__]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert solve_text(SAMPLE + " \r\n\xa0\x1a".encode()) == [11, None]
+
+
+STRICT = "1 2 3\nS..\n#.E\n\n0 0 0\n"
+
+
+def test_strict_accepts_the_statement():
+    assert steady_outcome(SAMPLE, strict=True) == ([11, None], None)
+    assert solve_text("0 0 0\n", strict=True) == []
+    assert parse_text(STRICT, strict=True)[0].exit == (0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "column", "cause"),
+    [
+        ("1 2", "\ufeff1 2", 1, 1, "byte order mark"),
+        ("1 2", "Title\n1 2", 1, 1, "found 'T'"),
+        ("1 2", "1  2", 1, 3, "found a space"),
+        ("1 2", "01 2", 1, 1, "leading zero"),
+        ("2 3", "2 31", 1, 5, "1 to 30"),
+        ("1 2", "0 2", 1, 1, "1 to 30"),
+        ("2 3", "0 3", 1, 3, "1 to 30"),
+        ("3\n", "3\r\n", 1, 6, "found a CR"),
+        ("S..", "s..", 2, 1, "found 's'"),
+        ("S..", "S.…", 2, 3, "found '…'"),
+        ("S..", "S.", 2, 3, "found a line end"),
+        ("S..", "S.. ", 2, 4, "found a space"),
+        ("S..", "...", 1, 1, "no 'S'"),
+        ("E", ".", 1, 1, "no 'E'"),
+        ("#.E", "Sx.", 3, 1, "a second 'S'; the first is at line 2, column 1"),
+        ("#.E", "E.E", 3, 3, "a second 'E'"),
+        ("E\n\n", "E\n", 4, 1, "a blank line"),
+        ("E\n\n", "E\n\n\n", 5, 1, "found a line end"),
+        ("0 0 0\n", "", 5, 1, "found the end of the input"),
+        ("0 0 0\n", "0 0 0", 5, 6, "found the end of the input"),
+        ("0 0 0\n", "0 0 0\n\n", 6, 1, "after '0 0 0'"),
+    ],
+)
+def test_strict_names_the_first_departure(old, new, line, column, cause):
+    _, message = steady_outcome(STRICT.replace(old, new).encode(), strict=True)
+    assert message.startswith(f"line {line}, column {column}: ")
+    assert cause in message
