@@ -8,34 +8,35 @@ from libc.limits cimport INT_MAX
 from libc.stdint cimport uint32_t
 
 from .corridor cimport THIN, creep, follow
-from .grid cimport Triple, cells_in, place_of, volume
+from .grid cimport cells_in, volume
 from .handover cimport ring_to_wave, wave_to_ring
 from .memory cimport reserve
+from .planes cimport Spot, load_planes, offset_of, plan_planes, plane_bytes, spot_of
 from .pulse cimport must_stop
 from .queue cimport open_queue, seed
 from .ring cimport Front, advance, width
 from .scratch cimport (
     ADVANCE, CREEP, FOLLOW, RING_TO_WAVE, STRAIGHT, WAVE, WAVE_TO_RING, Scratch,
 )
-from .simd cimport LANES
 from .status cimport NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
 from .straight cimport straight_minutes
 from .times cimport Times, note
 from .wave cimport (
-    Wave, bit_of, census, clear_fronts, is_set, load_wave, mark, plan_wave, roll, wave_bytes,
-    widen,
+    CENSUS_MINUTES, Wave, census, clear_fronts, clear_spans, cover, mark, roll, widen,
 )
 
 cdef enum:
     CELL_COST = 8  # the ring queue, for each cell
     VECTOR_COST = 3  # the wavefront, for each vector and minute
-    STRIP_COST = 24  # and for each strip and minute, however few its vectors
+    STRIP_COST = 12  # and for each strip and minute, however few its vectors
+    MINUTE_COST = 20  # and for each minute, which waits for the one before
     LANE_COST = 6  # setting the wavefront up, for each lane
 
     # A dungeon whose planes are this small begins in the wavefront: finding out whether
     # it should would cost more than being wrong.
     SMALL_WAVE_BYTES = 24 * 1024
-    CENSUS_MINUTES = 8  # even; fewer notices a thin or dead front sooner, at a pass each
+
+    REVIEW_MINUTES = 12  # a look at the whole front costs as much as two of its minutes
 
     # The exit's front keeps pace for EVEN_CELLS, which finds a sealed exit and shortens
     # near queries. Then it gets 1 / EXIT_SHARE, since it is wasted when the start is
@@ -57,9 +58,8 @@ cdef inline int escape_minutes(Scratch* scratch) noexcept nogil:
         if answer != UNDECIDED:
             return answer
 
-    plan_wave(&scratch.wave, scratch.grid.shape)
-    scratch.wave.open = NULL
-    if scratch.starts.count == 1 and wave_bytes(&scratch.wave) <= SMALL_WAVE_BYTES:
+    plan_planes(&scratch.wave.planes, &scratch.grid)
+    if scratch.starts.count == 1 and plane_bytes(&scratch.wave.planes) <= SMALL_WAVE_BYTES:
         answer = begin_in_wave(scratch, start)
     else:
         answer = begin_in_ring(scratch)
@@ -75,10 +75,10 @@ cdef inline int begin_in_ring(Scratch* scratch) noexcept nogil:
 
 cdef inline int begin_in_wave(Scratch* scratch, uint32_t start) noexcept nogil:
     cdef int answer, minutes = 0
-    if not load_wave(&scratch.wave, &scratch.grid, &scratch.planes):
+    if not open_wave(scratch):
         return NO_MEMORY
     clear_fronts(&scratch.wave)
-    mark(&scratch.wave, &scratch.grid, start)
+    mark(&scratch.wave, spot_of(&scratch.wave.planes, &scratch.grid, start))
     answer = run_wave(scratch, cells_in(&scratch.exits), scratch.exits.count, &minutes)
     if answer != UNDECIDED:
         return answer
@@ -111,23 +111,23 @@ cdef inline int run_ring(Scratch* scratch) noexcept nogil:
     cdef Front* start = &scratch.queue.start
     cdef Front* exit = &scratch.queue.exit
     cdef Py_ssize_t claimed, reviewed = 0
-    cdef Py_ssize_t patience = scratch.wave.plane * LANE_COST // CELL_COST
+    cdef Py_ssize_t patience = scratch.wave.planes.plane * LANE_COST // CELL_COST
     cdef bint may_wave = scratch.starts.count == 1 and (
-        wave_bytes(&scratch.wave) <= max(<size_t>volume(&scratch.grid), <size_t>1 << 20)
+        plane_bytes(&scratch.wave.planes) <= max(<size_t>volume(&scratch.grid), <size_t>1 << 20)
     )
     cdef int answer = UNDECIDED
     while answer == UNDECIDED:
         claimed = start.claimed + exit.claimed
-        if 2 < width(start) + width(exit) and max(width(start), width(exit)) <= THIN:
-            scratch.engines |= CREEP
-            answer = creep(scratch.queue.board, start, exit, True, INT_MAX, NULL)
-        elif exit.claimed < min(start.claimed, EVEN_CELLS + start.claimed // EXIT_SHARE):
-            answer = spread(scratch, exit, start, INT_MAX, NULL)
-        elif may_wave and width(start) > THIN and start.claimed - reviewed > patience:
+        if may_wave and start.claimed - reviewed > max(patience, REVIEW_MINUTES * width(start)):
             reviewed = start.claimed
             if wave_would_win(scratch):
                 answer = detour_by_wave(scratch)
                 patience *= 2
+        elif 2 < width(start) + width(exit) and max(width(start), width(exit)) <= THIN:
+            scratch.engines |= CREEP
+            answer = creep(scratch.queue.board, start, exit, True, INT_MAX, NULL)
+        elif exit.claimed < min(start.claimed, EVEN_CELLS + start.claimed // EXIT_SHARE):
+            answer = spread(scratch, exit, start, INT_MAX, NULL)
         else:
             answer = spread(scratch, start, exit, INT_MAX, NULL)
         if must_stop(&scratch.pulse, CELL_COST * (start.claimed + exit.claimed - claimed)):
@@ -135,22 +135,29 @@ cdef inline int run_ring(Scratch* scratch) noexcept nogil:
     return answer
 
 
-cdef inline Py_ssize_t minute_cost(const Wave* wave, Py_ssize_t lane_count) noexcept nogil:
-    return wave.strips * (STRIP_COST + lane_count // LANES * VECTOR_COST)
+cdef inline bint open_wave(Scratch* scratch) noexcept nogil:
+    """False if memory has run out."""
+    return clear_spans(&scratch.wave, &scratch.spans) and (
+        scratch.wave.planes.open != NULL
+        or load_planes(&scratch.wave.planes, &scratch.grid, &scratch.planes)
+    )
+
+
+cdef inline Py_ssize_t next_minutes_cost(Wave* wave) noexcept nogil:
+    """Widen the spans, and tell what a minute in them costs."""
+    cdef Py_ssize_t vectors = widen(wave)
+    return MINUTE_COST + STRIP_COST * (wave.last_strip - wave.first_strip) + VECTOR_COST * vectors
 
 
 cdef inline bint wave_would_win(Scratch* scratch) noexcept nogil:
-    """Judge by the slices that a sample of the start's front spans."""
     cdef const Front* front = &scratch.queue.start
-    cdef const Wave* wave = &scratch.wave
-    cdef Py_ssize_t sample, outer, first = wave.outer, last = 0
-    cdef Triple place
-    for sample in range(16):
-        place = place_of(&scratch.grid, front.head[sample * (width(front) - 1) // 15])
-        outer = place.level if wave.levels_outside else place.row
-        first, last = min(first, outer), max(last, outer)
-    cdef Py_ssize_t lane_count = min((last - first + CENSUS_MINUTES) // 2 * wave.pair, wave.used)
-    return minute_cost(wave, lane_count) + width(&scratch.queue.exit) < CELL_COST * width(front)
+    cdef Wave* wave = &scratch.wave
+    cdef Py_ssize_t i, ring_cost = CELL_COST * width(front) - width(&scratch.queue.exit) // 2
+    if ring_cost < MINUTE_COST + STRIP_COST or not clear_spans(wave, &scratch.spans):
+        return False
+    for i in range(width(front)):
+        cover(wave, spot_of(&wave.planes, &scratch.grid, front.head[i]))
+    return next_minutes_cost(wave) < ring_cost
 
 
 cdef inline int detour_by_wave(Scratch* scratch) noexcept nogil:
@@ -161,7 +168,7 @@ cdef inline int detour_by_wave(Scratch* scratch) noexcept nogil:
     cdef int answer = advance(scratch.queue.board, start, exit), minutes = start.minutes
     if answer != UNDECIDED:
         return answer
-    if scratch.wave.open == NULL and not load_wave(&scratch.wave, &scratch.grid, &scratch.planes):
+    if not open_wave(scratch):
         return NO_MEMORY
     scratch.engines |= RING_TO_WAVE
     ring_to_wave(&scratch.wave, &scratch.grid, &before, start)
@@ -176,37 +183,48 @@ cdef inline int run_wave(
 ) noexcept nogil:
     """Roll until a goal is reached, or (UNDECIDED) the ring queue would be quicker."""
     cdef Wave* wave = &scratch.wave
-    cdef Py_ssize_t i, cost, front_width, loss = 0, allowance = wave.plane * LANE_COST // 2
+    cdef Py_ssize_t i, cost, lane_count, loss = 0, allowance = wave.planes.plane * LANE_COST // 2
+    cdef Spot spot
     cdef int _
     if not reserve(&scratch.targets, count * sizeof(Py_ssize_t)):
         return NO_MEMORY
     cdef Py_ssize_t* targets = <Py_ssize_t*>scratch.targets.memory
     for i in range(count):
-        targets[i] = bit_of(wave, &scratch.grid, goals[i])
-        if is_set(wave, targets[i]):
-            return minutes[0]
+        spot = spot_of(&wave.planes, &scratch.grid, goals[i])
+        targets[i] = 32 * offset_of(&wave.planes, spot) + spot.bit
+    if any_is_set(wave.planes.fronts, targets, count):
+        return minutes[0]
     scratch.engines |= WAVE
 
     while loss <= allowance:
-        widen(wave, CENSUS_MINUTES)
-        cost = minute_cost(wave, wave.last - wave.first) + count
+        cost = next_minutes_cost(wave) + count
         for _ in range(CENSUS_MINUTES):
             roll(wave)
             minutes[0] += 1
-            for i in range(count):
-                if is_set(wave, targets[i]):
-                    return minutes[0]
-        front_width = census(wave)
-        if front_width == 0:
+            if any_is_set(wave.planes.fronts, targets, count):
+                return minutes[0]
+        lane_count = census(wave)
+        if lane_count == 0:
             return TRAPPED
         if must_stop(&scratch.pulse, CENSUS_MINUTES * cost):
             return STOPPED
-        loss = max(0, loss + CENSUS_MINUTES * (cost - CELL_COST * front_width))
+        # A lane with any of the front has a cell and a half of it, on average.
+        loss = max(0, loss + CENSUS_MINUTES * (cost - CELL_COST * lane_count * 3 // 2))
     return UNDECIDED
+
+
+cdef inline bint any_is_set(
+    const uint32_t* planes, const Py_ssize_t* bits, Py_ssize_t count
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        if planes[bits[i] >> 5] >> (bits[i] & 31) & 1:
+            return True
+    return False
 
 
 cdef inline int leave_wave(Scratch* scratch, int minutes) noexcept nogil:
     scratch.engines |= WAVE_TO_RING
-    wave_to_ring(&scratch.wave, &scratch.grid, &scratch.queue)
+    wave_to_ring(&scratch.wave, &scratch.queue)
     scratch.queue.start.minutes = minutes
     return UNDECIDED

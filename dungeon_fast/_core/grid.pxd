@@ -40,8 +40,8 @@ cdef inline Py_ssize_t volume(const Grid* grid) noexcept nogil:
 
 
 cdef inline size_t bitmap_bytes(const Grid* grid) noexcept nogil:
-    """Includes a spare word, so that a word may be read or written at any cell."""
-    return 8 * (grid.size // 64 + 2)
+    """Includes room to read a vector and a word from any cell on."""
+    return 8 * (grid.size // 64 + 10)
 
 
 cdef inline uint64_t open_from(const Grid* grid, Py_ssize_t cell) noexcept nogil:

@@ -7,10 +7,11 @@ the engine that takes over, but it cannot get past those two fronts to reach the
 from libc.stdint cimport uint32_t
 
 from .grid cimport Grid
+from .planes cimport Spot, cell_at, offset_of, spot_of, vector
 from .queue cimport Queue, enter
-from .ring cimport FROM_START, Front
+from .ring cimport FROM_START, Front, width
 from .simd cimport LANES, any_bit, lowest_bit
-from .wave cimport Wave, cell_at, clear_fronts, mark, vector
+from .wave cimport Wave, clear_fronts, mark
 
 
 cdef inline void ring_to_wave(
@@ -19,31 +20,36 @@ cdef inline void ring_to_wave(
     """`before` is a copy of `front` from one minute ago, whose slots are still intact."""
     cdef Py_ssize_t i
     clear_fronts(wave)
-    for i in range(before.tail - before.head):
-        mark(wave, grid, before.head[i])
-    for i in range(front.tail - front.head):
-        mark(wave, grid, front.head[i])
+    for i in range(width(before)):
+        mark(wave, spot_of(&wave.planes, grid, before.head[i]))
+    for i in range(width(front)):
+        mark(wave, spot_of(&wave.planes, grid, front.head[i]))
 
 
-cdef inline void wave_to_ring(const Wave* wave, const Grid* grid, Queue* queue) noexcept nogil:
-    cdef Py_ssize_t strip, at, lane
-    cdef const uint32_t* row
-    cdef uint32_t bits, cell
-    cdef int colour
+cdef inline void wave_to_ring(const Wave* wave, Queue* queue) noexcept nogil:
+    cdef Py_ssize_t colour, strip, at
     queue.traceable = False
     queue.start.head = queue.start.tail = queue.start.ring
     for colour in range(2):
-        for strip in range(wave.strips):
-            row = wave.fronts + colour * wave.plane + strip * wave.strip
-            for at in range(wave.first // LANES, wave.last // LANES):
-                if not any_bit(vector(row + at * LANES)):
-                    continue
-                for lane in range(at * LANES, (at + 1) * LANES):
-                    bits = row[lane]
-                    while bits:
-                        cell = cell_at(wave, grid, colour, strip, lane, lowest_bit(bits))
-                        bits &= bits - 1
-                        if colour == wave.colour:
-                            enter(queue.board, &queue.start, cell)
-                        else:
-                            queue.board.chars[cell] &= ~(1 << FROM_START)
+        for strip in range(wave.first_strip, wave.last_strip):
+            for at in range(wave.spans[strip].first // LANES, wave.spans[strip].last // LANES):
+                vector_to_ring(wave, Spot(colour, strip, at * LANES, 0), queue)
+
+
+cdef inline void vector_to_ring(const Wave* wave, Spot spot, Queue* queue) noexcept nogil:
+    cdef const uint32_t* at = wave.planes.fronts + offset_of(&wave.planes, spot)
+    cdef Py_ssize_t lane, cell
+    cdef uint32_t bits
+    if not any_bit(vector(at)):
+        return
+    for lane in range(LANES):
+        bits = at[lane]
+        while bits:
+            cell = cell_at(
+                &wave.planes, Spot(spot.colour, spot.strip, spot.lane + lane, lowest_bit(bits))
+            )
+            bits &= bits - 1
+            if spot.colour == wave.colour:
+                enter(queue.board, &queue.start, cell)
+            else:
+                queue.board.chars[cell] &= ~(1 << FROM_START)

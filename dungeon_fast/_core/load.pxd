@@ -52,6 +52,58 @@ cdef inline void load_mask(Grid* grid, const uint8_t* mask, const uint8_t* end) 
             mask += columns
 
 
+cdef struct Rhythm:
+    # Where the rows end in each 64 bytes of a level.
+    uint64_t every_row  # a bit for each row end, if the first is at bit 0
+    Py_ssize_t pitch, drift, to_row_end
+    uint64_t carried  # 1 if the last 64 bytes ended between CR and LF
+
+
+cdef inline uint64_t odd_bytes(
+    const uint8_t* chunk, uint64_t dots, Rhythm* rhythm, bint is_crlf, uint64_t* gaps
+) noexcept nogil:
+    """The bytes that are neither '.' nor '#' among the cells, nor what belongs in the gaps."""
+    cdef uint64_t row_ends = rhythm.every_row << rhythm.to_row_end if rhythm.to_row_end < 64 else 0
+    cdef uint64_t line_feeds = row_ends, fitting = 0
+    rhythm.to_row_end += (rhythm.pitch if rhythm.to_row_end < rhythm.drift else 0) - rhythm.drift
+    if is_crlf:
+        fitting = bytes_equal(chunk, c"\r") & row_ends
+        line_feeds, rhythm.carried = row_ends << 1 | rhythm.carried, row_ends >> 63
+    gaps[0] = row_ends | line_feeds
+    fitting |= bytes_equal(chunk, c"\n") & line_feeds
+    return ~(fitting | (dots | bytes_equal(chunk, c"#")) & ~gaps[0])
+
+
+cdef inline int load_level(
+    uint64_t* bitmap, Py_ssize_t cell, CellList* starts, CellList* exits, Rhythm rhythm,
+    bint is_crlf, const uint8_t* text, Py_ssize_t length, const uint8_t* end,
+) noexcept nogil:
+    cdef uint8_t[64] spare
+    cdef const uint8_t* chunk
+    cdef uint64_t* out = bitmap + (cell >> 6)
+    cdef uint64_t dots, odd, gaps, inside, spilled = out[0]
+    cdef int status, shift = cell & 63
+    cdef Py_ssize_t offset = 0
+    while offset < length:
+        chunk, inside = text + offset, ~<uint64_t>0
+        prefetch(chunk + READ_AHEAD)
+        if unlikely(length - offset < 64):
+            chunk, inside = readable(chunk, end, spare), low_bits(length - offset)
+        dots = bytes_equal(chunk, c".")
+        odd = odd_bytes(chunk, dots, &rhythm, is_crlf, &gaps) & inside
+        dots &= inside
+        if unlikely(odd != 0):
+            status = BAD_INPUT if odd & gaps else note_ends(starts, exits, chunk, odd, cell + offset)
+            if status:
+                return status
+            dots |= odd
+        out[0], spilled = dots << shift | spilled, dots >> 1 >> (63 - shift)
+        out += 1
+        offset += 64
+    out[0] = spilled
+    return 0
+
+
 cdef inline int load_text(
     Grid* grid, CellList* starts, CellList* exits, Form form,
     const uint8_t* text, const uint8_t* end,
@@ -61,45 +113,24 @@ cdef inline int load_text(
     The grid's row padding must be `form.line_end`. A level's text then has the grid's
     own layout, with line ends for padding, and the cost does not depend on the shape.
     """
-    cdef uint8_t[64] spare
-    cdef const uint8_t* chunk
-    cdef uint64_t* bitmap = grid.open
-    cdef Py_ssize_t pitch = grid.row_pitch, length = grid.shape.row * pitch, drift = 64 % pitch
-    cdef Py_ssize_t level, offset, cell, blank, to_row_end
-    cdef uint64_t row_ends, line_feeds, carried, wrong, odd, dots, inside
-    cdef uint64_t every_row = 1
+    cdef Py_ssize_t level, cell, blank, pitch = grid.row_pitch, length = grid.shape.row * pitch
+    cdef Rhythm rhythm = Rhythm(1, pitch, 64 % pitch, grid.shape.column, 0)
     cdef int status
-
-    offset = pitch
-    while offset < 64:
-        every_row |= every_row << offset
-        offset *= 2
-    memset(bitmap, 0, bitmap_bytes(grid))
+    while pitch < 64:
+        rhythm.every_row |= rhythm.every_row << pitch
+        pitch *= 2
+    memset(grid.open, 0, bitmap_bytes(grid))
     starts.count = exits.count = 0
 
     for level in range(grid.shape.level):
         cell = level * grid.level_pitch
-        to_row_end, carried = grid.shape.column, 0
-        for offset in range(0, length, 64):
-            prefetch(text + offset + READ_AHEAD)
-            chunk = readable(text + offset, end, spare)
-            line_feeds = row_ends = every_row << to_row_end if to_row_end < 64 else 0
-            to_row_end += (pitch if to_row_end < drift else 0) - drift
-            wrong = 0
-            if form.line_end == 2:
-                wrong = bytes_equal(chunk, c"\r") ^ row_ends
-                line_feeds, carried = row_ends << 1 | carried, row_ends >> 63
-            wrong |= bytes_equal(chunk, c"\n") ^ line_feeds
-            inside = low_bits(length - offset)
-            dots = bytes_equal(chunk, c".")
-            odd = ~(dots | bytes_equal(chunk, c"#") | row_ends | line_feeds) & inside
-            if unlikely((wrong & inside | odd) != 0):
-                if wrong & inside:
-                    return BAD_INPUT
-                status = note_ends(starts, exits, chunk, odd, cell + offset)
-                if status:
-                    return status
-            deposit(bitmap, cell + offset, dots & inside | odd)
+        status = (  # two calls, so that each is compiled for its line end
+            load_level(grid.open, cell, starts, exits, rhythm, True, text, length, end)
+            if form.line_end == 2
+            else load_level(grid.open, cell, starts, exits, rhythm, False, text, length, end)
+        )
+        if status:
+            return status
         text += length
         blank = form.between_levels if level + 1 < grid.shape.level else form.after_levels
         if blank and (text[blank - 1] != c"\n" or blank == 2 and text[0] != c"\r"):

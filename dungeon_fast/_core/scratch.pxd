@@ -27,7 +27,7 @@ cdef struct Scratch:
     Queue queue
     Wave wave
     int engines  # those that the last search ran, so that tests can prove their reach
-    Block bitmap, sweep, planes, targets, times
+    Block bitmap, sweep, planes, spans, targets, times
 
 
 cdef inline bint new_grid(Scratch* scratch, Triple shape, Py_ssize_t row_padding) noexcept nogil:
@@ -44,6 +44,7 @@ cdef inline void release_scratch(Scratch* scratch) noexcept nogil:
     release(&scratch.bitmap)
     release(&scratch.sweep)
     release(&scratch.planes)
+    release(&scratch.spans)
     release(&scratch.targets)
     release(&scratch.times)
     release_queue(&scratch.queue)

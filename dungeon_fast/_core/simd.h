@@ -86,6 +86,40 @@ static inline int any_bit(lanes v) {
 #endif
 }
 
+static inline lanes one_where_set(lanes v) { return (lanes)(v != 0) & 1; }
+
+/* Lane i < count gets the 32 bits from bit first + i * pitch on; the others get 0.
+   Reads a vector and 4 bytes. Only for a pitch up to GATHER_PITCH. */
+#define GATHER_PITCH (LANES > 4 ? 33 : 0)
+static inline lanes gather_lanes(const uint8_t *bits, size_t first, uint32_t pitch, int count) {
+#if LANES == 16
+    const lanes number = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define SHUFFLE(at, by) (lanes) _mm512_permutexvar_epi32((__m512i)(by), _mm512_loadu_si512(at))
+#elif LANES == 8
+    const lanes number = {0, 1, 2, 3, 4, 5, 6, 7};
+#define SHUFFLE(at, by) (lanes) _mm256_permutevar8x32_epi32((__m256i)*(lanes *)(at), (__m256i)(by))
+#else
+    const lanes number = {0};
+#define SHUFFLE(at, by) (by)
+#endif
+    const lanes bit = number * pitch + (uint32_t)(first & 7);
+    const lanes low = SHUFFLE(bits + first / 8, bit >> 5), high = SHUFFLE(bits + first / 8 + 4, bit >> 5);
+    return (low >> (bit & 31) | high << 1 << (~bit & 31)) & (lanes)(number < (uint32_t)count);
+}
+
+/* Bits 0, pitch, 2 * pitch and so on, packed together; count is 4, 8 or 16. */
+static inline uint64_t pick_bits(uint64_t bits, int pitch, int count) {
+#if defined(__BMI2__)
+    uint64_t wanted = 1;
+    for (int n = 1; n < count; n *= 2) wanted |= wanted << n * pitch;
+    return _pext_u64(bits, wanted);
+#else
+    uint64_t picked = 0;
+    for (int n = 0; n < count; n++, bits >>= pitch) picked |= (bits & 1) << n;
+    return picked;
+#endif
+}
+
 /* The lanes at[-1...] | at[1...], given the three vectors around `at`. A 64-byte
    load that is off by one lane always spans two cache lines; shuffles are cheaper. */
 static inline lanes lanes_beside(const uint32_t *at, lanes before, lanes here, lanes after) {

@@ -1,6 +1,7 @@
-"""One sweep over the box between two cells, in search of a route without a detour.
+"""One sweep from one cell to another, in search of a route without a detour.
 
 No route beats the Manhattan distance, so one that only ever closes in is the quickest.
+A failure proves nothing, so the sweep is free to keep to the rows near the diagonal.
 """
 
 from libc.stdint cimport uint64_t
@@ -12,9 +13,13 @@ from .status cimport NO_MEMORY, UNDECIDED
 
 cdef enum:
     SPAN = 56  # cells in a word: what open_from() guarantees, less a bit for the carry
+    # The sweep takes in BAND + rows / BAND_SHARE rows on each side of the diagonal. More
+    # finds a way through more rock, and costs more where there is none.
+    BAND = 3
+    BAND_SHARE = 10
 
 
-cdef struct Axis:
+cdef struct Leg:
     Py_ssize_t count, step
 
 
@@ -30,8 +35,8 @@ cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
     return open & ~(open + reached) | reached
 
 
-cdef inline Axis axis_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch) noexcept nogil:
-    return Axis(last - first + 1, pitch) if first <= last else Axis(first - last + 1, -pitch)
+cdef inline Leg leg_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch) noexcept nogil:
+    return Leg(last - first + 1, pitch) if first <= last else Leg(first - last + 1, -pitch)
 
 
 cdef inline int straight_minutes(
@@ -41,8 +46,8 @@ cdef inline int straight_minutes(
     cdef Triple first = place_of(grid, start), last = place_of(grid, exit)
     if first.column > last.column:  # carries only run east
         start, first, last = exit, last, first
-    cdef Axis outer = axis_between(first.level, last.level, grid.level_pitch)
-    cdef Axis inner = axis_between(first.row, last.row, grid.row_pitch)
+    cdef Leg outer = leg_between(first.level, last.level, grid.level_pitch)
+    cdef Leg inner = leg_between(first.row, last.row, grid.row_pitch)
     if inner.count > 8 * outer.count:  # keeps the scratch small, and a dead end shows sooner
         outer, inner = inner, outer
     cdef Py_ssize_t columns = last.column - first.column + 1, words = (columns - 1) // SPAN + 1
@@ -52,12 +57,19 @@ cdef inline int straight_minutes(
 
     # The cells reached in one slice of the box, after a row of zeros.
     cdef uint64_t* reached = <uint64_t*>memset(block.memory, 0, size) + words
-    cdef Py_ssize_t _
+    cdef Py_ssize_t slice_, low, high, band = BAND + inner.count // BAND_SHARE
+    cdef Py_ssize_t slope = (inner.count << 32) // outer.count + 1  # in fixed point
+    cdef Leg rows
     reached[0] = 1
-    for _ in range(outer.count):
+    for slice_ in range(outer.count):
+        low = max((slice_ * slope >> 32) - band, 0)
+        high = min(((slice_ + 1) * slope >> 32) + band, inner.count)
+        rows = Leg(high - low, inner.step)
         if not (
-            sweep_narrow(grid, start, inner, columns, reached) if words == 1
-            else sweep_wide(grid, start, inner, columns, words, reached)
+            sweep_narrow(grid, start + low * inner.step, rows, columns, reached + low) if words == 1
+            else sweep_wide(
+                grid, start + low * inner.step, rows, columns, words, reached + low * words
+            )
         ):
             return UNDECIDED
         start += outer.step
@@ -67,7 +79,7 @@ cdef inline int straight_minutes(
 
 
 cdef inline bint sweep_narrow(
-    const Grid* grid, Py_ssize_t cell, Axis rows, Py_ssize_t columns, uint64_t* reached
+    const Grid* grid, Py_ssize_t cell, Leg rows, Py_ssize_t columns, uint64_t* reached
 ) noexcept nogil:
     """Move `reached` on to the slice at `cell`. False if nothing is left of it."""
     cdef Grid local = grid[0]
@@ -82,13 +94,14 @@ cdef inline bint sweep_narrow(
 
 
 cdef inline bint sweep_wide(
-    const Grid* grid, Py_ssize_t cell, Axis rows, Py_ssize_t columns, Py_ssize_t words,
+    const Grid* grid, Py_ssize_t cell, Leg rows, Py_ssize_t columns, Py_ssize_t words,
     uint64_t* reached,
 ) noexcept nogil:
     """The same for rows of several words."""
     cdef Grid local = grid[0]
     cdef uint64_t run, open, alive = 0
     cdef Py_ssize_t _, word
+    memset(reached - words, 0, 8 * words)  # that row has left the band
     for _ in range(rows.count):
         run = 0
         for word in range(words):
