@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ._fallback_search import Board
-from ._layout import CELLS_TO_MASK, Extent, Form, Shape, find_all, plain_cells
+from ._layout import CELLS_TO_MASK, Extent, Form, Shape, find_all, plain_cells, shape_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def solve_run(
             if not regular:
                 break
             cells = regular.pop()
-            board = Board(cells.translate(CELLS_TO_MASK), extent[2:])
+            board = Board(cells.translate(CELLS_TO_MASK), shape_of(extent))
             starts, exits = (find_all(cells, end) for end in b"SE")
             answers.append(board.escape_time(starts, exits, stop))
         except MemoryError:  # it comes again in its turn, after the answers before it

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ._dungeon import Dungeon, assemble
-from ._layout import CELLS_TO_MASK, Extent, Form, find_all, plain_cells
+from ._layout import CELLS_TO_MASK, Extent, Form, find_all, plain_cells, shape_of
 from ._reader import read_file, read_text
 
 TYPE_CHECKING = False
@@ -28,7 +28,9 @@ def parse_file(file: File, *, strict: bool = False) -> Iterator[Dungeon]:
 def parse_run(text: bytes, offset: int, form: Form, run: list[Extent]) -> list[Dungeon]:
     return [
         assemble(
-            cells.translate(CELLS_TO_MASK), extent[2:], *(find_all(cells, end) for end in b"SE")
+            cells.translate(CELLS_TO_MASK),
+            shape_of(extent),
+            *(find_all(cells, end) for end in b"SE"),
         )
         for cells, extent in zip(plain_cells(text, offset, form, run), run, strict=False)
     ]

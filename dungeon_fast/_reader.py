@@ -13,14 +13,15 @@ from ._layout import (
     STATEMENT_FORM,
     Extent,
     Form,
-    Scanner,
     Shape,
     extent_of,
     is_numberable,
     run_lines,
     run_size,
+    shape_of,
 )
 from ._rows import read_rows, too_many_rows
+from ._scanner import Scanner
 from ._source import FileSource, Source, TextSource
 
 TYPE_CHECKING = False
@@ -114,9 +115,9 @@ def read_batches(
             del run[len(results) :]
             size, limit = run_size(run), 1
         if results:
-            cursor.take_lines(size, len(run) + run_lines(run, scanner.form))
+            cursor.take_lines(size, run_lines(run))
             cursor.dungeon += len(run)
-            shape = run[-1][2:]
+            shape = shape_of(run[-1])
             yield results
         if is_full:
             limit = min(4 * limit, _LONGEST_RUN)
@@ -131,7 +132,7 @@ def read_batches(
         form = _guess_form(cursor, header, scanner.form)
         run = [extent_of(shape, form)] if form else []
         if form and (results := consume(cursor.text, cursor.at, form, run)):
-            cursor.take_lines(run_size(run), run_lines(run, form))
+            cursor.take_lines(run_size(run), run_lines(run))
             scanner = scanners.get(form) or scanners.setdefault(form, Scanner(form))
         else:
             results = consume_one(shape, read_rows(cursor, header), BARE_FORM)
@@ -163,7 +164,7 @@ def _guess_form(cursor: Cursor, header: Header, usual: Form) -> Form | None:
     if not has(line_end, columns):
         return None
     between = gap * has(line_end, rows * (columns + gap)) if levels > 1 else gap * bool(usual[1])
-    size = extent_of(header.shape, (gap, between, 0))[0]
+    size = extent_of(header.shape, (gap, between, 0))[1]
     if not has(line_end, size - gap):
         return None
     form = gap, between, gap * has(line_end, size, patience=0)

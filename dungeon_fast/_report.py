@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ._dungeon import Dungeon, scene_of
-from ._layout import Extent, Form
+from ._layout import Extent, Form, shape_of
 from ._options import Options
 from ._output import format_answer, moves_line
 from ._parse import parse_run
@@ -70,7 +70,7 @@ def reports(
             lines = []
             for extent, minutes in batch:
                 number += 1
-                lines.append(record(extent[2:], minutes))
+                lines.append(record(shape_of(extent), minutes))
             yield "".join(lines)
 
 

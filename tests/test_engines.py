@@ -50,12 +50,12 @@ CASES = {
     "small baffle": (lambda: baffled((20, 21, 22)), {"wave"}),
     "wide baffle": (lambda: baffled((12, 13, 70)), {"wave"}),
     "flat baffle": (flat_and_baffled, {"wave"}),
-    "large baffle": (lambda: baffled((50, 60, 40)), {"advance", "ring to wave"}),
+    "large baffle": (lambda: baffled((70, 80, 66)), {"advance", "ring to wave"}),
     "snake": (lambda: snake((21, 21, 21)), {"wave to ring", "follow"}),
     "maze": (lambda: maze(np.random.default_rng(2), (21, 21, 21)), {"wave to ring", "creep"}),
     "loopy maze": (lambda: maze(np.random.default_rng(3), (1, 301, 301), 0.01), {"creep"}),
     "small halls": (lambda: halls_and_corridor(28), {"wave to ring", "ring to wave"}),
-    "large halls": (lambda: halls_and_corridor(56), {"ring to wave", "wave to ring", "follow"}),
+    "large halls": (lambda: halls_and_corridor(68), {"ring to wave", "wave to ring", "follow"}),
 }
 
 

@@ -3,9 +3,10 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from .ring cimport (
-    OPEN, Board, Front, list_neighbours, next_slot, open_moves, verdict, width,
+    FROM_EXIT, FROM_START, OPEN, Board, Front, claim, list_neighbours, list_steps, next_slot,
+    open_steps, settle, verdict, width,
 )
-from .simd cimport likely
+from .simd cimport likely, unlikely
 from .status cimport TRAPPED, UNDECIDED
 from .times cimport Times, note
 
@@ -18,15 +19,18 @@ cdef enum:
     # Minutes before the engine is chosen anew: rare enough to cost nothing.
     CREEP_MINUTES = 64
     FOLLOW_MINUTES = 4096
+    # follow() loses its bet at each turn, which costs as much as creeping this far.
+    TURN_MINUTES = 4
 
 
 cdef struct Creeper:
-    # A front's working copy, and the open neighbours of its cells, which two lists
-    # take turns to hold.
-    Front front
+    # A front in the ring, and its open neighbours, which two lists take turns to hold.
+    uint32_t* head
+    uint32_t* tail
     uint32_t* candidates
     uint32_t* spare
     Py_ssize_t count
+    uint32_t lead  # candidates[0], which a register hands over sooner than memory
 
 
 cdef inline int follow(
@@ -38,90 +42,112 @@ cdef inline int follow(
     """
     cdef int side = front.side
     cdef Py_ssize_t step, cell = front.head[0]
-    cdef uint32_t heading, moves = open_moves(board, cell, side)
-    if board.moves[8 * moves + 7] != 1:
+    cdef const uint32_t* heading
+    cdef const uint32_t* steps = open_steps(board, cell, side)
+    if steps[7] != 1:
         return UNDECIDED
 
     cdef uint32_t* first = next_slot(front)
     cdef uint32_t* tail = first
     cdef uint32_t* last = first + min(<int>FOLLOW_MINUTES, limit - front.minutes)
-    cdef uint8_t found = OPEN, keep = ~(1 << side)
-    while found == OPEN and tail < last and board.moves[8 * moves + 7] == 1:
-        heading, step = moves, <int32_t>board.moves[8 * moves]
-        while moves == heading and found == OPEN and tail < last:
+    cdef uint8_t found = OPEN
+    cdef Py_ssize_t turns = -2  # the first ones are free
+    while found == OPEN and tail < last and steps[7] == 1 and TURN_MINUTES * turns <= tail - first:
+        heading, step = steps, <int32_t>steps[0]
+        turns += 1
+        while steps == heading and found == OPEN and tail < last:
             cell += step
-            found = board.chars[cell]
-            board.chars[cell] = found & keep
-            tail[0] = cell
+            found = claim(board, cell, side, tail)
             tail += 1
-            moves = open_moves(board, cell, side)
+            steps = open_steps(board, cell, side)
 
     note(times, first, tail, front.minutes + 1, 1)
-    front.head, front.tail = tail - 1, tail
-    front.minutes += tail - first
-    front.claimed += tail - first
+    settle(front, first, tail - 1, tail, tail - first)
     return verdict(front, other, found)
 
 
 cdef inline int creep(
-    Board board, Front* front, Front* other, bint together, int limit, const Times* times
+    Board board, Front* front, const Front* other, int limit, const Times* times
 ) noexcept nogil:
-    """Spread a thin front until it swells, and `together` with it the other one.
-
-    Neither waits for the other's loads, so two take little longer than one.
-    """
-    cdef uint32_t[4 * LIST_SLOTS] lists
-    cdef Creeper one = creeper_of(board, front, lists), two = one
-    cdef uint8_t common = OPEN
-    cdef int _
-    if together:
-        two = creeper_of(board, other, &lists[2 * LIST_SLOTS])
-    for _ in range(min(<int>CREEP_MINUTES, limit - front.minutes)):
-        common = creep_one_minute(board, &one)
-        note(times, one.front.head, one.front.tail, one.front.minutes, 0)
-        if together and common == OPEN:
-            common = creep_one_minute(board, &two)
-        if common != OPEN or not 0 < one.count <= THIN or together and not 0 < two.count <= THIN:
+    """Spread a thin front until it swells, to `limit` minutes at most."""
+    cdef uint32_t[2 * LIST_SLOTS] lists
+    cdef Creeper one = creeper_of(board, front, lists)
+    cdef uint32_t* first = one.tail
+    cdef uint8_t common
+    cdef int side = front.side, minutes = 0, last = min(<int>CREEP_MINUTES, limit - front.minutes)
+    if one.count == 0:
+        return TRAPPED
+    while True:
+        minutes += 1
+        common = creep_one_minute(board, &one, side)
+        note(times, one.head, one.tail, front.minutes + minutes, 0)
+        if common != OPEN or minutes == last or not is_thin(&one):
             break
-    front[0] = one.front
-    if together:
-        other[0] = two.front
-    if common != OPEN:
-        return front.minutes + other.minutes
-    return UNDECIDED if width(front) and (not together or width(other)) else TRAPPED
+    settle(front, first, one.head, one.tail, minutes)
+    return verdict(front, other, common)
 
 
-cdef inline Creeper creeper_of(Board board, const Front* front, uint32_t* lists) noexcept nogil:
-    cdef Creeper creeper = Creeper(front[0], lists, lists + LIST_SLOTS, 0)
+cdef inline int creep_together(Board board, Front* start, Front* exit) noexcept nogil:
+    """Spread two thin fronts in turn. Neither waits for the other's loads."""
+    cdef uint32_t[4 * LIST_SLOTS] lists
+    cdef Creeper one = creeper_of(board, start, lists)
+    cdef Creeper two = creeper_of(board, exit, &lists[2 * LIST_SLOTS])
+    cdef uint32_t* first_of_one = one.tail
+    cdef uint32_t* first_of_two = two.tail
+    cdef int minutes = 0, late = 0
+    cdef bint met = False
+    if one.count == 0 or two.count == 0:
+        return TRAPPED
+    while True:
+        minutes += 1
+        if creep_one_minute(board, &one, FROM_START) != OPEN:
+            met, late = True, 1
+            break
+        met = creep_one_minute(board, &two, FROM_EXIT) != OPEN
+        if met or minutes == CREEP_MINUTES or not (is_thin(&one) and is_thin(&two)):
+            break
+    settle(start, first_of_one, one.head, one.tail, minutes)
+    settle(exit, first_of_two, two.head, two.tail, minutes - late)
+    return start.minutes + exit.minutes if met else UNDECIDED
+
+
+cdef inline Creeper creeper_of(Board board, Front* front, uint32_t* lists) noexcept nogil:
     cdef uint32_t* listed = lists
     cdef Py_ssize_t i
     for i in range(width(front)):
         listed = list_neighbours(board, front.head[i], front.side, listed)
-    creeper.count = listed - lists
-    creeper.front.tail = next_slot(&creeper.front)
-    return creeper
+    return Creeper(
+        head=front.head, tail=next_slot(front),
+        candidates=lists, spare=lists + LIST_SLOTS, count=listed - lists, lead=lists[0],
+    )
 
 
-cdef inline uint8_t creep_one_minute(Board board, Creeper* creeper) noexcept nogil:
+cdef inline bint is_thin(const Creeper* creeper) noexcept nogil:
+    return 0 < creeper.count <= THIN
+
+
+cdef inline uint8_t creep_one_minute(Board board, Creeper* creeper, int side) noexcept nogil:
     """Claim each candidate and list its neighbours in one go. Returns the chars' AND."""
-    cdef int side = creeper.front.side
-    cdef uint32_t* tail = creeper.front.tail
-    cdef uint32_t* listed = creeper.spare
-    cdef uint32_t cell
-    cdef uint8_t found, common = OPEN, keep = ~(1 << side)
+    cdef uint32_t cell = creeper.lead
+    cdef uint32_t* tail = creeper.tail
+    cdef uint8_t found, common = claim(board, cell, side, tail)
+    cdef const uint32_t* steps = open_steps(board, cell, side)
+    cdef uint32_t* listed = list_steps(cell, steps, creeper.spare)
     cdef Py_ssize_t i
-    for i in range(creeper.count):
+    creeper.head, creeper.lead = tail, cell + steps[0]
+    tail += 1
+    if likely(creeper.count == 1 and steps[7] == 1):
+        creeper.tail = tail
+        return common
+    for i in range(1, creeper.count):
         cell = creeper.candidates[i]
-        found = board.chars[cell]
+        found = claim(board, cell, side, tail)
         if likely(found >> side & 1):
-            board.chars[cell] = found & keep
             common &= found
-            tail[0] = cell
             tail += 1
             listed = list_neighbours(board, cell, side, listed)
-    creeper.count = listed - creeper.spare
+    if unlikely(steps[7] == 0):
+        creeper.lead = creeper.spare[0]
+    creeper.tail, creeper.count = tail, listed - creeper.spare
     creeper.candidates, creeper.spare = creeper.spare, creeper.candidates
-    creeper.front.head, creeper.front.tail = creeper.front.tail, tail
-    creeper.front.minutes += 1
-    creeper.front.claimed += width(&creeper.front)
     return common

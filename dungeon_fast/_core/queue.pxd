@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from .grid cimport CellList, Grid, cells_in, volume
 from .memory cimport Block, release, reserve, reserve_dense
-from .ring cimport FROM_EXIT, FROM_START, OPEN, SLACK, Board, Front, verdict
+from .ring cimport FROM_EXIT, FROM_START, OPEN, SLACK, Board, Front, claim, verdict
 from .simd cimport bits_to_bytes
 
 cdef enum:
@@ -90,11 +90,8 @@ cdef inline bint build_board(Queue* queue, const Grid* grid) noexcept nogil:
 
 cdef inline uint8_t enter(Board board, Front* front, uint32_t cell) noexcept nogil:
     """Add a cell to the front unless it is there already. Returns the char found."""
-    cdef uint8_t found = board.chars[cell]
-    if found >> front.side & 1:
-        board.chars[cell] = found & ~(1 << front.side)
-        front.tail[0] = cell
-        front.tail += 1
+    cdef uint8_t found = claim(board, cell, front.side, front.tail)
+    front.tail += found >> front.side & 1
     return found
 
 

@@ -35,6 +35,10 @@ cdef struct Wave:
     Py_ssize_t first_strip, last_strip  # all spans outside are empty
 
 
+cdef struct Target:
+    uint32_t strip, lane, offset, bit
+
+
 cdef inline bint clear_spans(Wave* wave, Block* block) noexcept nogil:
     """False if memory has run out."""
     cdef Py_ssize_t strip
@@ -91,6 +95,32 @@ cdef inline Py_ssize_t widen(Wave* wave) noexcept nogil:
             span.last = min(span.last + reach, wave.planes.used)
             lane_count += span.last - span.first
     return lane_count // LANES
+
+
+cdef inline Target target_at(const Wave* wave, Spot spot) noexcept nogil:
+    return Target(spot.strip, spot.lane, offset_of(&wave.planes, spot), <uint32_t>1 << spot.bit)
+
+
+cdef inline Py_ssize_t bring_near_first(
+    const Wave* wave, Target* targets, Py_ssize_t count
+) noexcept nogil:
+    """Move the targets that lie in the spans to the front of the list, and count them."""
+    cdef Py_ssize_t i, near = 0
+    for i in range(count):
+        if wave.spans[targets[i].strip].first <= targets[i].lane < wave.spans[targets[i].strip].last:
+            targets[near], targets[i] = targets[i], targets[near]
+            near += 1
+    return near
+
+
+cdef inline bint any_reached(
+    const Wave* wave, const Target* targets, Py_ssize_t count
+) noexcept nogil:
+    cdef uint32_t reached = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        reached |= wave.planes.fronts[targets[i].offset] & targets[i].bit
+    return reached != 0
 
 
 cdef inline void roll(Wave* wave) noexcept nogil:
