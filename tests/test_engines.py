@@ -88,6 +88,17 @@ def test_fronts_meet_anywhere(name, backend):
     assert dungeon.escape_time(start, farthest) == min(field[c] for c in farthest if field[c] >= 0)
 
 
+@pytest.mark.usefixtures("backend")
+def test_thin_fronts_from_several_ends_collide():
+    rng = np.random.default_rng(11)
+    for i in range(60):
+        mask, _, _ = maze(rng, (1, 15, 15), i % 3 / 30)
+        starts, exits = open_cells(rng, mask, 3), open_cells(rng, mask, 2)
+        dungeon = Dungeon(mask, starts, exits)
+        assert dungeon.escape_time() == oracle.escape_time(mask, starts, exits)
+        assert np.array_equal(dungeon.distances(), oracle.distances(mask, starts))
+
+
 def test_the_fallback_hands_over_both_ways(monkeypatch):
     mask, start, exit, field = solved("small halls")
     fronts, roll = [], _fallback_search.Board._roll

@@ -130,15 +130,21 @@ cdef inline uint8_t creep_one_minute(Board board, Creeper* creeper, int side) no
     """Claim each candidate and list its neighbours in one go. Returns the chars' AND."""
     cdef uint32_t cell = creeper.lead
     cdef uint32_t* tail = creeper.tail
-    cdef uint8_t found, common = claim(board, cell, side, tail)
-    cdef const uint32_t* steps = open_steps(board, cell, side)
-    cdef uint32_t* listed = list_steps(cell, steps, creeper.spare)
+    cdef uint8_t common = OPEN, found = claim(board, cell, side, tail)
+    cdef const uint32_t* steps = board.moves  # none
     cdef Py_ssize_t i
-    creeper.head, creeper.lead = tail, cell + steps[0]
-    tail += 1
+    creeper.head = tail
+    # Even the lead may be closed: the fronts of several ends can run side by side.
+    if likely(found >> side & 1):
+        common = found
+        tail += 1
+        steps = open_steps(board, cell, side)
+    creeper.lead = cell + steps[0]
     if likely(creeper.count == 1 and steps[7] == 1):
         creeper.tail = tail
         return common
+
+    cdef uint32_t* listed = list_steps(cell, steps, creeper.spare)
     for i in range(1, creeper.count):
         cell = creeper.candidates[i]
         found = claim(board, cell, side, tail)
