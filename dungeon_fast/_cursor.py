@@ -99,10 +99,16 @@ class Cursor:
             self._replace(taken + self.text[self.at :])
         self.place = place
 
-    def take_lines(self, size: int, lines: int) -> None:
-        """Consume whole lines that somebody else has counted."""
-        self.at += size
+    def count_lines(self, lines: int) -> None:
+        """Bring the place up to date after `at` was moved over whole lines."""
         self.place, self._after_cr = (self.place[0] + lines, 1), False
+
+    def has_only(self, rest: bytes) -> bool:
+        """Whether the input is known to end with `rest`, which is at the cursor."""
+        if self.at + len(rest) != len(self.text) or not self.text.endswith(rest):
+            return False
+        self.look_ahead(len(rest) + 1, rest, patience=0)
+        return self._ended and self.at + len(rest) == len(self.text)
 
     def look_ahead(self, size: int, allowed: bytes, patience: float) -> None:
         """Try to have `size` bytes in `text[at:]`.

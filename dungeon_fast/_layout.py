@@ -12,9 +12,9 @@ Shape = tuple[int, int, int]
 # The bytes in a line end (1: LF, 2: CRLF), and in the blank line, if there is one, between
 # two levels and after the last.
 Form = tuple[int, int, int]
-# The bytes in a dungeon's header and levels, its lines, and then its shape. A run is a list
-# of extents that follow one another in the text.
-Extent = tuple[int, int, int, int, int, int]
+# The bytes in a dungeon's header and in its levels, then its shape. A run is a list of
+# extents that follow one another in the text.
+Extent = tuple[int, int, int, int, int]
 
 STATEMENT_FORM: Form = (1, 1, 1)
 BARE_FORM: Form = (1, 0, 0)
@@ -29,12 +29,11 @@ def extent_of(shape: Shape, form: Form) -> Extent:
     """The extent of levels whose header has been read."""
     levels, rows, columns = shape
     line_end, between, after = form
-    size = levels * (rows * (columns + line_end) + between) - between + after
-    return 0, size, levels * (rows + bool(between)) - bool(between) + bool(after), *shape
+    return 0, levels * (rows * (columns + line_end) + between) - between + after, *shape
 
 
 def shape_of(extent: Extent) -> Shape:
-    return extent[3:]
+    return extent[2:]
 
 
 def is_numberable(shape: Shape, form: Form) -> bool:
@@ -46,8 +45,10 @@ def run_size(run: list[Extent]) -> int:
     return sum([extent[0] + extent[1] for extent in run])
 
 
-def run_lines(run: list[Extent]) -> int:
-    return sum([extent[2] for extent in run])
+def run_lines(run: list[Extent], form: Form) -> int:
+    """Lines in the levels of `run`, without headers."""
+    between, after = bool(form[1]), bool(form[2])
+    return sum([e[2] * (e[3] + between) for e in run]) + (after - between) * len(run)
 
 
 def blank_levels(shape: Shape, form: Form) -> bytes:
@@ -60,7 +61,7 @@ def blank_levels(shape: Shape, form: Form) -> bytes:
 def plain_cells(text: bytes, offset: int, form: Form, run: list[Extent]) -> list[bytes]:
     """The cells of each dungeon in upper case, up to the first that is not as `form` says."""
     dungeons = []
-    for header, size, _, levels, rows, columns in run:
+    for header, size, levels, rows, columns in run:
         offset += header + size
         body = text[offset - size : offset]
         if body.translate(CELLS_TO_DOTS) != blank_levels((levels, rows, columns), form):

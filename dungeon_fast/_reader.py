@@ -94,50 +94,62 @@ def read_batches(
             yield consume_one(shape, text, STATEMENT_FORM)
         return
 
-    first_words = cursor.peek(32).partition(b"\n")[0].split()
-    if len(first_words) != 3 or not b"".join(first_words).isdigit() or b"\n" not in cursor.peek(32):
+    if not _begins_plainly(cursor.peek(32)):
         from ._preamble import read_preamble
 
         if headerless := read_preamble(cursor):
             yield consume_one(*headerless, BARE_FORM)
-            _warn_of_rest(cursor, warn)
-            return
+            return _warn_of_rest(cursor, warn)
 
-    scanners = {STATEMENT_FORM: Scanner(STATEMENT_FORM)}
-    scanner, limit = scanners[STATEMENT_FORM], _FIRST_RUN
-    shape = (0, 0, 0)  # of the dungeon before the cursor
+    scanner = Scanner(STATEMENT_FORM)
+    limit, shape = _FIRST_RUN, (0, 0, 0)  # the latter is that of the dungeon before the cursor
+    uncounted: list[Extent] = []  # lines matter only to a message, so they are counted late
     while True:
-        cursor.peek(1)
+        if not uncounted:
+            cursor.peek(1)  # reads on, if all that was read is used up
         run, size = scanner.scan(cursor.text, cursor.at, limit)
         results = consume(cursor.text, cursor.at, scanner.form, run) if run else []
         is_full = len(results) == limit
         if len(results) < len(run):
             del run[len(results) :]
             size, limit = run_size(run), 1
-        if results:
-            cursor.take_lines(size, run_lines(run))
-            cursor.dungeon += len(run)
-            shape = shape_of(run[-1])
-            yield results
-        if is_full:
+        elif is_full:
             limit = min(4 * limit, _LONGEST_RUN)
+        if results:
+            cursor.at += size
+            uncounted += run
+            yield results
+        if is_full and len(uncounted) < 8 * _LONGEST_RUN:
             continue
+        if cursor.has_only(b"0 0 0\n"):
+            return
+        if uncounted:
+            cursor.count_lines(len(uncounted) + run_lines(uncounted, scanner.form))
+            cursor.dungeon += len(uncounted)
+            shape, uncounted = shape_of(uncounted[-1]), []
 
         if not _finds_header(cursor, shape):
             return
         header = read_header(cursor)
         if not header:
             return _warn_of_rest(cursor, warn)
-        shape = header.shape
-        form = _guess_form(cursor, header, scanner.form)
+        shape, form = header.shape, _guess_form(cursor, header, scanner.form)
         run = [extent_of(shape, form)] if form else []
         if form and (results := consume(cursor.text, cursor.at, form, run)):
-            cursor.take_lines(run_size(run), run_lines(run))
-            scanner = scanners.get(form) or scanners.setdefault(form, Scanner(form))
+            cursor.at += run_size(run)
+            cursor.count_lines(run_lines(run, form))
+            scanner = scanner if form == scanner.form else Scanner(form)
         else:
             results = consume_one(shape, read_rows(cursor, header), BARE_FORM)
         cursor.dungeon += 1
         yield results
+
+
+def _begins_plainly(start: bytes) -> bool:
+    """With a line of three numbers, so there is no preamble."""
+    line, line_end, _ = start.partition(b"\n")
+    words = line.split()
+    return bool(line_end) and len(words) == 3 and b"".join(words).isdigit()
 
 
 def _finds_header(cursor: Cursor, previous: Shape) -> bool:

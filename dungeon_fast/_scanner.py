@@ -10,14 +10,15 @@ from itertools import islice
 
 from ._layout import MAX_CELLS, Extent, Form, extent_of, is_numberable, run_size
 
-_REMEMBERED = 1024  # entries in each table; where there are more, few come again
+_LONGEST_HEADER = 32  # bytes
+_REMEMBERED = 1024  # entries in each table; bounds the memory
 
 # A new header mostly has known halves, and a look-up is quicker than int(). The first half
-# gives the number of levels. The second gives the bytes and lines that each level adds, the
-# rows and columns, and the most levels that such a dungeon may have.
-Level = tuple[int, int, int, int, int]
+# gives the number of levels, the second a level's bytes, rows and columns. Only halves
+# that are within the limit on cells in any pairing are kept.
 _COUNTS: dict[bytes, int] = {}
-_LEVELS: dict[Form, dict[bytes, Level]] = {}
+_LEVELS: dict[Form, dict[bytes, tuple[int, int, int]]] = {}
+_KEPT_COUNT, _KEPT_AREA = 1 << 13, 1 << 16
 
 
 class Scanner:
@@ -30,30 +31,28 @@ class Scanner:
 
     def scan(self, text: bytes, offset: int, limit: int) -> tuple[list[Extent], int]:
         """Up to `limit` dungeons that lie wholly in `text`, and the bytes they take."""
-        if text.find(b"\n", offset, offset + 32) < 0:  # a line might be the whole text
+        if text.find(b"\n", offset, offset + _LONGEST_HEADER) < 0:  # a line might be the whole text
             return [], 0
         extents, counts, levels_like = self._extents, _COUNTS, self._levels
-        _, last_bytes, last_lines, *_ = extent_of((0, 0, 0), self.form)
-        last_lines += 1  # the header
+        ending = self.form[2] - self.form[1]
         lines = io.BytesIO(text)  # shares the memory
         leap, known = lines.seek, extents.get
         run: list[Extent] = []
         unused, room = 0, _REMEMBERED - len(extents)
         leap(offset)
         for header in islice(lines, limit):
-            extent = known(header)
+            extent = known(header) if room else None  # once it is full, a hit is rare
             if not extent:
-                first, _space, rest = header.partition(b" ")
+                first, _, rest = header.partition(b" ")
                 try:
-                    count, level = counts[first], levels_like[rest]
+                    count = counts[first]
+                    size, rows, columns = levels_like[rest]
+                    extent = len(header), count * size + ending, count, rows, columns
                 except KeyError:
-                    count, level = self._learn(first, rest)
-                size, line_count, rows, columns, most = level
-                if count > most:
-                    unused = len(header)
-                    break
-                size, line_count = count * size + last_bytes, count * line_count + last_lines
-                extent = len(header), size, line_count, count, rows, columns
+                    extent = self._learn(first, rest)
+                    if not extent:
+                        unused = len(header)
+                        break
                 if room:
                     extents[header], room = extent, room - 1
             run.append(extent)
@@ -63,22 +62,19 @@ class Scanner:
             end -= run_size([run.pop()])
         return run, end - offset
 
-    def _learn(self, first: bytes, rest: bytes) -> tuple[int, Level]:
-        """What is not a plain header gets more levels than it may have."""
+    def _learn(self, first: bytes, rest: bytes) -> Extent | None:
+        """None unless the halves make a plain header, of a dungeon that the core can take."""
         second, _, third = rest.partition(b" ")
         third = third[:-2] if third.endswith(b"\r\n") else third.removesuffix(b"\n")
-        if not (first.isdigit() and second.isdigit() and third.isdigit()) or len(first + rest) > 32:
-            return 1, (0, 0, 0, 0, 0)
-        count, rows, columns = int(first), int(second), int(third)
-        if not count * rows * columns:
-            return 1, (0, 0, 0, 0, 0)
-        line_end, between, _ = self.form
-        most = MAX_CELLS // (rows * columns)
-        if not is_numberable((most, rows, columns), self.form):
-            most //= 2
-        level = rows * (columns + line_end) + between, rows + bool(between), rows, columns, most
-        if len(_COUNTS) < _REMEMBERED:
+        length = len(first) + 1 + len(rest)
+        if length > _LONGEST_HEADER or not (first.isdigit() and second.isdigit() and third.isdigit()):
+            return None
+        count, rows, columns = shape = int(first), int(second), int(third)
+        if not (0 < count * rows * columns <= MAX_CELLS and is_numberable(shape, self.form)):
+            return None
+        if count <= _KEPT_COUNT and len(_COUNTS) < _REMEMBERED:
             _COUNTS[first] = count
-        if len(self._levels) < _REMEMBERED:
-            self._levels[rest] = level
-        return count, level
+        if rows * columns <= _KEPT_AREA and len(self._levels) < _REMEMBERED:
+            line_end, between, _after = self.form
+            self._levels[rest] = rows * (columns + line_end) + between, rows, columns
+        return length, *extent_of(shape, self.form)[1:]

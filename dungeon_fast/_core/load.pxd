@@ -59,19 +59,24 @@ cdef struct Rhythm:
     uint64_t carried  # 1 if the last 64 bytes ended between CR and LF
 
 
-cdef inline uint64_t odd_bytes(
-    const uint8_t* chunk, uint64_t dots, Rhythm* rhythm, bint is_crlf, uint64_t* gaps
-) noexcept nogil:
-    """The bytes that are neither '.' nor '#' among the cells, nor what belongs in the gaps."""
-    cdef uint64_t row_ends = rhythm.every_row << rhythm.to_row_end if rhythm.to_row_end < 64 else 0
-    cdef uint64_t line_feeds = row_ends, fitting = 0
-    rhythm.to_row_end += (rhythm.pitch if rhythm.to_row_end < rhythm.drift else 0) - rhythm.drift
+cdef struct Chunk:
+    # A bit for each of 64 bytes. Odd are those that are neither '.' nor '#' among the
+    # cells, nor the line end that belongs in a gap.
+    uint64_t dots, gaps, odd
+
+
+cdef inline Chunk classify(const uint8_t* text, Rhythm* rhythm, bint is_crlf) noexcept nogil:
+    cdef uint64_t row_ends = rhythm.every_row << (rhythm.to_row_end & 63)
+    row_ends &= -<uint64_t>(rhythm.to_row_end < 64)
+    cdef uint64_t line_feeds = row_ends, fitting = 0, dots = bytes_equal(text, c".")
+    rhythm.to_row_end -= rhythm.drift
+    rhythm.to_row_end += rhythm.pitch & rhythm.to_row_end >> 63  # modulo, without a branch
     if is_crlf:
-        fitting = bytes_equal(chunk, c"\r") & row_ends
+        fitting = bytes_equal(text, c"\r") & row_ends
         line_feeds, rhythm.carried = row_ends << 1 | rhythm.carried, row_ends >> 63
-    gaps[0] = row_ends | line_feeds
-    fitting |= bytes_equal(chunk, c"\n") & line_feeds
-    return ~(fitting | (dots | bytes_equal(chunk, c"#")) & ~gaps[0])
+    fitting |= bytes_equal(text, c"\n") & line_feeds
+    fitting |= (dots | bytes_equal(text, c"#")) & ~(row_ends | line_feeds)
+    return Chunk(dots, row_ends | line_feeds, ~fitting)
 
 
 cdef inline int load_level(
@@ -79,29 +84,40 @@ cdef inline int load_level(
     bint is_crlf, const uint8_t* text, Py_ssize_t length, const uint8_t* end,
 ) noexcept nogil:
     cdef uint8_t[64] spare
-    cdef const uint8_t* chunk
+    cdef const uint8_t* at = text
+    cdef const uint8_t* last = text + ((length - 1) & -64)
     cdef uint64_t* out = bitmap + (cell >> 6)
-    cdef uint64_t dots, odd, gaps, inside, spilled = out[0]
+    cdef uint64_t spilled = out[0]
     cdef int status, shift = cell & 63
-    cdef Py_ssize_t offset = 0
-    while offset < length:
-        chunk, inside = text + offset, ~<uint64_t>0
-        prefetch(chunk + READ_AHEAD)
-        if unlikely(length - offset < 64):
-            chunk, inside = readable(chunk, end, spare), low_bits(length - offset)
-        dots = bytes_equal(chunk, c".")
-        odd = odd_bytes(chunk, dots, &rhythm, is_crlf, &gaps) & inside
-        dots &= inside
-        if unlikely(odd != 0):
-            status = BAD_INPUT if odd & gaps else note_ends(starts, exits, chunk, odd, cell + offset)
+    cdef Chunk chunk
+    while True:
+        # The inner loop makes no call, which keeps its variables in registers.
+        while True:
+            prefetch(at + READ_AHEAD)
+            if at == last:
+                chunk = classify(readable(at, end, spare), &rhythm, is_crlf)
+                chunk.dots &= low_bits(text + length - at)
+                chunk.odd &= low_bits(text + length - at)
+                break
+            chunk = classify(at, &rhythm, is_crlf)
+            if unlikely(chunk.odd != 0):
+                break
+            out[0], spilled = chunk.dots << shift | spilled, chunk.dots >> 1 >> (63 - shift)
+            out += 1
+            at += 64
+        if unlikely(chunk.odd != 0):
+            if chunk.odd & chunk.gaps:
+                return BAD_INPUT
+            status = note_ends(starts, exits, at, chunk.odd, cell + (at - text))
             if status:
                 return status
-            dots |= odd
-        out[0], spilled = dots << shift | spilled, dots >> 1 >> (63 - shift)
+            chunk.dots |= chunk.odd
+        out[0], spilled = chunk.dots << shift | spilled, chunk.dots >> 1 >> (63 - shift)
         out += 1
-        offset += 64
-    out[0] = spilled
-    return 0
+        if at == last:
+            out[0] = spilled
+            return 0
+        at += 64
 
 
 cdef inline int load_text(

@@ -153,7 +153,7 @@ def solve_run(bytes text, Py_ssize_t offset, tuple form, list run, list stop=Non
     cdef tuple extent
     for i in range(count):
         extent = run[i]
-        extents[i] = Extent(extent[0], extent[1], Triple(extent[3], extent[4], extent[5]))
+        extents[i] = Extent(extent[0], extent[1], Triple(extent[2], extent[3], extent[4]))
     with nogil:
         while done < count and extents[done].header + extents[done].size <= end - at:
             at += extents[done].header
