@@ -56,7 +56,7 @@ def masked_indices(
             f"{name} is a bool mask of shape {chosen.shape}; give it the shape {shape}"
         )
     found = np.flatnonzero(chosen).astype(np.int64)
-    return found[np.frombuffer(are_open(found), bool)]
+    return found.compress(np.frombuffer(are_open(found), bool))
 
 
 def cell_indices(cells: NDArray[Any], shape: tuple[int, ...], name: str) -> NDArray[np.int64]:
@@ -124,4 +124,5 @@ def one_of_each(stack: NDArray[Any], indices: NDArray[np.int64]) -> NDArray[Any]
     items = np.arange(len(stack))
     if stack.flags.c_contiguous:  # spares the divisions
         return stack.reshape(len(stack), -1)[items, indices]
-    return stack[(items, *np.unravel_index(indices, stack.shape[1:]))]
+    cells: NDArray[Any] = stack[(items, *np.unravel_index(indices, stack.shape[1:]))]
+    return cells

@@ -34,6 +34,9 @@ def main() -> int:
 
 
 def _run(options: Options) -> None:
+    if options.help:
+        _print(options.help)
+        return
     try:
         from ._backend import BACKEND
     except ImportError as error:

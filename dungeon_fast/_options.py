@@ -16,14 +16,16 @@ class Options:
     threads = 0
     strict = json = route = show = version = False
     svg: str | None = None
+    help = ""  # the text, if it was asked for; argparse would hide a failure to print it
 
 
 def parse_options(arguments: list[str]) -> Options:
     """Exits with status 2 on bad usage."""
     options = Options()
-    options.files = arguments
     if any(argument.startswith("-") and argument != "-" for argument in arguments):
         _parse_flags(arguments, options)
+    else:
+        options.files = arguments
     options.files = options.files or ["-"]
     return options
 
@@ -43,6 +45,7 @@ def _parse_flags(arguments: list[str], options: Options) -> None:
         "With no FILE, or for -, read standard input.",
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
+        add_help=False,
         allow_abbrev=False,  # an abbreviation would break when a flag is added
     )
     add = parser.add_argument
@@ -54,12 +57,14 @@ def _parse_flags(arguments: list[str], options: Options) -> None:
     add("--show", action="store_true", help="draw each dungeon above its answer")
     add("--svg", metavar="DIR", help="write a picture of each dungeon into DIR")
     add("--version", action="store_true", help="print the version and the backend in use")
+    add("-h", "--help", action="store_true", help="print this help")
 
     # parse_intermixed_args() mishandles "--" in some Pythons, so it never sees one.
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    options.files = []
     parser.parse_intermixed_args(arguments[:end], options)
     options.files += arguments[end + 1 :]
+    if options.help:
+        options.help = parser.format_help()
     if options.json and options.show:
         parser.error("--show and --json cannot be combined: both need standard output")
     if options.svg == "":

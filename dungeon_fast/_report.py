@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ._dungeon import Dungeon, scene_of
 from ._layout import Extent, Form, shape_of
@@ -93,7 +94,8 @@ def _svg_name(name: str, position: int, number: int) -> str:
 
 def _save(picture: str, path: str) -> None:
     try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with suppress(FileExistsError):  # if that is a file, open() says so better
+            os.makedirs(os.path.dirname(path))
         with open(path, "w", encoding="utf-8", newline="\n") as file:
             file.write(picture)
     except OSError as error:

@@ -75,7 +75,7 @@ def read_rows(cursor: Cursor, header: Header) -> bytes:
 
 def _gather(cursor: Cursor, missing: int) -> bytes:
     """Take cells and spaces as far as the end of the line that completes the dungeon."""
-    pieces = []
+    pieces: list[bytes] = []
     while missing > 0:
         piece = cursor.peek_while(CELLS + SPACE, min(3 * missing + 64, CHUNK), missing)
         if not piece:

@@ -67,7 +67,7 @@ class Scanner:
         second, _, third = rest.partition(b" ")
         third = third[:-2] if third.endswith(b"\r\n") else third.removesuffix(b"\n")
         length = len(first) + 1 + len(rest)
-        if length > _LONGEST_HEADER or not (first.isdigit() and second.isdigit() and third.isdigit()):
+        if length > _LONGEST_HEADER or not all(map(bytes.isdigit, (first, second, third))):
             return None
         count, rows, columns = shape = int(first), int(second), int(third)
         if not (0 < count * rows * columns <= MAX_CELLS and is_numberable(shape, self.form)):

@@ -11,7 +11,7 @@ from ._scene import Scene
 _ROCK, _FLOOR, _REACHED, _INK = "#4b5563", "#f5f1e8", "#9fd3f0", "#1f2937"
 _ROUTE, _START, _EXIT, _STAIRS = "#e8710a", "#15803d", "#c81e1e", "#6d28d9"
 _MARGIN, _HEADING, _LABEL, _LEGEND = 16, 28, 22, 30  # pixels
-_NARROWEST, _WIDEST = 340, 1500
+_NARROWEST, _ROOMY, _WIDEST = 340, 960, 1600
 _OUTLINE_POINTS = 1000  # of a route that is too large to draw
 
 # Signs fill a cell of side 1 around the origin.
@@ -43,7 +43,7 @@ def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
     side = max(5, min(32, 300 // max(rows, columns)), min(10, 1000 // max(rows, columns)))
     step_x, step_y = max(columns * side, 52) + _MARGIN, rows * side + _LABEL + 6
     across = round((1.6 * levels * step_y / step_x) ** 0.5)  # a little wider than high
-    across = max(1, min(max(across, 720 // step_x), levels, _WIDEST // step_x))
+    across = max(1, min(max(across, _ROOMY // step_x), levels, _WIDEST // step_x))
 
     marks = _route_marks(scene)
     parts = []
@@ -112,7 +112,8 @@ def _route_marks(scene: Scene) -> list[list[str]]:
             marks[stretch[0][0]].append(_line(((x, y) for _, y, x in stretch), 0.3))
     for stretch, following in pairwise(stretches):
         (level, row, column), next_level = stretch[-1], following[0][0]
-        marks[level].append(_placed(_DOWN if next_level > level else _UP, column, row))
+        if stretch[-1] != scene.route[0]:  # the start's badge would cover it
+            marks[level].append(_placed(_DOWN if next_level > level else _UP, column, row))
         if len(following) > 1:
             marks[next_level].append(_placed(_LANDING, column, row))
     return marks

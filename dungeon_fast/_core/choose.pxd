@@ -62,7 +62,7 @@ cdef inline int escape_minutes(Scratch* scratch) noexcept nogil:
             return answer
 
     plan_planes(&scratch.wave.planes, &scratch.grid)
-    if scratch.starts.count == 1 and <Py_ssize_t>plane_bytes(&scratch.wave.planes) <= SMALL_WAVE_BYTES:
+    if scratch.starts.count == 1 and plane_bytes(&scratch.wave.planes) <= <size_t>SMALL_WAVE_BYTES:
         answer = begin_in_wave(scratch, start)
     else:
         answer = begin_in_ring(scratch)
@@ -199,8 +199,8 @@ cdef inline int run_wave(
 ) noexcept nogil:
     """Roll until a goal is reached, or (UNDECIDED) the ring queue would be quicker."""
     cdef Wave* wave = &scratch.wave
-    cdef Py_ssize_t i, cost, lane_count, loss = 0, allowance = RETURN_COST + wave.planes.plane * LANE_COST
-    cdef Py_ssize_t near
+    cdef Py_ssize_t i, near, cost, lane_count, loss = 0
+    cdef Py_ssize_t allowance = RETURN_COST + wave.planes.plane * LANE_COST
     cdef int _
     if not reserve(&scratch.targets, count * sizeof(Target)):
         return NO_MEMORY

@@ -64,7 +64,9 @@ cdef inline const uint32_t* open_steps(Board board, Py_ssize_t cell, int side) n
     ) >> side & 63)
 
 
-cdef inline uint32_t* list_steps(uint32_t cell, const uint32_t* steps, uint32_t* out) noexcept nogil:
+cdef inline uint32_t* list_steps(
+    uint32_t cell, const uint32_t* steps, uint32_t* out
+) noexcept nogil:
     """Append the cells that `steps` lead to with one vector store, which takes eight slots."""
     (<eight_lanes*>out)[0] = (<const eight_lanes*>steps)[0] + cell
     return out + steps[7]

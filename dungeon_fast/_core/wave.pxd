@@ -106,8 +106,10 @@ cdef inline Py_ssize_t bring_near_first(
 ) noexcept nogil:
     """Move the targets that lie in the spans to the front of the list, and count them."""
     cdef Py_ssize_t i, near = 0
+    cdef const Span* span
     for i in range(count):
-        if wave.spans[targets[i].strip].first <= targets[i].lane < wave.spans[targets[i].strip].last:
+        span = &wave.spans[targets[i].strip]
+        if span.first <= targets[i].lane < span.last:
             targets[near], targets[i] = targets[i], targets[near]
             near += 1
     return near
