@@ -71,10 +71,8 @@ def test_refused(name):
     for read in (solve_text, parse_text):
         with pytest.raises(InputError) as caught:
             read(data)
-        assert (str(caught.value), caught.value.line) == (
-            message,
-            caught.value.line if not line else line,
-        )
+        assert str(caught.value) == message
+        assert line in (0, caught.value.line)  # 0 stands for any
 
 
 def spaced(text):
