@@ -1,0 +1,68 @@
+# Each target makes the virtual environment that it needs, and rebuilds what has changed.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+PIP := $(BIN)/pip --quiet --disable-pip-version-check
+CYTHON := $(wildcard $(foreach d,dungeon_fast dungeon_fast/_core,$(d)/*.pyx $(d)/*.pxd $(d)/*.pxi))
+CORE := $(CYTHON) $(wildcard dungeon_fast/_core/*.h) setup.py
+
+# A failed compile is an error here, not a quiet fall back to pure Python.
+export DUNGEON_FAST_REQUIRE_BUILD := 1
+export PATH := $(BIN):$(PATH)
+
+.PHONY: run test lint sanitize fuzz packages bench race clean
+.SECONDARY:
+
+run: $(VENV)/built
+	$(BIN)/dungeon-fast examples/sample.in
+
+test: lint $(VENV)/built $(VENV)/has-test
+	$(BIN)/pytest
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(CYTHON)
+	$(BIN)/mypy
+
+# The instrumented package stands apart, in front of the usual one. Python itself is not
+# instrumented, so the runtime is preloaded, and what Python never frees is no leak.
+SANITIZED := PYTHONPATH=$(abspath build/sanitized/lib) DUNGEON_FAST_SANITIZE=1 \
+	PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so)"
+
+sanitize: $(VENV)/built $(VENV)/has-test
+	CC=gcc DUNGEON_FAST_SANITIZE=1 $(BIN)/python setup.py --quiet build \
+		--build-base build/sanitized --build-lib build/sanitized/lib --force
+	$(SANITIZED) $(BIN)/pytest --capture=sys
+
+FUZZ_SECONDS ?= 600
+fuzz: $(VENV)/built $(VENV)/has-fuzz
+	PYTHON=$(BIN)/python sh tests/fuzz.sh $(FUZZ_SECONDS)
+
+packages: $(VENV)/has-packages
+	PYTHON=$(BIN)/python sh tests/packages.sh
+
+bench: $(VENV)/built $(VENV)/has-bench
+	$(BIN)/pytest bench --benchmark-group-by=param:family --benchmark-columns=min,median,rounds
+
+RACES ?= text large unusual forms threads cli fallback arrays nearby
+race: $(VENV)/built $(VENV)/has-bench $(VENV)/has-peers
+	$(BIN)/python bench/race.py $(RACES)
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info dungeon_fast/*.so dungeon_fast/_core/*.so
+
+$(VENV)/made:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) install "pip>=25.1"
+	touch $@
+
+$(VENV)/has-%: $(VENV)/made pyproject.toml
+	$(PIP) install --group $*
+	touch $@
+
+# In this mode the checkout is on the path, where Cython looks for capi.pxd.
+$(VENV)/built: $(VENV)/has-build $(CORE)
+	$(PIP) install --no-build-isolation --editable . --config-settings editable_mode=compat
+	touch $@
