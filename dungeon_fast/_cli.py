@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]  # `signal` would slow the start
 import os
 import sys
 
@@ -21,12 +22,17 @@ class Failure(Exception):
 
 
 def main() -> int:
+    # Python would miss a Ctrl-C that came just before a read. Nothing is buffered, so the
+    # process may simply die of it.
+    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     try:
         _run(parse_options(sys.argv[1:]))
-    except KeyboardInterrupt:
-        return _die_of("SIGINT")
     except BrokenPipeError:
-        return _die_of("SIGPIPE")
+        if os.name == "posix":  # end as other tools do, now that the bar is off the screen
+            _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+            _signal.raise_signal(_signal.SIGPIPE)
+        return 1
     except Failure as failure:
         _complain(str(failure))
         return 1
@@ -114,14 +120,3 @@ def _complain(line: str) -> None:
         _write(_STDERR, f"{printable(line)}\n".encode(encoding, "backslashreplace"))
     except OSError:  # nowhere is left to say it; the status still does
         return
-
-
-def _die_of(name: str) -> int:
-    """End by the signal, as other tools do, so that a shell's loop stops too."""
-    import signal
-
-    if os.name == "posix":
-        number = signal.Signals[name]
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-    return 1

@@ -12,10 +12,13 @@ import atheris
 import numpy as np
 from support import Trickle, as_text, outcome
 
-with atheris.instrument_imports(include=["dungeon_fast"]):
+with atheris.instrument_imports(
+    include=["dungeon_fast"], exclude=["dungeon_fast._fallback_search"]
+):
     from dungeon_fast import _dungeon, _fallback, _preamble, _solve, _strict  # noqa: F401
     from dungeon_fast._core.cpu import VECTOR_SETS
 
+MOST_CELLS = 2000  # or one level; more would leave the fallback time for few runs
 CORES = [importlib.import_module(f"dungeon_fast._core.{name}") for name in VECTOR_SETS]
 
 
@@ -27,7 +30,8 @@ def read(data):
 
 def search(data):
     """Bytes seldom make a large valid text, so these make the grid itself."""
-    shape = (data[1] % 12 + 1, data[2] % 70 + 1, data[3] % 140 + 2)
+    rows, columns = data[2] % 40 + 1, data[3] % 140 + 2
+    shape = (data[1] % (MOST_CELLS // (rows * columns) + 1) + 1, rows, columns)
     bits = np.unpackbits(np.frombuffer(data[16:] or b"\xff", np.uint8))
     mask = np.resize(bits, shape).transpose(np.roll(range(3), data[0] // 2)).copy()
     ends = np.frombuffer(data[4:16], "<u2") * np.int64(2) % mask.size + np.arange(6) % 2

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -78,7 +79,8 @@ def test_a_file_that_shrinks():
 
 
 def test_ctrl_c_ends_it_quietly():
-    with subprocess.Popen(COMMAND, bufsize=0, **PIPES) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(COMMAND, bufsize=0, preexec_fn=heed, **PIPES) as process:
         process.stdin.write(b"1 1 2\nSE\n\n")
         assert process.stdout.readline() == ANSWER
         process.send_signal(signal.SIGINT)
