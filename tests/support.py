@@ -75,6 +75,18 @@ def maze(rng, shape, loops=0.0):
     return mask, (0, 0, 0), tuple((side - 1) // 2 * 2 for side in shape)
 
 
+def patchwork(rng, shape):
+    """A maze with halls and solid blocks in it, so that fronts swell and shrink again."""
+    mask = maze(rng, shape)[0]
+    for _ in range(rng.integers(1, 5)):
+        sides = rng.integers(np.divide(shape, 5), np.divide(shape, 1.5) + 1) + 1
+        corner = rng.integers(shape)
+        block = mask[tuple(map(slice, corner, corner + sides))]
+        block[...] = rng.random(block.shape) > rng.choice([0, 0.1, 0.3, 0.6, 1])
+    mask[0, 0, 0] = True
+    return mask
+
+
 def as_text(mask, start, *exits):
     letters = np.where(mask, ord("."), ord("#")).astype(np.uint8)
     letters[start] = ord("S")

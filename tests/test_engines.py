@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import oracle
 import pytest
-from support import as_text, maze, open_cells, scattered, snake
+from support import as_text, maze, open_cells, patchwork, scattered, snake
 
 from dungeon_fast import Dungeon, _fallback, _fallback_search, solve_text
 
@@ -50,7 +50,7 @@ CASES = {
     "small baffle": (lambda: baffled((20, 21, 22)), {"wave"}),
     "wide baffle": (lambda: baffled((12, 13, 70)), {"wave"}),
     "flat baffle": (flat_and_baffled, {"wave"}),
-    "large baffle": (lambda: baffled((70, 80, 66)), {"advance", "ring to wave"}),
+    "large baffle": (lambda: baffled((70, 80, 66)), {"advance", "wave"}),
     "snake": (lambda: snake((21, 21, 21)), {"wave to ring", "follow"}),
     "maze": (lambda: maze(np.random.default_rng(2), (21, 21, 21)), {"wave to ring", "creep"}),
     "loopy maze": (lambda: maze(np.random.default_rng(3), (1, 301, 301), 0.01), {"creep"}),
@@ -160,12 +160,16 @@ def test_engines_agree_with_the_field_on_many_shapes():
     """Too many cells for the oracle; the distance field, checked above, stands in."""
     rng = np.random.default_rng(10)
     used = set()
-    for _ in range(150):
+    for i in range(200):
         shape = tuple(rng.choice([1, 2, 3, 9, 30, 33, 64, 97], 3) + np.array([0, 0, 1]))
-        mask, start, _ = scattered(rng, shape, rng.uniform(0.1, 0.68))
+        is_small = np.prod(shape) < 40_000
+        mask = patchwork(rng, shape) if i % 2 and is_small else scattered(rng, shape)[0]
+        (start,) = open_cells(rng, mask, 1)
         dungeon = Dungeon(mask, start)
         field = dungeon.distances()
-        for exit in open_cells(rng, mask, 6):
+        for exit in open_cells(rng, mask, 12):
             assert dungeon.escape_time(exit=exit) == (field[exit] if field[exit] >= 0 else None)
             used |= engines_of(dungeon)
+        exits = open_cells(rng, field >= 0.7 * field.max(), 5)
+        assert dungeon.escape_time(exit=exits) == min(field[cell] for cell in exits)
     assert used == set(NAMES)

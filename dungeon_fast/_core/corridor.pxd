@@ -13,7 +13,7 @@ from .times cimport Times, note
 cdef enum:
     # The widest front that creeps. Wider ones list many cells twice, and each of those
     # is a mispredicted branch.
-    THIN = 12
+    THIN = 16
     # A thin front has 6 * THIN candidates at most, and each of them lists six more.
     LIST_SLOTS = 36 * THIN + 8
     # Minutes before the engine is chosen anew: rare enough to cost nothing.

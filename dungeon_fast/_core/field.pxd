@@ -4,11 +4,12 @@ from libc.limits cimport INT_MAX
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
-from .choose cimport CELL_COST, begin_in_ring, spread
+from .choose cimport begin_in_ring
 from .grid cimport Grid, cells_in, open_from, volume
 from .pulse cimport must_stop
 from .ring cimport FROM_EXIT, Board, Front
 from .scratch cimport Scratch
+from .spread cimport spread
 from .status cimport NO_MEMORY, STOPPED, UNDECIDED
 from .times cimport Times, index_of, note, times_in
 
@@ -18,14 +19,10 @@ cdef inline int flood(
 ) noexcept nogil:
     """Spread `front` alone, until it dies, meets `other` or (UNDECIDED) reaches `limit`."""
     cdef int answer = begin_in_ring(scratch)
-    cdef Py_ssize_t claimed
     if answer != NO_MEMORY:
         note(times, front.head, front.tail, 0, 0)
     while answer == UNDECIDED and front.minutes < limit:
-        claimed = front.claimed
-        answer = spread(scratch, front, other, limit, times)
-        if must_stop(&scratch.pulse, CELL_COST * (front.claimed - claimed)):
-            return STOPPED
+        answer = spread(scratch, front, other, False, limit, times)
     return answer
 
 

@@ -7,6 +7,7 @@ allowed, so a number fits 32 bits.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport labs
 
 from .memory cimport Block, reserve
 from .simd cimport loose_word
@@ -57,6 +58,11 @@ cdef inline Triple place_of(const Grid* grid, uint32_t cell) noexcept nogil:
     cdef uint32_t level_pitch = grid.level_pitch, row_pitch = grid.row_pitch
     cdef uint32_t in_level = cell % level_pitch
     return Triple(cell // level_pitch, in_level // row_pitch, in_level % row_pitch)
+
+
+cdef inline Py_ssize_t manhattan(const Grid* grid, uint32_t one, uint32_t other) noexcept nogil:
+    cdef Triple a = place_of(grid, one), b = place_of(grid, other)
+    return labs(a.level - b.level) + labs(a.row - b.row) + labs(a.column - b.column)
 
 
 cdef inline uint32_t cell_of_index(const Grid* grid, uint32_t index) noexcept nogil:

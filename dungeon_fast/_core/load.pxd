@@ -4,12 +4,12 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from .grid cimport CellList, Grid, append, bitmap_bytes, low_bits
-from .simd cimport bytes_equal, lowest_bit, prefetch, unlikely
+from .simd cimport bytes_either, bytes_equal, lowest_bit, prefetch, unlikely
 from .status cimport BAD_INPUT, NO_MEMORY
 
 cdef enum:
     # How far ahead text is fetched, in bytes. Too near arrives late; too far is evicted.
-    READ_AHEAD = 4096
+    READ_AHEAD = 8192
 
 
 cdef struct Form:
@@ -68,15 +68,15 @@ cdef struct Chunk:
 cdef inline Chunk classify(const uint8_t* text, Rhythm* rhythm, bint is_crlf) noexcept nogil:
     cdef uint64_t row_ends = rhythm.every_row << (rhythm.to_row_end & 63)
     row_ends &= -<uint64_t>(rhythm.to_row_end < 64)
-    cdef uint64_t line_feeds = row_ends, fitting = 0, dots = bytes_equal(text, c".")
+    # Two masks tell three kinds of byte apart: a line feed is in both.
+    cdef uint64_t dots = bytes_either(text, c".", c"\n"), rock = bytes_either(text, c"#", c"\n")
+    cdef uint64_t line_feeds = row_ends, odd = ~(dots | rock)
     rhythm.to_row_end -= rhythm.drift
     rhythm.to_row_end += rhythm.pitch & rhythm.to_row_end >> 63  # modulo, without a branch
     if is_crlf:
-        fitting = bytes_equal(text, c"\r") & row_ends
+        odd = odd & ~row_ends | row_ends & ~bytes_equal(text, c"\r")
         line_feeds, rhythm.carried = row_ends << 1 | rhythm.carried, row_ends >> 63
-    fitting |= bytes_equal(text, c"\n") & line_feeds
-    fitting |= (dots | bytes_equal(text, c"#")) & ~(row_ends | line_feeds)
-    return Chunk(dots, row_ends | line_feeds, ~fitting)
+    return Chunk(dots & ~rock, row_ends | line_feeds, odd | (dots & rock) ^ line_feeds)
 
 
 cdef inline int load_level(

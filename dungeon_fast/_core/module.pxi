@@ -301,16 +301,16 @@ cdef class LoadedGrid:
         if minutes != TRAPPED:
             if not (
                 reserve(&scratch.times, 4 * volume(&self.grid))
-                and reserve(&scratch.targets, 4 * (<size_t>minutes + 1))
+                and reserve(&scratch.route, 4 * (<size_t>minutes + 1))
             ):
                 raise MemoryError
             with nogil:
                 times = times_in(<int32_t*>scratch.times.memory, &self.grid)
                 minutes = time_from_exits(scratch, &times)
                 if minutes >= 0:
-                    trace_route(scratch, &times, minutes, <uint32_t*>scratch.targets.memory)
+                    trace_route(scratch, &times, minutes, <uint32_t*>scratch.route.memory)
             check(minutes)
-            route = [(<uint32_t*>scratch.targets.memory)[i] for i in range(minutes + 1)]
+            route = [(<uint32_t*>scratch.route.memory)[i] for i in range(minutes + 1)]
         self.pool.append(workspace)
         return route
 

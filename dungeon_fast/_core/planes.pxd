@@ -1,14 +1,17 @@
 """How the wavefront lays cells out in planes of bits.
 
-Colour the cells like a chessboard. A front from one start has one colour, and the next
-the other, so a plane holds one colour only, and two slices share a 32-bit lane:
+Bits run along the axis `across`, cut into strips of 32, and lanes along the axis `inner`.
+One plane holds the cells that are even along `inner`, another the odd ones:
 
-    slice 2k      a . c . e .
-    slice 2k + 1  . B . D . F
-    lane          a B c D e F
+    inner        0 1 2 3 4
+    even plane   0   1   2    (the lanes of one slice)
+    odd plane      0   1
 
-Bits run along the axis `across`, cut into strips of 32. Within a strip, lanes run along
-the axis `inner`, and pairs of slices along `outer`.
+There is a slice for each strip and each position along the axis `outer`. Whichever of the
+two is more numerous runs within a layer; the other counts the layers.
+
+`outer` and `across` are turned so that the exit lies ahead. A cell's headway is the sum
+of its positions along those two.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -16,31 +19,37 @@ from libc.string cimport memset
 
 from .grid cimport Grid, Triple, low_bits, open_from, place_of
 from .memory cimport Block, reserve_dense
-from .simd cimport GATHER_PITCH, LANES, every_lane, gather_lanes, lanes, pick_bits
+from .simd cimport GATHER_PITCH, LANES, gather_lanes, lanes, pick_bits
 
 cdef enum:
     LEVEL, ROW, COLUMN
     # Rows this short would leave a lane nearly empty, so bits run down the rows instead.
     NARROW = 8
+    # A flat dungeon up to this wide gives each line a vector of its own. That wastes
+    # lanes, but moves along the lines become free.
+    RIBBON = 32
 
 
 cdef struct Axis:
     int name  # LEVEL, ROW or COLUMN
     Py_ssize_t side, pitch
+    bint is_turned
 
 
 cdef struct Planes:
     Axis outer, inner, across
-    Py_ssize_t strips
-    # In lanes. `pair` is even, or 1 where there is no inner axis. Zeros lie between the
-    # strips of a plane: `guard` lanes before each, and a whole strip after the last.
-    Py_ssize_t pair, used, guard, strip, plane
-    uint32_t* open  # a plane for each colour; NULL until loaded
+    Py_ssize_t strips, slices, layers  # `slices` in a layer
+    bint strips_are_slices
+    # In lanes, and whole vectors. The odd plane's last lane in a slice is rock. Zeros fill
+    # a slice after each layer, a layer after the last of several, and a vector at the end.
+    Py_ssize_t slice, layer, plane
+    uint32_t* open  # the even plane and the odd one; NULL until loaded
     uint32_t* fronts  # likewise
+    uint32_t* seeds  # one plane
 
 
 cdef struct Spot:
-    Py_ssize_t colour, strip, lane, bit
+    Py_ssize_t parity, layer, slice, lane, bit
 
 
 cdef inline Py_ssize_t whole_vectors(Py_ssize_t lane_count) noexcept nogil:
@@ -51,104 +60,130 @@ cdef inline lanes vector(const uint32_t* at) noexcept nogil:
     return (<const lanes*>at)[0]
 
 
-cdef inline void plan_planes(Planes* planes, const Grid* grid) noexcept nogil:
-    cdef Axis outer = Axis(LEVEL, grid.shape.level, grid.level_pitch)
-    cdef Axis inner = Axis(ROW, grid.shape.row, grid.row_pitch)
-    cdef Axis across = Axis(COLUMN, grid.shape.column, 1)
+cdef inline void plan_planes(
+    Planes* planes, const Grid* grid, uint32_t start, uint32_t exit
+) noexcept nogil:
+    cdef Triple first = place_of(grid, start), last = place_of(grid, exit)
+    cdef Axis outer = Axis(LEVEL, grid.shape.level, grid.level_pitch, last.level < first.level)
+    cdef Axis inner = Axis(ROW, grid.shape.row, grid.row_pitch, last.row < first.row)
+    cdef Axis across = Axis(COLUMN, grid.shape.column, 1, last.column < first.column)
     if across.side <= NARROW and min(outer.side, inner.side) > 3 * NARROW:
         inner, across = across, inner
-    elif outer.side == 1 or inner.side > 4 * outer.side:  # only `outer` is trimmed to the front
+    elif inner.side > 4 * outer.side:  # moves along `inner` take rolls
+        outer, inner = inner, outer
+    if inner.side == 1 and across.side > RIBBON:
         outer, inner = inner, outer
     planes.outer, planes.inner, planes.across = outer, inner, across
     planes.strips = (across.side + 31) // 32
-    planes.pair = 1 if inner.side == 1 else (inner.side + 2) & -2
-    if 3 * whole_vectors(planes.pair) <= 4 * planes.pair:  # aligned loads are worth a third more
-        planes.pair = whole_vectors(planes.pair)
-    planes.used = whole_vectors((outer.side + 1) // 2 * planes.pair)
-    planes.guard = whole_vectors(planes.pair)
-    planes.strip = planes.guard + planes.used
-    planes.plane = (planes.strips + (planes.strips > 1)) * planes.strip + planes.guard
+    planes.strips_are_slices = planes.strips > outer.side
+    planes.slices, planes.layers = max(planes.strips, outer.side), min(planes.strips, outer.side)
+    planes.slice = whole_vectors(inner.side // 2 + 1)
+    planes.layer = (planes.slices + 1) * planes.slice
+    planes.plane = (planes.layers + (planes.layers > 1)) * planes.layer + LANES
     planes.open = NULL
 
 
 cdef inline size_t plane_bytes(const Planes* planes) noexcept nogil:
-    """Of all four."""
-    return 4 * 4 * planes.plane
+    """Of all five."""
+    return 5 * 4 * planes.plane
+
+
+cdef inline Py_ssize_t turned(bint is_turned, Py_ssize_t position, Py_ssize_t side) noexcept nogil:
+    return side - 1 - position if is_turned else position
+
+
+cdef inline Spot spot_at(
+    const Planes* planes, Py_ssize_t outer, Py_ssize_t inner, Py_ssize_t across
+) noexcept nogil:
+    outer = turned(planes.outer.is_turned, outer, planes.outer.side)
+    across = turned(planes.across.is_turned, across, 32 * planes.strips)
+    if planes.strips_are_slices:
+        return Spot(inner & 1, outer, across >> 5, inner >> 1, across & 31)
+    return Spot(inner & 1, across >> 5, outer, inner >> 1, across & 31)
 
 
 cdef inline Spot spot_of(const Planes* planes, const Grid* grid, uint32_t cell) noexcept nogil:
     cdef Triple place = place_of(grid, cell)
     cdef Py_ssize_t[3] along
     along[LEVEL], along[ROW], along[COLUMN] = place.level, place.row, place.column
-    return Spot(
-        colour=(place.level + place.row + place.column) & 1,
-        strip=along[planes.across.name] >> 5,
-        lane=(along[planes.outer.name] >> 1) * planes.pair + along[planes.inner.name],
-        bit=along[planes.across.name] & 31,
+    return spot_at(
+        planes, along[planes.outer.name], along[planes.inner.name], along[planes.across.name]
     )
 
 
-cdef inline Py_ssize_t cell_at(const Planes* planes, Spot spot) noexcept nogil:
-    cdef uint32_t pair = <uint32_t>spot.lane // <uint32_t>planes.pair
-    cdef Py_ssize_t inner = spot.lane - pair * planes.pair
+cdef inline Py_ssize_t across_of(const Planes* planes, Spot spot) noexcept nogil:
+    return 32 * (spot.slice if planes.strips_are_slices else spot.layer) + spot.bit
+
+
+cdef inline Py_ssize_t headway_of(const Planes* planes, Spot spot) noexcept nogil:
+    return across_of(planes, spot) + (spot.layer if planes.strips_are_slices else spot.slice)
+
+
+cdef inline uint32_t cell_at(const Planes* planes, Spot spot) noexcept nogil:
+    cdef Py_ssize_t across = across_of(planes, spot), outer = headway_of(planes, spot) - across
     return (
-        (2 * pair + ((spot.colour + inner + spot.bit) & 1)) * planes.outer.pitch
-        + inner * planes.inner.pitch
-        + (32 * spot.strip + spot.bit) * planes.across.pitch
+        turned(planes.outer.is_turned, outer, planes.outer.side) * planes.outer.pitch
+        + (2 * spot.lane + spot.parity) * planes.inner.pitch
+        + turned(planes.across.is_turned, across, 32 * planes.strips) * planes.across.pitch
     )
+
+
+cdef inline Py_ssize_t lane_of(const Planes* planes, Spot spot) noexcept nogil:
+    """Within its plane."""
+    return spot.layer * planes.layer + spot.slice * planes.slice + spot.lane
 
 
 cdef inline Py_ssize_t offset_of(const Planes* planes, Spot spot) noexcept nogil:
     """In lanes, from `open` or `fronts`."""
-    return spot.colour * planes.plane + spot.strip * planes.strip + spot.lane
-
-
-cdef inline lanes even_slice(const Planes* planes, int colour) noexcept nogil:
-    """The bits of a vector that belong to the first slice of each pair."""
-    cdef uint32_t[LANES] flips
-    cdef int lane
-    for lane in range(LANES):
-        flips[lane] = -(lane & 1)
-    return every_lane(<uint32_t>0x55555555 << colour) ^ (
-        vector(flips) & every_lane(-(planes.pair > 1))
-    )
+    return spot.parity * planes.plane + lane_of(planes, spot)
 
 
 cdef inline bint load_planes(Planes* planes, const Grid* grid, Block* block) noexcept nogil:
-    """Fill the planes of open cells. False if memory has run out."""
-    cdef uint32_t* memory = <uint32_t*>reserve_dense(block, plane_bytes(planes))
-    if memory == NULL:
+    """Fill the planes of open cells, and spoil the fronts. False if memory has run out."""
+    planes.open = <uint32_t*>reserve_dense(block, plane_bytes(planes))
+    if planes.open == NULL:
         return False
-    memset(memory, 0, plane_bytes(planes) // 2)
-    planes.open = memory + planes.guard
     planes.fronts = planes.open + 2 * planes.plane
+    planes.seeds = planes.open + 4 * planes.plane
 
-    # First the even slices go to one plane and the odd ones to the other.
     cdef Planes plan = planes[0]
-    cdef Py_ssize_t outer, strip, at
+    cdef uint32_t* lines = <uint32_t*>memset(plan.fronts, 0, 2 * 4 * plan.plane)  # even and odd
+    cdef Py_ssize_t outer, strip
     for outer in range(plan.outer.side):
         for strip in range(plan.strips):
             load_lanes(
-                plan.open + offset_of(&plan, Spot(outer & 1, strip, (outer >> 1) * plan.pair, 0)),
+                lines + 2 * lane_of(&plan, spot_at(&plan, outer, 0, 32 * strip)),
                 grid[0], outer * plan.outer.pitch + 32 * strip * plan.across.pitch,
                 plan.inner, min(32, plan.across.side - 32 * strip), plan.across.pitch,
             )
-
-    # Then they trade bits, so that each holds one colour.
-    cdef lanes traded, odd_slice = even_slice(planes, 1)
-    cdef lanes* one = <lanes*>plan.open
-    cdef lanes* two = <lanes*>(plan.open + plan.plane)
-    for at in range(plan.strips * plan.strip // LANES):
-        traded = (one[at] ^ two[at]) & odd_slice
-        one[at] ^= traded
-        two[at] ^= traded
+    if plan.across.is_turned:  # two calls, so that each is compiled to vectors
+        part_lines(lines, plan.open, plan.open + plan.plane, plan.plane, True)
+    else:
+        part_lines(lines, plan.open, plan.open + plan.plane, plan.plane, False)
     return True
+
+
+cdef inline void part_lines(
+    const uint32_t* lines, uint32_t* even, uint32_t* odd, Py_ssize_t count, bint is_turned
+) noexcept nogil:
+    cdef Py_ssize_t lane
+    for lane in range(count):
+        even[lane] = reversed_bits(lines[2 * lane]) if is_turned else lines[2 * lane]
+        odd[lane] = reversed_bits(lines[2 * lane + 1]) if is_turned else lines[2 * lane + 1]
+
+
+cdef inline uint32_t reversed_bits(uint32_t bits) noexcept nogil:
+    bits = bits >> 16 | bits << 16
+    bits = bits >> 8 & 0x00FF00FFU | bits << 8 & 0xFF00FF00U
+    bits = bits >> 4 & 0x0F0F0F0FU | bits << 4 & 0xF0F0F0F0U
+    bits = bits >> 2 & 0x33333333U | bits << 2 & 0xCCCCCCCCU
+    return bits >> 1 & 0x55555555U | bits << 1 & 0xAAAAAAAAU
 
 
 cdef inline void load_lanes(
     uint32_t* out, Grid grid, Py_ssize_t cell, Axis inner, Py_ssize_t bits, Py_ssize_t bit_pitch
 ) noexcept nogil:
-    """One slice of one strip. May write zeros over the LANES lanes after it."""
+    """One slice of one strip. May write zeros up to the end of its last vector."""
     cdef uint32_t inside = low_bits(bits)
     cdef Py_ssize_t lane = 0
     if bit_pitch > 1:

@@ -2,10 +2,12 @@
 
 from libc.stdint cimport uint64_t
 
+from .goals cimport Goals
 from .grid cimport CellList, Grid, Triple, bitmap_bytes, lay_out
 from .memory cimport Block, release, reserve_dense
 from .pulse cimport Pulse
 from .queue cimport Queue, release_queue
+from .timetable cimport Timetable
 from .wave cimport Wave
 
 cdef enum:
@@ -26,8 +28,10 @@ cdef struct Scratch:
     Pulse pulse
     Queue queue
     Wave wave
+    Timetable timetable
+    Goals goals
     int engines  # those that the last search ran, so that tests can prove their reach
-    Block bitmap, sweep, planes, spans, targets, times
+    Block bitmap, sweep, planes, times, route
 
 
 cdef inline bint new_grid(Scratch* scratch, Triple shape, Py_ssize_t row_padding) noexcept nogil:
@@ -44,7 +48,9 @@ cdef inline void release_scratch(Scratch* scratch) noexcept nogil:
     release(&scratch.bitmap)
     release(&scratch.sweep)
     release(&scratch.planes)
-    release(&scratch.spans)
-    release(&scratch.targets)
+    release(&scratch.route)
     release(&scratch.times)
+    release(&scratch.timetable.block)
+    release(&scratch.timetable.spare)
+    release(&scratch.goals.block)
     release_queue(&scratch.queue)

@@ -30,16 +30,32 @@ typedef uint32_t eight_lanes __attribute__((vector_size(32))) UNALIGNED;
 typedef uint8_t byte_lanes __attribute__((vector_size(4 * LANES))) UNALIGNED;
 typedef uint64_t loose_word UNALIGNED;
 
+/* The return type of a function that each caller needs compiled for its constant arguments. */
+#define inlined_void __attribute__((always_inline)) void
+
 static inline lanes every_lane(uint32_t value) { return (lanes){0} + value; }
 
-/* Bit i is set where bytes[i] == value, for 64 bytes. */
-static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value) {
+/* Hides a value from the optimiser, which would regroup a chain of operations into a longer
+   one, or rebuild a constant in every turn of a loop. */
+static inline lanes in_register(lanes v) {
+#if defined(__x86_64__)
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
+/* Bit i is set where bytes[i] is `one` or `other`, for 64 bytes. */
+static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+    const byte_lanes ones = (byte_lanes)in_register(every_lane(0x01010101u * one));
+    const byte_lanes others = (byte_lanes)in_register(every_lane(0x01010101u * other));
 #if LANES == 16
-    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(value));
+    const __m512i all = _mm512_loadu_si512(bytes);
+    return _mm512_cmpeq_epi8_mask(all, (__m512i)ones) | _mm512_cmpeq_epi8_mask(all, (__m512i)others);
 #else
     uint64_t bits = 0;
     for (int i = 0; i < 64; i += 4 * LANES) {
-        const byte_lanes equal = (byte_lanes)(*(const byte_lanes *)(bytes + i) == value);
+        const byte_lanes some = *(const byte_lanes *)(bytes + i);
+        const byte_lanes equal = (byte_lanes)((some == ones) | (some == others));
 #if LANES == 8
         bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)equal) << i;
 #elif defined(__SSE2__)
@@ -55,6 +71,8 @@ static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value) {
     return bits;
 #endif
 }
+
+#define bytes_equal(bytes, value) bytes_either(bytes, value, value)
 
 /* The reverse: bytes[i] = value where bit i is set, else 0. */
 static inline void bits_to_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {
@@ -86,7 +104,31 @@ static inline int any_bit(lanes v) {
 #endif
 }
 
-static inline lanes one_where_set(lanes v) { return (lanes)(v != 0) & 1; }
+/* Bit i is set where lane i is not zero. */
+static inline uint32_t set_lanes(lanes v) {
+#if LANES == 16
+    return _mm512_test_epi32_mask((__m512i)v, (__m512i)v);
+#elif LANES == 8
+    return _mm256_movemask_ps((__m256)(v != 0));
+#else
+    return (v[0] != 0) | (v[1] != 0) << 1 | (v[2] != 0) << 2 | (v[3] != 0) << 3;
+#endif
+}
+
+/* Lanes whose sum is the number of bits set. */
+static inline lanes bit_counts(lanes v) {
+    v -= v >> 1 & 0x55555555;
+    v = (v & 0x33333333) + (v >> 2 & 0x33333333);
+    v = (v + (v >> 4)) & 0x0F0F0F0F;
+#if LANES == 16
+    return (lanes)_mm512_sad_epu8((__m512i)v, _mm512_setzero_si512());
+#elif LANES == 8
+    return (lanes)_mm256_sad_epu8((__m256i)v, _mm256_setzero_si256());
+#else
+    v += v >> 8;
+    return (v + (v >> 16)) & 63;
+#endif
+}
 
 /* Lane i < count gets the 32 bits from bit first + i * pitch on; the others get 0.
    Reads a vector and 4 bytes. Only for a pitch up to GATHER_PITCH. */
@@ -117,17 +159,6 @@ static inline uint64_t pick_bits(uint64_t bits, int pitch, int count) {
     uint64_t picked = 0;
     for (int n = 0; n < count; n++, bits >>= pitch) picked |= (bits & 1) << n;
     return picked;
-#endif
-}
-
-/* The lanes at[-1...] | at[1...], given the three vectors around `at`. A 64-byte
-   load that is off by one lane always spans two cache lines; shuffles are cheaper. */
-static inline lanes lanes_beside(const uint32_t *at, lanes before, lanes here, lanes after) {
-#if LANES == 16
-    return (lanes)_mm512_alignr_epi32((__m512i)here, (__m512i)before, 15) |
-           (lanes)_mm512_alignr_epi32((__m512i)after, (__m512i)here, 1);
-#else
-    return *(const lanes *)(at - 1) | *(const lanes *)(at + 1);
 #endif
 }
 

@@ -1,201 +1,231 @@
-"""The bit wavefront: a whole front moves one minute with a few operations a vector.
+"""The bit wavefront: a whole front moves on with a few operations a vector.
 
-A cell's neighbours are, in the other colour's plane: the bits beside it; the same bit in
-the lanes beside it; the same bit of the same lane, which is the pair's other slice; and
-the same bit one pair back or on.
+Its fronts are not cells of equal minutes but of equal lag: minutes less headway. A move
+ahead adds no lag, one aside (along `inner`) adds 1, and one back adds 2. So a single
+roll carries a front ahead as far as the rock allows, and only the other moves take rolls.
 
-A front's neighbours are all in the front before it or the one after it. So the one
-before is all that has to be remembered, and the next takes its place.
+A front lies in one plane and the next in the other. The lags of two neighbours differ by
+2 at most, so the front before last is all that a new one must keep out of, and the new
+one takes its place.
 """
 
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from .memory cimport Block, reserve
-from .planes cimport Planes, Spot, even_slice, offset_of, plane_bytes, vector, whole_vectors
-from .simd cimport LANES, any_bit, every_lane, lanes, lanes_beside, one_where_set
+from .planes cimport Planes, Spot, vector
+from .simd cimport (
+    LANES, any_bit, bit_counts, every_lane, in_register, inlined_void, lanes,
+    leading_zeros, lowest_bit, set_lanes,
+)
 
 cdef enum:
-    # Minutes between two censuses; even, and below 32. Fewer keep the spans tighter and
-    # notice a thin or dead front sooner, at the price of a pass each.
-    CENSUS_MINUTES = 8
+    # Rolls between two censuses; at most 2 * LANES. Fewer keep the box tighter and notice
+    # a thin or dead front sooner, at the price of a pass each.
+    CENSUS_ROLLS = 8
+    BACK_MOVES = CENSUS_ROLLS // 2
 
 
 cdef struct Span:
-    # The lanes of a strip that may hold a bit of either front, in whole vectors. An empty
-    # span has `first` at the strip's end and `last` at 0, so a union is a min and a max.
-    Py_ssize_t first, last
-    bint nears_west, nears_east  # the front may cross that edge before the next census
+    Py_ssize_t first, end
+
+
+cdef struct Box:
+    Span layers, slices, lanes  # the lanes in whole vectors
 
 
 cdef struct Wave:
     Planes planes
-    int colour  # of the current front; the other plane holds the one before
-    Span* spans  # one for each strip, and an empty one at both ends
-    Py_ssize_t first_strip, last_strip  # all spans outside are empty
+    Py_ssize_t lag, parity  # of the newest front
+    # Holds both fronts, with room to move back or aside until the next census. A roll
+    # makes its own room ahead.
+    Box box
 
 
-cdef struct Target:
-    uint32_t strip, lane, offset, bit
+cdef struct Walk:
+    # What a roll reads and writes in one layer, from its first lane.
+    uint32_t* front  # holds the one before last, to begin with
+    const uint32_t* open
+    const uint32_t* seeds
+    const uint32_t* aside  # the last front
+    const uint32_t* other_side  # the same, a lane on or back
+    const uint32_t* behind  # `front` in the layers around
+    const uint32_t* ahead
 
 
-cdef inline bint clear_spans(Wave* wave, Block* block) noexcept nogil:
-    """False if memory has run out."""
-    cdef Py_ssize_t strip
-    if not reserve(block, (wave.planes.strips + 2) * sizeof(Span)):
-        return False
-    wave.spans = <Span*>block.memory + 1
-    for strip in range(-1, wave.planes.strips + 1):
-        wave.spans[strip] = Span(wave.planes.used, 0, False, False)
-    wave.first_strip, wave.last_strip = wave.planes.strips, 0
-    return True
+cdef inline void empty_box(Wave* wave) noexcept nogil:
+    cdef const Planes* planes = &wave.planes
+    wave.box = Box(Span(planes.layers, 0), Span(planes.slices, 0), Span(planes.slice, 0))
 
 
 cdef inline void clear_fronts(Wave* wave) noexcept nogil:
-    memset(wave.planes.fronts - wave.planes.guard, 0, plane_bytes(&wave.planes) // 2)
+    """And the seeds."""
+    memset(wave.planes.fronts, 0, 3 * 4 * wave.planes.plane)
+    empty_box(wave)
 
 
-cdef inline void cover(Wave* wave, Spot spot) noexcept nogil:
-    cdef Span* span = &wave.spans[spot.strip]
-    span.first = min(span.first, spot.lane & -LANES)
-    span.last = max(span.last, whole_vectors(spot.lane + 1))
-    span.nears_west |= spot.bit < CENSUS_MINUTES
-    span.nears_east |= spot.bit >= 32 - CENSUS_MINUTES
-    wave.first_strip = min(wave.first_strip, spot.strip)
-    wave.last_strip = max(wave.last_strip, spot.strip + 1)
-
-
-cdef inline void mark(Wave* wave, Spot spot) noexcept nogil:
-    """Put a cell into its colour's front, which becomes the current one."""
-    wave.planes.fronts[offset_of(&wave.planes, spot)] |= <uint32_t>1 << spot.bit
-    wave.colour = spot.colour
-    cover(wave, spot)
-
-
-cdef inline Py_ssize_t widen(Wave* wave) noexcept nogil:
-    """Take in all that the front can reach before the next census. Returns the vectors."""
-    cdef Py_ssize_t reach = whole_vectors(CENSUS_MINUTES // 2 * wave.planes.pair + 1)
-    cdef Py_ssize_t strip, lane_count = 0
-    cdef Span west, east
-    cdef Span* span
-    if wave.first_strip > 0 and wave.spans[wave.first_strip].nears_west:
-        wave.first_strip -= 1
-    if wave.last_strip < wave.planes.strips and wave.spans[wave.last_strip - 1].nears_east:
-        wave.last_strip += 1
-    cdef Span own = wave.spans[wave.first_strip - 1]
-    for strip in range(wave.first_strip, wave.last_strip):
-        span = &wave.spans[strip]
-        west, own, east = own, span[0], span[1]
-        if west.nears_east:
-            span.first, span.last = min(span.first, west.first), max(span.last, west.last)
-        if east.nears_west:
-            span.first, span.last = min(span.first, east.first), max(span.last, east.last)
-        if span.last:
-            span.first = max(span.first - reach, 0)
-            span.last = min(span.last + reach, wave.planes.used)
-            lane_count += span.last - span.first
-    return lane_count // LANES
-
-
-cdef inline Target target_at(const Wave* wave, Spot spot) noexcept nogil:
-    return Target(spot.strip, spot.lane, offset_of(&wave.planes, spot), <uint32_t>1 << spot.bit)
-
-
-cdef inline Py_ssize_t bring_near_first(
-    const Wave* wave, Target* targets, Py_ssize_t count
+cdef inline void widen(
+    Span* span, Py_ssize_t first, Py_ssize_t end, Py_ssize_t side
 ) noexcept nogil:
-    """Move the targets that lie in the spans to the front of the list, and count them."""
-    cdef Py_ssize_t i, near = 0
-    cdef const Span* span
-    for i in range(count):
-        span = &wave.spans[targets[i].strip]
-        if span.first <= targets[i].lane < span.last:
-            targets[near], targets[i] = targets[i], targets[near]
-            near += 1
-    return near
+    span.first, span.end = min(span.first, max(first, 0)), max(span.end, min(end, side))
 
 
-cdef inline bint any_reached(
-    const Wave* wave, const Target* targets, Py_ssize_t count
+cdef inline void cover(
+    Wave* wave, Py_ssize_t layer, Span slices, Span lanes_, bint has_low_bits
 ) noexcept nogil:
-    cdef uint32_t reached = 0
-    cdef Py_ssize_t i
-    for i in range(count):
-        reached |= wave.planes.fronts[targets[i].offset] & targets[i].bit
-    return reached != 0
-
-
-cdef inline void roll(Wave* wave) noexcept nogil:
-    """Move the front by one minute, within the spans."""
+    """Take part of a front into the box. Its low bits are those that may leave their strip."""
     cdef const Planes* planes = &wave.planes
-    cdef const uint32_t* now = planes.fronts + wave.colour * planes.plane
-    wave.colour ^= 1
-    cdef uint32_t* then = planes.fronts + wave.colour * planes.plane
-    cdef const uint32_t* open = planes.open + wave.colour * planes.plane
-    cdef lanes looks_back = even_slice(planes, wave.colour)
-    cdef Py_ssize_t strip, at, east = planes.strip, pair = planes.pair
-    if planes.strips == 1:
-        roll_strip(wave.spans[0], now, then, open, looks_back, pair, 0, 0)
+    cdef Py_ssize_t slices_back = BACK_MOVES, layers_back = has_low_bits
+    if planes.strips_are_slices:
+        slices_back, layers_back = layers_back, slices_back
+    widen(&wave.box.layers, layer - layers_back, layer + 1, planes.layers)
+    widen(&wave.box.slices, slices.first - slices_back, slices.end, planes.slices)
+    widen(
+        &wave.box.lanes, (lanes_.first - BACK_MOVES) & -LANES,
+        (lanes_.end + BACK_MOVES + LANES - 1) & -LANES, planes.slice,
+    )
+
+
+cdef inline void cover_spot(Wave* wave, Spot spot) noexcept nogil:
+    cover(
+        wave, spot.layer, Span(spot.slice, spot.slice + 1), Span(spot.lane, spot.lane + 1),
+        spot.bit < BACK_MOVES,
+    )
+
+
+cdef inline Py_ssize_t length(Span span) noexcept nogil:
+    return max(span.end - span.first, 0)
+
+
+cdef inline void roll(Wave* wave, bint has_seeds) noexcept nogil:
+    """Find the front of the next lag. Seeds must have that lag, and be covered."""
+    wave.lag += 1
+    wave.parity ^= 1
+    if wave.parity == wave.planes.inner.side:  # the odd plane is empty
         return
-    for strip in range(wave.first_strip, wave.last_strip):
-        at = strip * east
-        # West of the first strip is rock, for which the strip of zeros stands in.
-        roll_strip(
-            wave.spans[strip], now + at, then + at, open + at, looks_back, pair,
-            -east if strip else planes.strips * east, east,
-        )
+    if wave.planes.strips_are_slices:  # four calls, so that each is compiled for its case
+        if wave.planes.layers > 1:
+            roll_box(wave, has_seeds, 31, True)
+        else:
+            roll_box(wave, has_seeds, 31, False)
+    elif wave.planes.layers > 1:
+        roll_box(wave, has_seeds, 0, True)
+    else:
+        roll_box(wave, has_seeds, 0, False)
 
 
-cdef inline void roll_strip(
-    Span span, const uint32_t* now, uint32_t* then, const uint32_t* open, lanes looks_back,
-    Py_ssize_t pair, Py_ssize_t west, Py_ssize_t east,
+cdef inline inlined_void roll_box(
+    Wave* wave, bint has_seeds, int shift, bint is_layered
 ) noexcept nogil:
-    """`west` and `east` lead to the strips beside, and are 0 where there is only one."""
-    cdef Py_ssize_t at = span.first
-    cdef lanes near, after, before = vector(now + at - LANES), here = vector(now + at)
-    while at < span.last:
-        after = vector(now + at + LANES)
-        near = vector(now + at - pair) & looks_back | vector(now + at + pair) & ~looks_back
-        near |= here | here << 1 | here >> 1
-        if pair > 1:
-            near |= lanes_beside(now + at, before, here, after)
-        if east:
-            near |= vector(now + at + west) >> 31 | vector(now + at + east) << 31
-        (<lanes*>(then + at))[0] = near & vector(open + at) & ~vector(then + at)
-        before, here = here, after
-        at += LANES
+    """A move to the next slice shifts its bits by `shift`, one to the next layer by the rest."""
+    cdef Planes planes = wave.planes
+    cdef Box box = wave.box
+    cdef Py_ssize_t at, layer = box.layers.first
+    cdef Walk walk
+    cdef lanes reached
+    while layer < box.layers.end:
+        at = layer * planes.layer
+        walk.front = planes.fronts + wave.parity * planes.plane + at
+        walk.open = planes.open + wave.parity * planes.plane + at
+        walk.aside = planes.fronts + (wave.parity ^ 1) * planes.plane + at
+        walk.other_side = walk.aside + 2 * wave.parity - 1
+        walk.seeds = <const uint32_t*>planes.seeds + at if has_seeds else walk.aside
+        # Behind the first layer is rock, for which the layer of zeros stands in.
+        walk.behind = walk.front + (-1 if layer else planes.layers) * planes.layer
+        walk.ahead = walk.front + planes.layer
+        reached = every_lane(0)
+        if length(box.lanes) == LANES:  # three calls, again
+            walk_slices(walk, &planes, &box, LANES, &reached, shift, is_layered)
+        elif length(box.lanes) == 2 * LANES:
+            walk_slices(walk, &planes, &box, 2 * LANES, &reached, shift, is_layered)
+        else:
+            walk_slices(walk, &planes, &box, 0, &reached, shift, is_layered)
+        layer += 1
+        if is_layered and layer == box.layers.end < planes.layers:
+            box.layers.end += any_bit(reached >> (31 - shift))
+    wave.box = box
+
+
+cdef inline inlined_void walk_slices(
+    Walk walk, const Planes* planes, Box* box, Py_ssize_t held, lanes* reached, int shift,
+    bint is_layered,
+) noexcept nogil:
+    """Go through the box's slices, and on for as long as the front does.
+
+    Each slice waits for the one before, and a store is slow to come back. So if the box is
+    only one or two vectors wide, its `held` lanes are passed on in registers.
+    """
+    cdef Py_ssize_t i, pitch = planes.slice, slice_ = box.slices.first
+    cdef Py_ssize_t at = slice_ * pitch + box.lanes.first
+    cdef lanes one = every_lane(0), two = every_lane(0)
+    while slice_ < box.slices.end or slice_ < planes.slices and any_bit((one | two) >> shift):
+        if held:
+            step(walk, at, pitch, &one, shift, is_layered)
+            if held > LANES:
+                step(walk, at + LANES, pitch, &two, shift, is_layered)
+        else:
+            two = every_lane(0)
+            for i in range(length(box.lanes) // LANES):
+                one = vector(walk.front + at + i * LANES - pitch)
+                step(walk, at + i * LANES, pitch, &one, shift, is_layered)
+                two |= one
+        reached[0] |= one | two
+        slice_ += 1
+        at += pitch
+    box.slices.end = slice_
+
+
+cdef inline inlined_void step(
+    Walk walk, Py_ssize_t at, Py_ssize_t pitch, lanes* front, int shift, bint is_layered
+) noexcept nogil:
+    """`front` comes with the new front's vector of the slice before, and leaves with this."""
+    cdef lanes old = vector(walk.front + at), open = vector(walk.open + at) & ~old
+    cdef lanes near = old >> 1 | vector(walk.front + at + pitch) << shift
+    near |= vector(walk.aside + at) | vector(walk.other_side + at) | vector(walk.seeds + at)
+    if is_layered:
+        near |= vector(walk.behind + at) >> (31 - shift) | vector(walk.ahead + at) << (31 - shift)
+    near = in_register((in_register(near) | front[0] >> shift) & open)
+    front[0] = open & ~(open + near) | near  # as in straight.run_east()
+    (<lanes*>(walk.front + at))[0] = front[0]
 
 
 cdef inline Py_ssize_t census(Wave* wave) noexcept nogil:
-    """Trim the spans to the fronts. Returns how many lanes the current one has bits in."""
-    cdef const Planes* planes = &wave.planes
-    cdef const uint32_t* now
-    cdef const uint32_t* before
-    cdef lanes bits, union_, counts = every_lane(0)
-    cdef Py_ssize_t strip, at, first, last, total = 0
-    cdef Py_ssize_t first_strip = planes.strips, last_strip = 0
-    for strip in range(wave.first_strip, wave.last_strip):
-        now = planes.fronts + offset_of(planes, Spot(wave.colour, strip, 0, 0))
-        before = planes.fronts + offset_of(planes, Spot(wave.colour ^ 1, strip, 0, 0))
-        first, last = wave.spans[strip].first, wave.spans[strip].last
-        while first < last and not any_bit(vector(now + first) | vector(before + first)):
-            first += LANES
-        if first >= last:
-            wave.spans[strip] = Span(planes.used, 0, False, False)
-            continue
-        while not any_bit(vector(now + last - LANES) | vector(before + last - LANES)):
-            last -= LANES
-        union_ = every_lane(0)
-        for at in range((last - first) // LANES):
-            bits = vector(now + first + at * LANES)
-            union_ |= bits
-            counts += one_where_set(bits)
-        wave.spans[strip] = Span(
-            first, last,
-            any_bit(union_ << (32 - CENSUS_MINUTES)), any_bit(union_ >> (32 - CENSUS_MINUTES)),
-        )
-        first_strip, last_strip = min(first_strip, strip), strip + 1
-    wave.first_strip, wave.last_strip = first_strip, last_strip
-    for at in range(LANES):
-        total += (<uint32_t*>&counts)[at]
+    """Fit the box to the two fronts. Returns their cells, counting a pair aside as one."""
+    cdef Box box = wave.box
+    cdef Py_ssize_t layer, lane, slice_, total = 0, pitch = wave.planes.slice
+    cdef const uint32_t* even
+    cdef const uint32_t* odd
+    cdef lanes bits, reached, counts = every_lane(0)
+    cdef Span slices
+    empty_box(wave)
+    for layer in range(box.layers.first, box.layers.end):
+        for lane in range(box.lanes.first // LANES, box.lanes.end // LANES):
+            even = wave.planes.fronts + layer * wave.planes.layer + lane * LANES
+            odd = even + wave.planes.plane
+            reached = every_lane(0)
+            for slice_ in range(box.slices.first, box.slices.end):
+                bits = vector(even + slice_ * pitch) | vector(odd + slice_ * pitch)
+                reached |= bits
+                counts += bit_counts(bits)
+            if not any_bit(reached):
+                continue
+            slices = box.slices
+            while slices.first < wave.box.slices.first + BACK_MOVES and not any_bit(
+                vector(even + slices.first * pitch) | vector(odd + slices.first * pitch)
+            ):
+                slices.first += 1
+            while slices.end > wave.box.slices.end and not any_bit(
+                vector(even + (slices.end - 1) * pitch) | vector(odd + (slices.end - 1) * pitch)
+            ):
+                slices.end -= 1
+            cover(
+                wave, layer, slices, lanes_in_use(&reached, lane * LANES),
+                any_bit(reached << (32 - BACK_MOVES)),
+            )
+    for lane in range(LANES):
+        total += (<uint32_t*>&counts)[lane]
     return total
+
+
+cdef inline Span lanes_in_use(const lanes* bits, Py_ssize_t first) noexcept nogil:
+    cdef uint32_t in_use = set_lanes(bits[0])
+    return Span(first + lowest_bit(in_use), first + 32 - leading_zeros(in_use))
