@@ -7,6 +7,7 @@ import os
 import sys
 
 from . import __version__
+from ._cursor import Cursor
 from ._errors import InputError, in_compiler_style
 from ._options import Options, parse_options
 from ._output import answer_lines, printable
@@ -77,13 +78,14 @@ def _answer(name: str, label: str, position: int, options: Options, progress: Pr
 
     with open(0 if name == "-" else name, "rb", buffering=0, closefd=name != "-") as file:
         source = FileSource(file)
-        progress.follow(source)
+        cursor = Cursor(source, options.strict)
+        progress.follow(lambda: source.bytes_read - cursor.backlog())
         if options.json or options.route or options.show or options.svg:
             from ._report import reports
 
-            output = reports(source, name, position, options, warn)
+            output = reports(cursor, name, position, options, warn)
         else:
-            batches = read_batches(source, solver(options.threads), options.strict, warn)
+            batches = read_batches(cursor, solver(options.threads), warn)
             output = (answer_lines(answers) for answers in batches)
         shares_screen = os.isatty(_STDOUT)
         for text in output:

@@ -7,9 +7,11 @@ import io
 
 from ._encoding import Utf8Reader, with_plain_spaces
 from ._errors import InputError
-from ._source import Source
+from ._source import PIPEFUL, Source
 
-CHUNK = 1 << 21  # bytes in a read: more gives threads longer to work, less stays in the cache
+_READ_SIZE = 1 << 23  # bytes: more gives threads longer to work, and takes more memory
+CHUNK = 1 << 20  # the most that is copied or checked in one step
+_BRISK = 0.001  # seconds; while a full pipe refills this fast, its pieces are solved together
 
 Place = tuple[int, int]  # line and column, from 1
 
@@ -27,17 +29,20 @@ def place_after(place: Place, text: bytes) -> Place:
 
 
 class Cursor:
-    """`text[at:]` has been read but not consumed. A `raw` cursor changes no byte."""
+    """`text[at:]` has been read but not consumed. A `strict` cursor changes no byte."""
 
-    def __init__(self, source: Source, raw: bool = False) -> None:
+    def __init__(self, source: Source, strict: bool) -> None:
         self.source = source
         self.text, self.at = b"", 0
         self.place: Place = (1, 1)
         self.dungeon = 1  # the number of the one being read
-        self._raw = raw
-        self._read = Utf8Reader(source, transcode=not raw).read
+        self.strict = strict
+        self._read = Utf8Reader(source, transcode=not strict).read
         self._has_plain_spaces = self._after_cr = self._ended = False
         self._failure: Exception | None = None
+
+    def backlog(self) -> int:
+        return max(len(self.text) - self.at, 0)  # another thread may ask in mid-change
 
     def error(self, cause: str, place: Place | None = None) -> InputError:
         return InputError(cause, *(place or self.place), self.dungeon)
@@ -50,10 +55,13 @@ class Cursor:
                     raise self._failure
                 if self._ended:
                     return b""
-                self._replace(self._read(CHUNK, promised))
+                self._replace(b"")  # makes room
+                self._replace(self._read(_READ_SIZE, promised))
                 self._ended = not self.text
+                if len(self.text) > PIPEFUL // 2 and not self.source.never_waits:
+                    self.look_ahead(_READ_SIZE, None, _BRISK)
             window = self.text[self.at : self.at + size]
-            if window.isascii() or self._has_plain_spaces or self._raw:
+            if window.isascii() or self._has_plain_spaces or self.strict:
                 return window
             if self.text.startswith(codecs.BOM_UTF8, self.at):  # spares the pass below
                 self.at += len(codecs.BOM_UTF8)
@@ -78,15 +86,17 @@ class Cursor:
 
     def take_while(self, allowed: bytes, limit: int) -> bytes:
         taken = bytearray()
-        while len(taken) < limit and self.is_at(allowed):
+        while len(taken) < limit:
             piece = self.peek_while(allowed, min(32 + 4 * len(taken), limit - len(taken), CHUNK))
+            if not piece:
+                break
             self.take(piece)
             taken += piece
         return bytes(taken)
 
     def skip_while(self, allowed: bytes) -> None:
-        while len(self.take_while(allowed, CHUNK)) == CHUNK:
-            pass
+        while self.is_at(allowed):
+            self.take_while(allowed, CHUNK)
 
     def is_at(self, letters: bytes) -> bool:
         first = self.peek(1)
@@ -110,20 +120,20 @@ class Cursor:
         self.look_ahead(len(rest) + 1, rest, patience=0)
         return self._ended and self.at + len(rest) == len(self.text)
 
-    def look_ahead(self, size: int, allowed: bytes, patience: float) -> None:
+    def look_ahead(self, size: int, allowed: bytes | None, patience: float) -> None:
         """Try to have `size` bytes in `text[at:]`.
 
         Gives up at a pause of `patience` seconds, or after a byte that is not `allowed`,
         so a header's claim alone costs neither time nor memory.
         """
-        missing = size - (len(self.text) - self.at)
+        missing = size - self.backlog()
         if missing <= 0:
             return
         piece = self.text[self.at :]
         ahead = io.BytesIO()  # grows in place and gives its bytes away without a copy
         ahead.write(piece)
-        while missing > 0 and not (self._ended or self._failure or piece.translate(None, allowed)):
-            if not self.source.is_ready(patience):
+        while missing > 0 and not (self._ended or self._failure):
+            if (allowed and piece.translate(None, allowed)) or not self.source.is_ready(patience):
                 break
             try:
                 piece = self._read(min(missing, CHUNK))
@@ -132,5 +142,5 @@ class Cursor:
             else:
                 self._ended = not piece
                 missing -= ahead.write(piece)
-        if ahead.tell() > len(self.text) - self.at:
+        if ahead.tell() > self.backlog():
             self._replace(ahead.getvalue())

@@ -15,6 +15,7 @@ _MARKS = {  # UTF-32 first, since its mark begins with UTF-16's
 # "\udca0" is a no-break space that was saved as Latin-1.
 _WIDE_SPACES = "\xa0\udca0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _INVISIBLE = "\ufeff\u200b\u2060"
+_DECODED_SIZE = 1 << 18  # bytes at a time, since a str may take four for each
 
 
 class Utf8Reader:
@@ -58,7 +59,12 @@ def _decoder_for(start: bytes) -> codecs.IncrementalDecoder | None:
 
 def with_plain_spaces(piece: bytes) -> bytes:
     """Every visible character keeps its column."""
-    text = piece.decode("utf-8", "surrogateescape")
+    starts = range(0, len(piece), _DECODED_SIZE)
+    parts = (piece[at : at + _DECODED_SIZE] for at in starts)
+    return b"".join(map(_respaced, codecs.iterdecode(parts, "utf-8", "surrogateescape")))
+
+
+def _respaced(text: str) -> bytes:
     for space in _WIDE_SPACES:
         text = text.replace(space, " ")
     for mark in _INVISIBLE:

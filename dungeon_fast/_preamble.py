@@ -45,9 +45,10 @@ def read_preamble(cursor: Cursor) -> tuple[Shape, bytes] | None:
                 first_row_error = first_row_error or above_error
             if first_row_error:
                 raise first_row_error
+            body = Body(cursor, place, text)
             if line:
                 read_header(cursor)
-            return _without_header(Body(cursor, place, text))
+            return _without_header(body)
         if not cursor.peek(1):
             break
         has_end = len(rows.translate(None, b"#." + SPACE)) > 0

@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from ._source import FileSource
-
 _DELAY, _INTERVAL = 1.0, 0.2  # seconds
 
 
@@ -21,7 +19,7 @@ class Progress:
 
     def __init__(self, files: list[str]) -> None:
         self._files = files
-        self._source: FileSource | None = None
+        self._bytes_done_here: Callable[[], int] = lambda: 0
         self._earlier_bytes = 0
         self._bar: Any = None
         self._screen, self._running = _thread.allocate_lock(), _thread.allocate_lock()
@@ -35,10 +33,11 @@ class Progress:
             except RuntimeError:  # no thread to spare, so no bar
                 self._stopped.release()
 
-    def follow(self, source: FileSource) -> None:
+    def follow(self, bytes_done: Callable[[], int]) -> None:
+        """Go on to the next input."""
         with self._screen:
-            self._earlier_bytes = self._bytes_read()
-            self._source = source
+            self._earlier_bytes = self._bytes_done()
+            self._bytes_done_here = bytes_done
 
     def aside(self, write: Callable[[str], None], text: str) -> None:
         """Write to the terminal while the bar is off it. The next tick draws it again."""
@@ -51,8 +50,8 @@ class Progress:
         self._running.release()
         self._stopped.acquire()
 
-    def _bytes_read(self) -> int:
-        return self._earlier_bytes + (self._source.bytes_read if self._source else 0)
+    def _bytes_done(self) -> int:
+        return self._earlier_bytes + max(self._bytes_done_here(), 0)
 
     def _run(self) -> None:
         try:
@@ -73,17 +72,19 @@ class Progress:
         with self._screen:
             self._bar = tqdm(
                 total=_total_bytes(self._files),
-                initial=self._bytes_read(),
                 unit="B",
                 unit_scale=True,
                 leave=False,
                 dynamic_ncols=True,
                 smoothing=0,
             )
-        while not self._running.acquire(timeout=_INTERVAL):
+            self._bar.start_t -= _DELAY  # the rate is that of the whole run
+        while True:
             with self._screen:
-                self._bar.n = self._bytes_read()
+                self._bar.n = self._bytes_done()
                 self._bar.refresh()
+            if self._running.acquire(timeout=_INTERVAL):
+                break
         with self._screen:
             self._bar.close()
 

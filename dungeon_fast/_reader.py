@@ -22,7 +22,7 @@ from ._layout import (
 )
 from ._rows import read_rows, too_many_rows
 from ._scanner import Scanner
-from ._source import FileSource, Source, TextSource
+from ._source import FileSource, TextSource
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ _PATIENCE = 0.05
 
 def read_text(text: str | Buffer, consume: Consumer[T], strict: bool) -> list[T]:
     results: list[T] = []
-    for batch in read_batches(TextSource(text), consume, strict, lambda text: _warn(text, 7)):
+    cursor = Cursor(TextSource(text), strict)
+    for batch in read_batches(cursor, consume, lambda text: _warn(text, 7)):
         results += batch
     return results
 
@@ -58,9 +59,9 @@ def read_file(file: File, consume: Consumer[T], strict: bool) -> Iterator[T]:
         if isinstance(file, (str, os.PathLike)):
             opened = open(file, "rb", buffering=0)  # noqa: SIM115
         try:
-            source = FileSource(opened or file)
+            cursor = Cursor(FileSource(opened or file), strict)
             yield
-            for batch in read_batches(source, consume, strict, lambda text: _warn(text, 6)):
+            for batch in read_batches(cursor, consume, lambda text: _warn(text, 6)):
                 yield from batch
         finally:
             if opened:
@@ -78,16 +79,13 @@ def _warn(text: str, frames_to_caller: int) -> None:
     warnings.warn(text, stacklevel=frames_to_caller)
 
 
-def read_batches(
-    source: Source, consume: Consumer[T], strict: bool, warn: Warn
-) -> Iterator[list[T]]:
+def read_batches(cursor: Cursor, consume: Consumer[T], warn: Warn) -> Iterator[list[T]]:
     """Yield the results in order, as soon as their dungeons are complete."""
 
     def consume_one(shape: Shape, text: bytes, form: Form) -> list[T]:
         return consume(text, 0, form, [extent_of(shape, form)])
 
-    cursor = Cursor(source, raw=strict)
-    if strict:
+    if cursor.strict:
         from ._strict import read_strictly
 
         for shape, text in read_strictly(cursor):

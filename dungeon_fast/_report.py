@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ._cursor import Cursor
 from ._dungeon import Dungeon, scene_of
 from ._layout import Extent, Form, shape_of
 from ._options import Options
@@ -16,7 +17,6 @@ from ._parse import parse_run
 from ._reader import read_batches
 from ._show import draw_text
 from ._solve import solver
-from ._source import Source
 from ._svg import draw_svg
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ _LONGEST_STEM = 48  # characters of an input's name in a picture's
 
 
 def reports(
-    source: Source, name: str, position: int, options: Options, warn: Warn
+    cursor: Cursor, name: str, position: int, options: Options, warn: Warn
 ) -> Iterator[str]:
     """The output for the `position`-th input, counted from 1."""
     file = json.dumps(os.fsencode(name).decode("utf-8", "backslashreplace"))
@@ -61,13 +61,13 @@ def reports(
             _save(draw_svg(scene), os.path.join(options.svg, _svg_name(name, position, number)))
 
     if options.route or options.show or options.svg:
-        for dungeons in read_batches(source, parse_run, options.strict, warn):
+        for dungeons in read_batches(cursor, parse_run, warn):
             dungeons.reverse()  # so that each can be dropped, with its scratch memory, when done
             while dungeons:
                 number += 1
                 yield from describe(dungeons.pop())
     else:
-        for batch in read_batches(source, solve_with_shapes, options.strict, warn):
+        for batch in read_batches(cursor, solve_with_shapes, warn):
             lines = []
             for extent, minutes in batch:
                 number += 1

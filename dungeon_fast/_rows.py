@@ -19,14 +19,17 @@ def plural(count: int, noun: str) -> str:
 
 
 class Body:
-    """The text of a dungeon's levels, which holds only cells and spaces."""
+    """The text of a dungeon's levels: cells and spaces, from `place` up to the cursor."""
 
     def __init__(self, cursor: Cursor, place: Place, text: bytes) -> None:
         self.cursor, self.place, self.text = cursor, place, text
+        dropped = INLINE_SPACE
         if b"\r" in text and b"\n" in text:
-            only_crlf = text.count(b"\r") == text.count(b"\r\n")
-            text = text.translate(None, b"\r") if only_crlf else text.replace(b"\r\n", b"\n")
-        self.lines = text.translate(_TO_LINES, INLINE_SPACE)
+            if text.count(b"\n") == cursor.place[0] - place[0]:
+                dropped += b"\r"  # no CR ends a line by itself
+            else:
+                text = text.replace(b"\r\n", b"\n")
+        self.lines = text.translate(_TO_LINES, dropped)
 
     def error(self, cause: str, line: int) -> Exception:
         """`line` counts from the body's first, which is 0."""
@@ -59,18 +62,34 @@ def read_rows(cursor: Cursor, header: Header) -> bytes:
     """Read one dungeon's rows, and return them in the bare form."""
     levels, rows, columns = header.shape
     body = Body(cursor, cursor.place, _gather(cursor, levels * rows * columns))
-    lines = body.lines.split()
-    if len(lines) == levels * rows and set(map(len, lines)) == {columns}:
-        if levels > 1 and rows > 1:
+    if lines := _as_rows(body.lines, header.shape):
+        if levels > 1 and rows > 1 and not _has_usual_blank_lines(body.lines, header.shape):
             _check_levels(body, header)
         bare = b"\n".join([*lines, b""])
+    elif words := _as_rows(body.text, header.shape):
+        bare = b"\n".join([*words, b""])
     else:
         _check_rows(body, header)
-        bare = with_gaps(b"".join(lines), columns, b"\n")
+        bare = with_gaps(body.lines.replace(b"\n", b""), columns, b"\n")
     if not body.lines.endswith(b"\n") and cursor.peek(1) and not cursor.is_at(NUMBER_STARTS):
         raise not_a_cell(cursor)
     body.check_start(header.place)
     return bare
+
+
+def _as_rows(text: bytes, shape: Shape) -> list[bytes]:
+    """The words of `text` if they are just the rows of `shape`, else none."""
+    levels, rows, columns = shape
+    words = text.split()
+    return words if len(words) == levels * rows and set(map(len, words)) == {columns} else []
+
+
+def _has_usual_blank_lines(lines: bytes, shape: Shape) -> bool:
+    """One between each two levels, and no other. Every line must be a row or blank."""
+    levels, rows, columns = shape
+    pitch, text = rows * (columns + 1) + 1, lines.strip()
+    gaps = text[pitch - 2 :: pitch] + text[pitch - 1 :: pitch]
+    return len(text) == levels * pitch - 2 and not gaps.strip()
 
 
 def _gather(cursor: Cursor, missing: int) -> bytes:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
+PIPEFUL = 1 << 16  # bytes
+
 
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
@@ -25,6 +27,7 @@ class TextSource:
     """Text in memory. `bytes` is handed over whole; anything else is copied in pieces."""
 
     is_terminal = False
+    never_waits = True
 
     def __init__(self, text: str | Buffer) -> None:
         self._at = 0
@@ -65,18 +68,19 @@ class FileSource:
         try:
             self._descriptor = file.fileno()
         except (AttributeError, OSError):
-            self._never_waits = getattr(file, "seekable", bool)()
+            self.never_waits = getattr(file, "seekable", bool)()
         else:
             status = os.fstat(self._descriptor)
-            self._never_waits = stat.S_ISREG(status.st_mode)
-            self._size_at_start = status.st_size if self._never_waits else 0
+            self.never_waits = stat.S_ISREG(status.st_mode)
+            self._size_at_start = status.st_size if self.never_waits else 0
         self.is_terminal = self._descriptor is not None and os.isatty(self._descriptor)
 
     def read(self, size: int, promised: int = 0) -> bytes:
         """About `size` bytes at most; none at the end. Valid input has `promised` more."""
+        size = size if self.never_waits else min(size, PIPEFUL)
         piece = self._attempt(size, promised)
         if not piece and self._descriptor is not None:
-            if self._never_waits:
+            if self.never_waits:
                 if os.fstat(self._descriptor).st_size < self._size_at_start:
                     raise OSError("the file shrank while it was being read")
             elif os.name == "posix" and not os.get_blocking(self._descriptor):
@@ -87,7 +91,7 @@ class FileSource:
 
     def _attempt(self, size: int, promised: int) -> Any:
         try:
-            if isinstance(self._file, io.TextIOWrapper) and not self._never_waits:
+            if isinstance(self._file, io.TextIOWrapper) and not self.never_waits:
                 # Its read() would wait until it had all of `size`.
                 return self._file.read(min(size, promised)) or self._file.readline(size)
             return self._read(size)
@@ -97,8 +101,8 @@ class FileSource:
 
     def is_ready(self, patience: float | None) -> bool:
         """Whether a read would return within `patience` seconds, as far as one can tell."""
-        if self._never_waits or self._descriptor is None or os.name != "posix":
-            return bool(self._never_waits)
+        if self.never_waits or self._descriptor is None or os.name != "posix":
+            return bool(self.never_waits)
         import select
 
         poll = select.poll()

@@ -15,7 +15,7 @@ _NAMES = {b"": "the end of the input", b"\n": "a line end", b"\r": "a CR", b" ":
 
 
 def read_strictly(cursor: Cursor) -> Iterator[tuple[Shape, bytes]]:
-    """Yield each dungeon's shape and levels. The cursor must be raw."""
+    """Yield each dungeon's shape and levels."""
     while True:
         place = cursor.place
         shape = _read_header(cursor)

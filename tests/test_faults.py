@@ -11,7 +11,7 @@ import pytest
 from support import COMMAND, SAMPLE, SAMPLE_OUTPUT, run, run_python
 
 PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-MANY = b"1 1 2\nSE\n\n" * 400_000
+MANY = b"1 1 2\nSE\n\n" * 1_000_000
 ANSWER = b"Escaped in 1 minute(s).\n"
 
 
@@ -72,8 +72,8 @@ def test_a_file_that_shrinks():
     Path("many.in").write_bytes(MANY)
     with subprocess.Popen([*COMMAND, "many.in"], **PIPES) as process:
         first = process.stdout.readline()
-        os.truncate("many.in", 3_000_000)
-        assert first + process.stdout.read() == ANSWER * 300_000
+        os.truncate("many.in", 9_000_000)
+        assert first + process.stdout.read() == ANSWER * 900_000
         assert process.stderr.read() == b"many.in: the file shrank while it was being read\n"
         assert process.wait(60) == 1
 

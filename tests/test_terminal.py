@@ -34,7 +34,9 @@ class Terminal:
 
     def watch(self, pattern=None):
         """Until the screen shows `pattern`, or without one until the command has ended."""
+        deadline = time.monotonic() + 60
         while not (pattern and re.search(pattern, "\n".join(self.lines()))):
+            assert time.monotonic() < deadline, self.lines()
             assert select.select([self.keyboard], [], [], 60)[0], self.lines()
             try:
                 data = os.read(self.keyboard, 4096)
@@ -103,7 +105,7 @@ def test_a_short_run_shows_no_bar(terminal):
 def test_the_bar_never_mixes_into_the_answers(terminal):
     session = terminal(stdin=subprocess.PIPE)
     session.pipe_in(FIRST)
-    answer, bar = session.watch(r"B/s\]")
+    answer, bar = session.watch(r"\dB/s\]")
     assert answer == ANSWERS[0]
     assert bar.startswith(f"{len(FIRST)}.0B ")
     session.pipe_in(REST)
@@ -114,11 +116,8 @@ def test_a_file_s_bar_tells_the_time_left(terminal):
     """The run lasts because nobody reads its answers yet."""
     Path("many.in").write_bytes(b"1 1 2\nSE\n\n" * 500_000)
     session = terminal("many.in", stdout=subprocess.PIPE)
-    session.watch(r"%\|")
-    answers = session.process.stdout.read(24 * 250_000)
     session.watch(r"/5\.00M \[\d\d:\d\d<\d\d:\d\d, .*B/s\]")
-    answers += session.process.stdout.read()
-    assert answers == b"Escaped in 1 minute(s).\n" * 500_000
+    assert session.process.stdout.read() == b"Escaped in 1 minute(s).\n" * 500_000
     assert session.watch() == []
 
 
