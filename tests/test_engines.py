@@ -9,7 +9,7 @@ from support import as_text, maze, open_cells, patchwork, scattered, snake
 
 from dungeon_fast import Dungeon, _fallback, _fallback_search, solve_text
 
-NAMES = ("straight", "advance", "follow", "creep", "wave", "ring to wave", "wave to ring")
+NAMES = "straight advance follow creep wave ring-to-wave wave-to-ring nearby".split()  # noqa: SIM905
 
 
 def engines_of(dungeon):
@@ -45,17 +45,34 @@ def flat_and_baffled():
     return mask.transpose(1, 0, 2), (0, 0, 0), (0, 89, 0)
 
 
+def hurdle(height):
+    """Near ends in a large grid, with a square wall between them."""
+    mask = np.ones((40, 40, 40), bool)
+    mask[20, 20 - height : 21 + height, 20 - height : 21 + height] = False
+    return mask, (19, 20, 20), (21, 20, 20)
+
+
+def window_trap():
+    """A slalom inside the window, and a quicker way that leaves it by one cell."""
+    mask = np.ones((1, 120, 120), bool)
+    mask[0, 57:63, [60, 64]] = mask[0, 58:64, [62, 66]] = False
+    return mask, (0, 60, 59), (0, 60, 67)
+
+
 CASES = {
+    "low hurdle": (lambda: hurdle(1), {"nearby"}),
+    "high hurdle": (lambda: hurdle(2), {"nearby", "wave"}),
+    "window trap": (window_trap, {"nearby", "wave"}),
     "open": (lambda: (np.ones((9, 9, 130), bool), (8, 0, 129), (0, 8, 0)), {"straight"}),
     "small baffle": (lambda: baffled((20, 21, 22)), {"wave"}),
     "wide baffle": (lambda: baffled((12, 13, 70)), {"wave"}),
     "flat baffle": (flat_and_baffled, {"wave"}),
     "large baffle": (lambda: baffled((70, 80, 66)), {"advance", "wave"}),
-    "snake": (lambda: snake((21, 21, 21)), {"wave to ring", "follow"}),
-    "maze": (lambda: maze(np.random.default_rng(2), (21, 21, 21)), {"wave to ring", "creep"}),
+    "snake": (lambda: snake((21, 21, 21)), {"wave-to-ring", "follow"}),
+    "maze": (lambda: maze(np.random.default_rng(2), (21, 21, 21)), {"wave-to-ring", "creep"}),
     "loopy maze": (lambda: maze(np.random.default_rng(3), (1, 301, 301), 0.01), {"creep"}),
-    "small halls": (lambda: halls_and_corridor(28), {"wave to ring", "ring to wave"}),
-    "large halls": (lambda: halls_and_corridor(68), {"ring to wave", "wave to ring", "follow"}),
+    "small halls": (lambda: halls_and_corridor(28), {"wave-to-ring", "ring-to-wave"}),
+    "large halls": (lambda: halls_and_corridor(68), {"ring-to-wave", "wave-to-ring", "follow"}),
 }
 
 

@@ -17,12 +17,12 @@ from .planes cimport plan_planes, plane_bytes, spot_of
 from .pulse cimport must_stop
 from .queue cimport open_queue, seed
 from .ring cimport Front, advance, width
-from .scratch cimport RING_TO_WAVE, STRAIGHT, WAVE, WAVE_TO_RING, Scratch
+from .scratch cimport NEARBY, RING_TO_WAVE, STRAIGHT, WAVE, WAVE_TO_RING, Scratch
 from .simd cimport LANES
 from .spread cimport CELL_COST, spread
 from .status cimport NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
 from .straight cimport straight_minutes
-from .wave cimport CENSUS_ROLLS, Wave, census, cover_spot, empty_box, length
+from .wave cimport CENSUS_ROLLS, Wave, census, cover_spot, empty_box, fill_box, length
 
 cdef enum:
     ROLL_COST = 50  # the wavefront, for each roll, however small its box
@@ -34,6 +34,14 @@ cdef enum:
     # A dungeon whose planes are this small begins in the wavefront: finding out whether
     # it should would cost more than being wrong.
     SMALL_WAVE_BYTES = 128 * 1024
+
+    # Ends up to NEARBY_MINUTES apart, in a grid of more than NEARBY_GRID cells, are first
+    # tried in a window with a margin of NEARBY_MARGIN + their distance / NEARBY_SHARE. A
+    # wider one settles longer detours, and costs more in every query.
+    NEARBY_GRID = 1 << 13
+    NEARBY_MINUTES = 48
+    NEARBY_MARGIN = 2
+    NEARBY_SHARE = 8
 
     REVIEW_MINUTES = 4  # a look at the whole front costs as much as two of its minutes
 
@@ -56,13 +64,39 @@ cdef inline int escape_minutes(Scratch* scratch) noexcept nogil:
         answer = straight_minutes(&scratch.grid, start, exit, &scratch.sweep)
         if answer != UNDECIDED:
             return answer
+        if scratch.grid.size > NEARBY_GRID:
+            answer = search_nearby(scratch, start, exit)
+            if answer != UNDECIDED:
+                return answer
 
-    plan_planes(&scratch.wave.planes, &scratch.grid, start, exit)
+    plan_planes(&scratch.wave.planes, &scratch.grid, start, exit, INT_MAX)
     if is_one_pair(scratch) and plane_bytes(&scratch.wave.planes) <= <size_t>SMALL_WAVE_BYTES:
         answer = begin_in_wave(scratch)
     else:
         answer = begin_in_ring(scratch)
     return answer if answer != UNDECIDED else run_ring(scratch)
+
+
+cdef inline int search_nearby(Scratch* scratch, uint32_t start, uint32_t exit) noexcept nogil:
+    """Roll in a window around two near cells, for as long as no route outside can be quicker."""
+    cdef Wave* wave = &scratch.wave
+    cdef Py_ssize_t least = manhattan(&scratch.grid, start, exit)
+    if least > NEARBY_MINUTES:
+        return UNDECIDED
+    cdef Py_ssize_t margin = NEARBY_MARGIN + least // NEARBY_SHARE
+    scratch.engines |= NEARBY
+    plan_planes(&wave.planes, &scratch.grid, start, exit, margin)
+    if not (
+        start_wave(scratch, &start, 1, 0)
+        and set_goals(&scratch.goals, wave, &scratch.grid, &exit, 1)
+    ):
+        return NO_MEMORY
+    fill_box(wave)
+    while wave.lag + scratch.goals.least_headway < least + 2 * (margin + 1):
+        roll_with_arrivals(scratch)
+        if is_settled(&scratch.goals, wave):
+            return scratch.goals.soonest.time
+    return UNDECIDED
 
 
 cdef inline bint is_one_pair(const Scratch* scratch) noexcept nogil:

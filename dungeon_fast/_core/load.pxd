@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from .grid cimport CellList, Grid, append, bitmap_bytes, low_bits
-from .simd cimport bytes_either, bytes_equal, lowest_bit, prefetch, unlikely
+from .simd cimport bytes_either, bytes_equal, lowest_bit, prefetch_at, unlikely
 from .status cimport BAD_INPUT, NO_MEMORY
 
 cdef enum:
@@ -93,7 +93,7 @@ cdef inline int load_level(
     while True:
         # The inner loop makes no call, which keeps its variables in registers.
         while True:
-            prefetch(at + READ_AHEAD)
+            prefetch_at(at, READ_AHEAD)
             if at == last:
                 chunk = classify(readable(at, end, spare), &rhythm, is_crlf)
                 chunk.dots &= low_bits(text + length - at)

@@ -32,12 +32,13 @@ cdef enum:
 
 cdef struct Axis:
     int name  # LEVEL, ROW or COLUMN
-    Py_ssize_t side, pitch
+    Py_ssize_t first, side, pitch  # the planes may hold only a part of the grid
     bint is_turned
 
 
 cdef struct Planes:
     Axis outer, inner, across
+    Py_ssize_t corner  # the cell that is first along all three
     Py_ssize_t strips, slices, layers  # `slices` in a layer
     bint strips_are_slices
     # In lanes, and whole vectors. The odd plane's last lane in a slice is rock. Zeros fill
@@ -60,20 +61,32 @@ cdef inline lanes vector(const uint32_t* at) noexcept nogil:
     return (<const lanes*>at)[0]
 
 
-cdef inline void plan_planes(
-    Planes* planes, const Grid* grid, uint32_t start, uint32_t exit
+cdef inline Axis axis_around(
+    int name, Py_ssize_t side, Py_ssize_t pitch, Py_ssize_t start, Py_ssize_t exit,
+    Py_ssize_t margin,
 ) noexcept nogil:
-    cdef Triple first = place_of(grid, start), last = place_of(grid, exit)
-    cdef Axis outer = Axis(LEVEL, grid.shape.level, grid.level_pitch, last.level < first.level)
-    cdef Axis inner = Axis(ROW, grid.shape.row, grid.row_pitch, last.row < first.row)
-    cdef Axis across = Axis(COLUMN, grid.shape.column, 1, last.column < first.column)
-    if across.side <= NARROW and min(outer.side, inner.side) > 3 * NARROW:
+    cdef Py_ssize_t first = max(min(start, exit) - margin, 0)
+    return Axis(name, first, min(max(start, exit) + margin + 1, side) - first, pitch, exit < start)
+
+
+cdef inline void plan_planes(
+    Planes* planes, const Grid* grid, uint32_t start, uint32_t exit, Py_ssize_t margin
+) noexcept nogil:
+    """For the cells in the box between `start` and `exit`, or up to `margin` outside it."""
+    cdef Triple a = place_of(grid, start), b = place_of(grid, exit), shape = grid.shape
+    cdef Axis outer = axis_around(LEVEL, shape.level, grid.level_pitch, a.level, b.level, margin)
+    cdef Axis inner = axis_around(ROW, shape.row, grid.row_pitch, a.row, b.row, margin)
+    cdef Axis across = axis_around(COLUMN, shape.column, 1, a.column, b.column, margin)
+    if shape.column <= NARROW and min(outer.side, inner.side) > 3 * NARROW:
         inner, across = across, inner
     elif inner.side > 4 * outer.side:  # moves along `inner` take rolls
         outer, inner = inner, outer
     if inner.side == 1 and across.side > RIBBON:
         outer, inner = inner, outer
     planes.outer, planes.inner, planes.across = outer, inner, across
+    planes.corner = (
+        outer.first * outer.pitch + inner.first * inner.pitch + across.first * across.pitch
+    )
     planes.strips = (across.side + 31) // 32
     planes.strips_are_slices = planes.strips > outer.side
     planes.slices, planes.layers = max(planes.strips, outer.side), min(planes.strips, outer.side)
@@ -107,7 +120,9 @@ cdef inline Spot spot_of(const Planes* planes, const Grid* grid, uint32_t cell) 
     cdef Py_ssize_t[3] along
     along[LEVEL], along[ROW], along[COLUMN] = place.level, place.row, place.column
     return spot_at(
-        planes, along[planes.outer.name], along[planes.inner.name], along[planes.across.name]
+        planes, along[planes.outer.name] - planes.outer.first,
+        along[planes.inner.name] - planes.inner.first,
+        along[planes.across.name] - planes.across.first,
     )
 
 
@@ -121,7 +136,7 @@ cdef inline Py_ssize_t headway_of(const Planes* planes, Spot spot) noexcept nogi
 
 cdef inline uint32_t cell_at(const Planes* planes, Spot spot) noexcept nogil:
     cdef Py_ssize_t across = across_of(planes, spot), outer = headway_of(planes, spot) - across
-    return (
+    return planes.corner + (
         turned(planes.outer.is_turned, outer, planes.outer.side) * planes.outer.pitch
         + (2 * spot.lane + spot.parity) * planes.inner.pitch
         + turned(planes.across.is_turned, across, 32 * planes.strips) * planes.across.pitch
@@ -153,7 +168,7 @@ cdef inline bint load_planes(Planes* planes, const Grid* grid, Block* block) noe
         for strip in range(plan.strips):
             load_lanes(
                 lines + 2 * lane_of(&plan, spot_at(&plan, outer, 0, 32 * strip)),
-                grid[0], outer * plan.outer.pitch + 32 * strip * plan.across.pitch,
+                grid[0], plan.corner + outer * plan.outer.pitch + 32 * strip * plan.across.pitch,
                 plan.inner, min(32, plan.across.side - 32 * strip), plan.across.pitch,
             )
     if plan.across.is_turned:  # two calls, so that each is compiled to vectors

@@ -11,7 +11,7 @@ for what is written or peeked at past the tail.
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from .simd cimport eight_lanes, prefetch
+from .simd cimport eight_lanes, prefetch_at
 from .status cimport TRAPPED, UNDECIDED
 
 cdef enum:
@@ -79,10 +79,10 @@ cdef inline uint32_t* list_neighbours(
 
 
 cdef inline void fetch_neighbours(Board board, Py_ssize_t cell) noexcept nogil:
-    prefetch(board.chars + cell - board.level_step)
-    prefetch(board.chars + cell - board.row_step)
-    prefetch(board.chars + cell + board.row_step)
-    prefetch(board.chars + cell + board.level_step)
+    prefetch_at(board.chars, cell - board.level_step)
+    prefetch_at(board.chars, cell - board.row_step)
+    prefetch_at(board.chars, cell + board.row_step)
+    prefetch_at(board.chars, cell + board.level_step)
 
 
 cdef inline uint8_t claim(Board board, Py_ssize_t cell, int side, uint32_t* slot) noexcept nogil:

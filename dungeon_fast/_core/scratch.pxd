@@ -19,6 +19,7 @@ cdef enum:
     WAVE = 16
     RING_TO_WAVE = 32
     WAVE_TO_RING = 64
+    NEARBY = 128
 
 
 cdef struct Scratch:

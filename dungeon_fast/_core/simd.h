@@ -1,5 +1,6 @@
 /* What Cython cannot say: vector types, intrinsics and hints to the system.
    The compiler's target picks the branch; setup.py sets it for each module. */
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -160,6 +161,11 @@ static inline uint64_t pick_bits(uint64_t bits, int pitch, int count) {
     for (int n = 0; n < count; n++, bits >>= pitch) picked |= (bits & 1) << n;
     return picked;
 #endif
+}
+
+/* The offset may lead outside the block, where a pointer must not go. */
+static inline void prefetch_at(const void *base, ptrdiff_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)base + offset));
 }
 
 /* Ask for huge pages, which save page faults and TLB misses. Only a hint. */

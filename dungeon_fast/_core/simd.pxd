@@ -30,6 +30,6 @@ cdef extern from "simd.h" nogil:
 
     int lowest_bit "__builtin_ctzll"(uint64_t bits)
     int leading_zeros "__builtin_clz"(uint32_t bits)
-    void prefetch "__builtin_prefetch"(const void* address)
+    void prefetch_at(const void* base, Py_ssize_t offset)
     bint likely(bint condition)
     bint unlikely(bint condition)

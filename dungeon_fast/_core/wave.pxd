@@ -57,6 +57,12 @@ cdef inline void empty_box(Wave* wave) noexcept nogil:
     wave.box = Box(Span(planes.layers, 0), Span(planes.slices, 0), Span(planes.slice, 0))
 
 
+cdef inline void fill_box(Wave* wave) noexcept nogil:
+    """A box that holds everything needs no census."""
+    cdef const Planes* planes = &wave.planes
+    wave.box = Box(Span(0, planes.layers), Span(0, planes.slices), Span(0, planes.slice))
+
+
 cdef inline void clear_fronts(Wave* wave) noexcept nogil:
     """And the seeds."""
     memset(wave.planes.fronts, 0, 3 * 4 * wave.planes.plane)
