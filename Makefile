@@ -10,7 +10,7 @@ CORE := $(CYTHON) $(wildcard dungeon_fast/_core/*.h) setup.py
 export DUNGEON_FAST_REQUIRE_BUILD := 1
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test lint sanitize fuzz packages bench race clean
+.PHONY: run test lint sanitize fuzz packages bench race scale clean
 .SECONDARY:
 
 run: $(VENV)/built
@@ -49,6 +49,10 @@ bench: $(VENV)/built $(VENV)/has-bench
 RACES ?= text large unusual forms threads cli fallback arrays nearby
 race: $(VENV)/built $(VENV)/has-bench $(VENV)/has-peers
 	$(BIN)/python bench/race.py $(RACES)
+
+SIDES ?= 100 300
+scale: $(VENV)/built $(VENV)/has-bench
+	$(BIN)/python bench/scale.py $(SIDES)
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info dungeon_fast/*.so dungeon_fast/_core/*.so
