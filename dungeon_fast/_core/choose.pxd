@@ -28,6 +28,9 @@ cdef enum:
     ROLL_COST = 50  # the wavefront, for each roll, however small its box
     WALK_COST = 8  # and for each layer and vector across
     VECTOR_COST = 3  # and for each vector
+    # A box of more lanes than this has left the cache, and each of them costs more.
+    CACHED_LANES = 1 << 18
+    COLD_LANE_COST = 2
     HANDOVER_COST = 2048  # changing engines, however small the dungeon
     LANE_COST = 2  # and for each lane of a plane
 
@@ -109,7 +112,9 @@ cdef inline Py_ssize_t handover_cost(const Wave* wave) noexcept nogil:
 
 cdef inline Py_ssize_t roll_cost(const Wave* wave) noexcept nogil:
     cdef Py_ssize_t walks = length(wave.box.layers) * length(wave.box.lanes) // LANES
-    return ROLL_COST + walks * (WALK_COST + VECTOR_COST * length(wave.box.slices))
+    cdef Py_ssize_t vectors = walks * length(wave.box.slices)
+    cdef Py_ssize_t cold_lanes = max(vectors * LANES - CACHED_LANES, 0)
+    return ROLL_COST + WALK_COST * walks + VECTOR_COST * vectors + COLD_LANE_COST * cold_lanes
 
 
 cdef inline bint open_ring(Scratch* scratch) noexcept nogil:
