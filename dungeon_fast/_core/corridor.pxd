@@ -17,7 +17,7 @@ cdef enum:
     # A thin front has 6 * THIN candidates at most, and each of them lists six more.
     LIST_SLOTS = 36 * THIN + 8
     # Minutes before the engine is chosen anew: rare enough to cost nothing.
-    CREEP_MINUTES = 64
+    CREEP_MINUTES = 256
     FOLLOW_MINUTES = 4096
     # follow() loses its bet at each turn, which costs as much as creeping this far.
     TURN_MINUTES = 4

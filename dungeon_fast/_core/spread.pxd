@@ -1,6 +1,6 @@
 """Runs a front in whichever of the ring queue's loops suits its width."""
 
-from .corridor cimport THIN, creep, creep_together, follow
+from .corridor cimport CREEP_MINUTES, THIN, creep, creep_together, follow
 from .pulse cimport must_stop
 from .ring cimport Front, advance, width
 from .scratch cimport ADVANCE, CREEP, FOLLOW, Scratch
@@ -37,7 +37,7 @@ cdef inline int spread_thin(
         answer = follow(scratch.queue.board, front, other, limit, times)
         if front.minutes > minutes:
             scratch.engines |= FOLLOW
-    if answer != UNDECIDED or front.minutes == limit:
+    if answer != UNDECIDED or front.minutes == limit or front.minutes > minutes + CREEP_MINUTES:
         return answer
     scratch.engines |= CREEP
     if together:
