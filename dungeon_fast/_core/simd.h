@@ -51,7 +51,8 @@ static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t o
     const byte_lanes others = (byte_lanes)in_register(every_lane(0x01010101u * other));
 #if LANES == 16
     const __m512i all = _mm512_loadu_si512(bytes);
-    return _mm512_cmpeq_epi8_mask(all, (__m512i)ones) | _mm512_cmpeq_epi8_mask(all, (__m512i)others);
+    const uint64_t bits = _mm512_cmpeq_epi8_mask(all, (__m512i)ones);
+    return bits | _mm512_cmpeq_epi8_mask(all, (__m512i)others);
 #else
     uint64_t bits = 0;
     for (int i = 0; i < 64; i += 4 * LANES) {
@@ -90,7 +91,8 @@ static inline void bits_to_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {
 #else
         const words copies = {(bits & 255) * ones, (bits >> 8 & 255) * ones};
 #endif
-        *(byte_lanes *)(bytes + i) = (byte_lanes)(((byte_lanes)copies & own_bit) == own_bit) & value;
+        const byte_lanes is_set = (byte_lanes)(((byte_lanes)copies & own_bit) == own_bit);
+        *(byte_lanes *)(bytes + i) = is_set & value;
     }
 #endif
 }
@@ -146,7 +148,8 @@ static inline lanes gather_lanes(const uint8_t *bits, size_t first, uint32_t pit
 #define SHUFFLE(at, by) (by)
 #endif
     const lanes bit = number * pitch + (uint32_t)(first & 7);
-    const lanes low = SHUFFLE(bits + first / 8, bit >> 5), high = SHUFFLE(bits + first / 8 + 4, bit >> 5);
+    const lanes low = SHUFFLE(bits + first / 8, bit >> 5);
+    const lanes high = SHUFFLE(bits + first / 8 + 4, bit >> 5);
     return (low >> (bit & 31) | high << 1 << (~bit & 31)) & (lanes)(number < (uint32_t)count);
 }
 
