@@ -121,8 +121,10 @@ def read_only_view(mask: bytes, shape: tuple[int, ...]) -> NDArray[np.bool_]:
 
 def one_of_each(stack: NDArray[Any], indices: NDArray[np.int64]) -> NDArray[Any]:
     """The cell at `indices[i]` of grid `i`, for each grid."""
-    items = np.arange(len(stack))
     if stack.flags.c_contiguous:  # spares the divisions
-        return stack.reshape(len(stack), -1)[items, indices]
-    cells: NDArray[Any] = stack[(items, *np.unravel_index(indices, stack.shape[1:]))]
+        stack, places = stack.reshape(len(stack), -1), [indices]
+    else:
+        places = list(np.unravel_index(indices, stack.shape[1:]))
+    places.insert(0, np.arange(len(stack)))
+    cells: NDArray[Any] = stack[tuple(places)]
     return cells

@@ -3,6 +3,7 @@
 import os
 import resource
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -97,7 +98,8 @@ for call in (
 """
 
 
-@pytest.mark.usefixtures("backend")
-def test_a_failed_allocation_is_a_memory_error(monkeypatch):
+def test_a_failed_allocation_is_a_memory_error(backend, monkeypatch):
+    if backend == "python" and sysconfig.get_config_var("Py_GIL_DISABLED"):
+        pytest.skip("free-threaded Python reserves its heap ahead, so a later cap does not bite")
     monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")  # so that freed memory is given back
     assert run_python(SQUEEZE).split() == ["True"] * 4

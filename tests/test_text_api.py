@@ -6,6 +6,7 @@ import gzip
 import io
 import os
 import pickle
+import sysconfig
 import threading
 from pathlib import Path
 
@@ -136,3 +137,9 @@ def test_text_needs_only_the_standard_library():
             print("[numpy]" in str(error))
     """
     assert run_python(code) == "11 3\n(2, 3, 4) <svg\nTrue\n"
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
+def test_importing_leaves_the_gil_off():
+    code = "import sys, dungeon_fast.capi; print(sys._is_gil_enabled())"
+    assert run_python(code) == "False\n"
