@@ -38,11 +38,12 @@ def search(data):
     mask.flat[ends % mask.size] = 1
     cells = np.transpose(np.unravel_index(ends % mask.size, mask.shape))
     dungeon = _dungeon.Dungeon(mask, cells[:3], cells[3:])
+    start, exit = map(tuple, cells[:2])
     return (
         dungeon.route(),
         dungeon.distances(limit=data[4] if data[0] & 8 else None).tobytes(),
         dungeon.escape_times(cells[:3], cells[3:]).tolist(),
-        _solve.solve_text(as_text(mask, tuple(cells[0]), tuple(cells[1]))),
+        _solve.solve_text(as_text(mask, start, *{exit} - {start})),
     )
 
 
