@@ -15,6 +15,7 @@ SCRATCH = HERE.parent / "build" / "bench"
 CLOSING_LINE = b"0 0 0\n"
 COMMAND = [str(Path(sys.executable).with_name("dungeon-fast"))]
 COUNT = {"maze": 400, "mixed": 6000, "tiny": 60000}
+LEAST_SECONDS = 4  # for each row of a race, to outlast a noisy spell
 
 
 def scratch(name: str) -> Path:
@@ -60,9 +61,10 @@ def answers_in(output: bytes) -> list[int | None]:
 
 
 def best_times(*jobs: Callable[[], object], rounds: int = 7) -> list[float]:
-    """Take turns, so that a noisy spell hits every job alike."""
-    best = [float("inf")] * len(jobs)
-    for _ in range(rounds):
+    """Take turns, so that a noisy spell hits every job alike. `rounds` is the least number."""
+    best, deadline = [float("inf")] * len(jobs), time.perf_counter() + LEAST_SECONDS
+    while rounds > 0 or time.perf_counter() < deadline:
+        rounds -= 1
         for i, job in enumerate(jobs):
             began = time.perf_counter()
             job()
