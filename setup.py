@@ -13,7 +13,9 @@ from setuptools import Extension, setup
 
 # Only a module of that name gets these flags, and it is loaded only where cpu.h allows.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
-X86_TARGETS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl"]}
+# Generic tuning makes gcc park integers in AVX-512's registers, which slows the thin loops.
+TUNING = ["-mtune=skylake-avx512", "-mprefer-vector-width=512"]
+X86_TARGETS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", *TUNING]}
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv", "-g"]
 DIRECTIVES = {
     "language_level": 3,

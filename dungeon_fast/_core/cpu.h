@@ -7,6 +7,4 @@
 
 static inline int runs_avx2(void) { return HAS("avx2") && HAS("bmi") && HAS("bmi2"); }
 
-static inline int runs_avx512(void) {
-    return runs_avx2() && HAS("avx512f") && HAS("avx512bw") && HAS("avx512vl");
-}
+static inline int runs_avx512(void) { return runs_avx2() && HAS("avx512f") && HAS("avx512bw"); }
