@@ -9,7 +9,7 @@ allowed, so a number fits 32 bits.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport labs
 
-from .memory cimport Block, reserve
+from .memory cimport Block, make_room
 from .simd cimport loose_word
 
 
@@ -77,8 +77,7 @@ cdef inline uint32_t* cells_in(const CellList* cells) noexcept nogil:
 
 cdef inline bint append(CellList* cells, uint32_t cell) noexcept nogil:
     """False if memory has run out."""
-    cdef size_t used = 4 * cells.count
-    if used == cells.block.size and not reserve(&cells.block, 2 * used + 16):
+    if not make_room(&cells.block, cells.count, sizeof(uint32_t)):
         return False
     cells_in(cells)[cells.count] = cell
     cells.count += 1

@@ -22,6 +22,11 @@ cdef inline bint reserve(Block* block, size_t size) noexcept nogil:
     return True
 
 
+cdef inline bint make_room(Block* block, Py_ssize_t count, size_t item_size) noexcept nogil:
+    """For one more item in a list of `count`. Doubling keeps the total cost linear."""
+    return (count + 1) * item_size <= block.size or reserve(block, (2 * count + 8) * item_size)
+
+
 cdef inline void* reserve_dense(Block* block, size_t size) noexcept nogil:
     """Room that starts on a cache line and will be written all over, or NULL."""
     if size + 64 > block.size:

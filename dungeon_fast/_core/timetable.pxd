@@ -4,7 +4,7 @@ from libc.limits cimport INT_MAX, INT_MIN
 from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
-from .memory cimport Block, reserve
+from .memory cimport Block, make_room, reserve
 
 cdef enum:
     DIGIT_BITS = 6  # for sorting: more need fewer passes, but more counters in each
@@ -26,8 +26,7 @@ cdef inline Arrival* arrivals(const Timetable* table) noexcept nogil:
 
 cdef inline bint book(Timetable* table, int32_t time, uint32_t cell) noexcept nogil:
     """False if memory has run out."""
-    cdef size_t used = table.count * sizeof(Arrival)
-    if used == table.block.size and not reserve(&table.block, 2 * used + 64):
+    if not make_room(&table.block, table.count, sizeof(Arrival)):
         return False
     arrivals(table)[table.count] = Arrival(time, cell)
     table.count += 1
