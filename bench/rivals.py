@@ -14,7 +14,7 @@ HERE = Path(__file__).resolve().parent
 SCRATCH = HERE.parent / "build" / "bench"
 CLOSING_LINE = b"0 0 0\n"
 COMMAND = [str(Path(sys.executable).with_name("dungeon-fast"))]
-COUNT = {"maze": 400, "mixed": 6000, "tiny": 60000}
+COUNT = dict.fromkeys(workloads.FAMILIES, 800) | {"maze": 400, "mixed": 6000, "tiny": 60000}
 LEAST_SECONDS = 4  # for each row of a race, to outlast a noisy spell
 
 
@@ -40,7 +40,7 @@ def saved(name: str, make: Callable[[], bytes]) -> Path:
 
 
 def batch(family: str, seed: int, count: int = 0) -> Path:
-    count = count or COUNT.get(family, 800)
+    count = count or COUNT[family]
     return saved(f"{family}-{count}-{seed}", partial(workloads.batch, family, count, seed))
 
 

@@ -1,6 +1,5 @@
 """pytest-benchmark: each backend beside the rival programs, on a batch of each family."""
 
-import importlib
 from functools import cache, partial
 
 import pytest
@@ -19,14 +18,13 @@ pytestmark = pytest.mark.parametrize("family", workloads.FAMILIES)
 @cache
 def case(family):
     """A batch, and the answers of the plainest compiled rival."""
-    path = batch(family, 0, COUNT.get(family, 800) // SHARE)
+    path = batch(family, 0, COUNT[family] // SHARE)
     return path, answers_in(run(program("textbook.cpp"), path))
 
 
 @pytest.mark.parametrize("backend", [*VECTOR_SETS, "python"])
 def test_dungeon_fast(benchmark, family, backend, monkeypatch):
-    core = importlib.import_module(f"dungeon_fast.{_backend._MODULES[backend]}")
-    monkeypatch.setattr(_solve, "core", core)
+    monkeypatch.setattr(_solve, "core", _backend._import(backend))
     path, answers = case(family)
     assert benchmark(solve_text, path.read_bytes()) == answers
 

@@ -1,6 +1,5 @@
 """Runs tests on every backend that this CPU can run. A missing extension fails the run."""
 
-import importlib
 import os
 import platform
 
@@ -18,7 +17,7 @@ def pytest_report_header():
 
 
 def use(name, monkeypatch):
-    core = importlib.import_module(f"dungeon_fast.{_backend._MODULES[name]}")
+    core = _backend._import(name)
     assert name == core.NAME
     for module in (_dungeon, _solve, _stack):
         monkeypatch.setattr(module, "core", core)

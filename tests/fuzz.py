@@ -3,7 +3,6 @@
 Run it with `make fuzz`. Turn each input that it saves into a test.
 """
 
-import importlib
 import sys
 import warnings
 from itertools import cycle
@@ -15,11 +14,11 @@ from support import Trickle, as_text, outcome
 with atheris.instrument_imports(
     include=["dungeon_fast"], exclude=["dungeon_fast._fallback_search"]
 ):
-    from dungeon_fast import _dungeon, _fallback, _preamble, _solve, _strict  # noqa: F401
+    from dungeon_fast import _backend, _dungeon, _fallback, _preamble, _solve, _strict  # noqa: F401
     from dungeon_fast._core.cpu import VECTOR_SETS
 
 MOST_CELLS = 2000  # or one level; more would leave the fallback time for few runs
-CORES = [importlib.import_module(f"dungeon_fast._core.{name}") for name in VECTOR_SETS]
+CORES = list(map(_backend._import, VECTOR_SETS))
 
 
 def read(data):
