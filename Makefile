@@ -3,8 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 PIP := $(BIN)/pip --quiet --disable-pip-version-check
-CYTHON := $(wildcard $(foreach d,dungeon_fast dungeon_fast/_core,$(d)/*.pyx $(d)/*.pxd $(d)/*.pxi))
-CORE := $(CYTHON) $(wildcard dungeon_fast/_core/*.h) setup.py
+CYTHON := $(shell find dungeon_fast -name '*.pyx' -o -name '*.px[di]')
+CORE := $(CYTHON) $(shell find dungeon_fast -name '*.h') setup.py
 
 # A failed compile is an error here, not a quiet fall back to pure Python.
 export DUNGEON_FAST_REQUIRE_BUILD := 1
@@ -38,10 +38,10 @@ sanitize: $(VENV)/built $(VENV)/has-test
 
 FUZZ_SECONDS ?= 600
 fuzz: $(VENV)/built $(VENV)/has-fuzz
-	PYTHON=$(BIN)/python sh tests/fuzz.sh $(FUZZ_SECONDS)
+	PYTHON=$(BIN)/python sh tests/tools/fuzz.sh $(FUZZ_SECONDS)
 
 packages: $(VENV)/has-packages
-	PYTHON=$(BIN)/python sh tests/packages.sh
+	PYTHON=$(BIN)/python sh tests/tools/packages.sh
 
 bench: $(VENV)/built $(VENV)/has-bench
 	$(BIN)/pytest bench --benchmark-group-by=param:family --benchmark-columns=min,median,rounds
@@ -55,7 +55,7 @@ scale: $(VENV)/built $(VENV)/has-bench
 	$(BIN)/python bench/scale.py $(SIDES)
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info dungeon_fast/*.so dungeon_fast/_core/*.so
+	rm -rf $(VENV) build dist *.egg-info $(shell find dungeon_fast -name '*.so')
 
 $(VENV)/made:
 	$(PYTHON) -m venv $(VENV)
@@ -66,7 +66,8 @@ $(VENV)/has-%: $(VENV)/made pyproject.toml
 	$(PIP) install --group $*
 	touch $@
 
-# In this mode the checkout is on the path, where Cython looks for capi.pxd.
+# An editable install hooks into imports only, but Cython looks for capi.pxd on the path.
 $(VENV)/built: $(VENV)/has-build $(CORE)
-	$(PIP) install --no-build-isolation --editable . --config-settings editable_mode=compat
+	$(PIP) install --no-build-isolation --editable .
+	echo $(CURDIR) > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/checkout.pth"
 	touch $@

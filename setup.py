@@ -12,7 +12,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Only a module of that name gets these flags, and it is loaded only where cpu.h allows.
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 # Generic tuning makes gcc park integers in AVX-512's registers, which slows the thin loops.
 TUNING = ["-mtune=skylake-avx512", "-mprefer-vector-width=512"]
 X86_TARGETS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", *TUNING]}
@@ -32,7 +32,7 @@ def extension(name: str, target: list[str]) -> Extension:
         f"dungeon_fast.{name}",
         [f"dungeon_fast/{name.replace('.', '/')}.pyx"],
         include_dirs=["dungeon_fast/_core"],
-        depends=glob("dungeon_fast/_core/*.h"),
+        depends=glob("dungeon_fast/_core/*/*.h"),
         # -O3 is repeated because a CFLAGS in the environment replaces Python's own.
         extra_compile_args=["-O3", "-g0", *target, *checks],
         extra_link_args=checks,
@@ -42,7 +42,7 @@ def extension(name: str, target: list[str]) -> Extension:
 targets = {"cpu": [], "portable": []}
 if sysconfig.get_platform().endswith("x86_64"):
     targets |= X86_TARGETS
-extensions = [extension(f"_core.{name}", flags) for name, flags in targets.items()]
+extensions = [extension(f"_core.targets.{name}", flags) for name, flags in targets.items()]
 extensions.append(extension("capi", []))
 modules = cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES)
 for module in modules:  # cythonize() would drop this

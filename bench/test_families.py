@@ -5,10 +5,10 @@ from functools import cache, partial
 import pytest
 import textbook
 import workloads
+from dungeon_fast._core.cpu import VECTOR_SETS
 from rivals import COUNT, answers_in, batch, program, run
 
 from dungeon_fast import _backend, _solve, solve_text
-from dungeon_fast._core.cpu import VECTOR_SETS
 
 SHARE = 4  # of a race's batch, so that the textbook Python takes seconds and not minutes
 

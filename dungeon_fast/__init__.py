@@ -6,44 +6,51 @@ __all__ = [
     "TRAPPED",
     "Dungeon",
     "InputError",
+    "Terrain",
+    "distances_stack",
     "format_answer",
     "parse_file",
     "parse_text",
+    "routes_stack",
     "solve_file",
     "solve_stack",
     "solve_text",
 ]
 
-TRAPPED = -1
-
 TYPE_CHECKING = False  # importing it from typing would slow the start
 if TYPE_CHECKING:
-    from ._backend import BACKEND
-    from ._dungeon import Dungeon
-    from ._errors import InputError
-    from ._output import format_answer
-    from ._parse import parse_file, parse_text
-    from ._solve import solve_file, solve_text
-    from ._stack import solve_stack
+    from ._api.dungeon import Dungeon
+    from ._api.stacks import distances_stack, routes_stack, solve_stack
+    from ._api.terrain import Terrain
+    from ._api.text.parse import parse_file, parse_text
+    from ._api.text.solve import solve_file, solve_text
+    from ._base.errors import InputError
+    from ._base.shape import TRAPPED
+    from ._core.backend import BACKEND
+    from ._draw.answers import format_answer
 else:
     # Names load on first use: the command pays only for what it runs, and can report a
     # backend that fails to load without a traceback.
     _HOMES = {
-        "BACKEND": "_backend",
-        "Dungeon": "_dungeon",
-        "InputError": "_errors",
-        "format_answer": "_output",
-        "parse_file": "_parse",
-        "parse_text": "_parse",
-        "solve_file": "_solve",
-        "solve_text": "_solve",
-        "solve_stack": "_stack",
+        "BACKEND": "_core.backend",
+        "TRAPPED": "_base.shape",
+        "Dungeon": "_api.dungeon",
+        "InputError": "_base.errors",
+        "Terrain": "_api.terrain",
+        "format_answer": "_draw.answers",
+        **dict.fromkeys(("parse_file", "parse_text"), "_api.text.parse"),
+        **dict.fromkeys(("solve_file", "solve_text"), "_api.text.solve"),
+        **dict.fromkeys(("distances_stack", "routes_stack", "solve_stack"), "_api.stacks"),
     }
 
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name == "movingai":
+            return import_module(f"{__name__}.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = __import__(f"{__name__}.{_HOMES[name]}", fromlist=[name])
+        home = import_module(f"{__name__}.{_HOMES[name]}")
         return globals().setdefault(name, getattr(home, name))
 
     def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-from ._cli import main as _main
+from ._cli.main import main as _main
 
 if __name__ == "__main__":
     raise SystemExit(_main())

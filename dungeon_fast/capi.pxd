@@ -24,3 +24,23 @@ cdef void free_scratch(void* scratch) noexcept nogil
 cdef int escape_time(
     void* scratch, const char* passable, Shape shape, Cell start, Cell exit
 ) noexcept nogil
+
+# A loaded grid: a copy of `passable`, with scratch memory of its own, on which a query costs what
+# it explores. One thread may use it at a time. new_grid() returns NULL for bad input or if memory
+# has run out; free_grid() accepts NULL.
+cdef void* new_grid(
+    const char* passable, Py_ssize_t levels, Py_ssize_t rows, Py_ssize_t columns
+) noexcept nogil
+cdef void free_grid(void* grid) noexcept nogil
+
+# The minutes, or one of the codes above.
+cdef int grid_escape_time(
+    void* grid, Py_ssize_t start_level, Py_ssize_t start_row, Py_ssize_t start_column,
+    Py_ssize_t exit_level, Py_ssize_t exit_row, Py_ssize_t exit_column,
+) noexcept nogil
+
+# Writes the minutes to each cell into `out`, in C order, and `fill` for rock, the unreachable and
+# all beyond `limit`, unless that is negative. Returns 0, NO_MEMORY or BAD_INPUT.
+cdef int grid_distances(
+    void* grid, Py_ssize_t level, Py_ssize_t row, Py_ssize_t column, int limit, int fill, int* out
+) noexcept nogil

@@ -1,13 +1,19 @@
 """Calls dungeon_fast from Cython, without the GIL. Build it with `cythonize -i downstream.pyx`."""
 
-from dungeon_fast.capi cimport Cell, Shape, escape_time, free_scratch, new_scratch
+from dungeon_fast.capi cimport (
+    Cell, Shape, escape_time, free_grid, free_scratch, grid_escape_time, new_grid, new_scratch,
+)
+
+
+cdef Shape checked_shape(bytes passable, tuple shape) except *:
+    if len(passable) != shape[0] * shape[1] * shape[2]:
+        raise ValueError("passable needs one byte for each cell")
+    return Shape(shape[0], shape[1], shape[2])
 
 
 def minutes_to_each(bytes passable, tuple shape, tuple start, list exits):
     """One search for each exit, all in the same scratch memory."""
-    cdef Shape sides = Shape(shape[0], shape[1], shape[2])
-    if len(passable) != sides.levels * sides.rows * sides.columns:
-        raise ValueError("passable needs one byte for each cell")
+    cdef Shape sides = checked_shape(passable, shape)
     cdef const char* cells = passable
     cdef Cell first = Cell(start[0], start[1], start[2]), last
     cdef int minutes
@@ -25,3 +31,19 @@ def minutes_to_each(bytes passable, tuple shape, tuple start, list exits):
     finally:
         free_scratch(scratch)
     return answers
+
+
+def minutes_on_a_loaded_grid(bytes passable, tuple shape, tuple start, list exits):
+    """The same, but the cells are loaded only once. None if they cannot be."""
+    cdef Shape sides = checked_shape(passable, shape)
+    cdef Cell first = Cell(start[0], start[1], start[2])
+    cdef void* grid = new_grid(passable, sides.levels, sides.rows, sides.columns)
+    if grid == NULL:
+        return None
+    try:
+        return [
+            grid_escape_time(grid, first.level, first.row, first.column, level, row, column)
+            for level, row, column in exits
+        ]
+    finally:
+        free_grid(grid)

@@ -1,15 +1,16 @@
 """Runs tests on every backend that this CPU can run. A missing extension fails the run."""
 
-import os
 import platform
 
 import pytest
+from engines import forced
+from running import IS_SANITIZED
 
-from dungeon_fast import _backend, _dungeon, _solve, _stack
-from dungeon_fast._core.cpu import VECTOR_SETS
+from dungeon_fast._core import backend as backends
+from dungeon_fast._core.targets.cpu import VECTOR_SETS
 
 # The fallback has no C to check, and is slow under a sanitizer.
-BACKENDS = [*VECTOR_SETS, *["python"] * (os.environ.get("DUNGEON_FAST_SANITIZE") != "1")]
+BACKENDS = [*VECTOR_SETS, *["python"] * (not IS_SANITIZED)]
 
 
 def pytest_report_header():
@@ -17,12 +18,9 @@ def pytest_report_header():
 
 
 def use(name, monkeypatch):
-    core = _backend._import(name)
-    assert name == core.NAME
-    for module in (_dungeon, _solve, _stack):
-        monkeypatch.setattr(module, "core", core)
-    monkeypatch.setattr(_dungeon, "_COMMON_POOL", [])
+    monkeypatch.setattr(backends, "core", backends.module_of(name).Core())
     monkeypatch.setenv("DUNGEON_FAST_BACKEND", name)
+    assert backends.core.name == name
     return name
 
 
@@ -35,6 +33,12 @@ def backend(request, monkeypatch):
 @pytest.fixture(params=VECTOR_SETS)
 def compiled_backend(request, monkeypatch):
     return use(request.param, monkeypatch)
+
+
+@pytest.fixture
+def forced_engines(request, compiled_backend):
+    with forced(request.param):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,1 +1,1 @@
-"""The compiled core: one set of Cython sources, built once for each vector set."""
+"""The searches. contract.py says what each backend does; backend.py picks one."""

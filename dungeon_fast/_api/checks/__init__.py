@@ -1,0 +1,1 @@
+"""Checks what callers pass, and makes of it what the core takes."""

@@ -1,0 +1,36 @@
+"""The cells that a caller names, and the errors for them."""
+
+from __future__ import annotations
+
+from array import array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from numpy.typing import ArrayLike
+
+    Cells = Sequence[int] | Sequence[Sequence[int]] | ArrayLike
+
+# NumPy's own array and integers, once it has been imported. They have no hidden meaning, such as
+# a mask, so the core may read a cell from them.
+PLAIN_TYPES: set[type] = set()
+
+
+def indices(values: Iterable[int] | bytes = ()) -> array[int]:
+    """Indices as the core takes them."""
+    return array("q", values)
+
+
+def cell_form(shape: tuple[int, ...]) -> str:
+    return "(row, column)" if len(shape) == 2 else "(level, row, column)"
+
+
+def outside(name: str, cell: Iterable[int], shape: tuple[int, ...]) -> IndexError:
+    return IndexError(
+        f"{name} {tuple(cell)} is outside the shape {shape}; a cell is {cell_form(shape)}, from 0"
+    )
+
+
+def in_rock(name: str, cell: Iterable[int]) -> ValueError:
+    return ValueError(f"{name} {tuple(cell)} is in rock; in passable, True (non-zero) is open")

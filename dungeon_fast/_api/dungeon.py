@@ -1,0 +1,124 @@
+"""A grid in which every move takes a minute."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from .._base.moves import STRAIGHT
+from .._base.shape import TRAPPED, Cell, Shape, cell_at, in_three_axes
+from .._text.write import as_text
+from .checks.cells import indices
+from .checks.options import checked_moves, whole_fill, whole_limit
+from .grid import Grid
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    from .checks.cells import Cells
+
+
+class Dungeon(Grid[int]):
+    """An immutable 3D or 2D grid, perhaps with a start and an exit of its own.
+
+    `passable` is bool or integer, non-zero for open, and is copied. `start` and `exit`, here and
+    in the methods, are one cell, a sequence of cells or a bool mask; answers are from the nearest
+    start to the nearest exit. One that is left out is the dungeon's own.
+
+    `connectivity` adds diagonal moves, of a minute each. Unless `cut_corners`, a diagonal needs
+    every cell of the square or cube that it crosses to be open.
+    """
+
+    __module__ = "dungeon_fast"  # pickles must name the public home
+    __slots__ = ()
+    _NAME, _PICKLE_FORMAT = "Dungeon", 2
+
+    def __init__(
+        self,
+        passable: ArrayLike,
+        start: Cells | None = None,
+        exit: Cells | None = None,
+        *,
+        connectivity: int | None = None,
+        cut_corners: bool = False,
+    ) -> None:
+        from .checks import arrays
+
+        cells = arrays.checked_passable(passable)
+        moves = checked_moves(connectivity, cut_corners, cells.ndim)
+        self._load(arrays.as_mask(cells), cells.shape, moves)
+        self._keep_ends(start, exit)
+
+    def distances(
+        self,
+        start: Cells | None = None,
+        *,
+        limit: int | None = None,
+        out: NDArray[np.int32] | None = None,
+        fill: int = TRAPPED,
+    ) -> NDArray[np.int32]:
+        """The minutes to each cell; `fill` for rock, the unreachable and all beyond `limit`."""
+        from .checks import arrays
+
+        starts, limit, fill = self._starts_or_own(start), whole_limit(limit), whole_fill(fill)
+        minutes = arrays.checked_out(out, self._shape, "int32")
+        self._grid.distances(starts, limit, fill, minutes)
+        return minutes
+
+    def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.int32]:
+        """The minutes for N pairs, TRAPPED for no way. Each side is N cells, or one for all."""
+        return self._batch(starts, exits, threads).escape_times("int32")
+
+    def directions(self, exit: Cells | None = None) -> NDArray[np.int8]:
+        """Each cell's first move on its `route`, or zeros at an exit and where there is no way."""
+        from . import surveys
+
+        return surveys.directions(self._field(self._exits_or_own(exit)), self._moves)
+
+    def regions(self) -> tuple[NDArray[np.int32], int]:
+        """Labels for the sets of cells that can reach one another, and their number.
+
+        Rock is 0, and regions count from 1 in the order of their first cells.
+        """
+        from .checks import arrays
+
+        labels = arrays.checked_out(None, self._shape, "int32")
+        return labels, self._grid.regions(labels)
+
+    def farthest_pair(self) -> tuple[Cell, Cell, int] | None:
+        """Two cells that are the most minutes apart, and those minutes. None if all is rock."""
+        from . import surveys
+
+        found = surveys.farthest_pair(self.regions()[0], self._field)
+        return found and (cell_at(found[0], self._shape), cell_at(found[1], self._shape), found[2])
+
+    def _field(self, sources: Any) -> NDArray[np.int32]:
+        from .checks import arrays
+
+        minutes = arrays.checked_out(None, self._shape, "int32")
+        if len(sources):
+            self._grid.distances(sources, whole_limit(None), TRAPPED, minutes)
+        else:
+            minutes.fill(TRAPPED)
+        return minutes
+
+    def to_text(self) -> str:
+        """The header and the levels, which parse_text reads back. A 2D dungeon is one level.
+
+        Text holds the cells only: `connectivity` and `cut_corners` are not written.
+        """
+        if len(set(self._starts)) != 1 or self._starts[0] in self._exits:
+            raise ValueError("text needs exactly one start, which is not also an exit")
+        return as_text(self._grid.mask(), in_three_axes(self._shape), self._starts, self._exits)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._load(*self._checked_state(state))
+
+
+def assemble(mask: bytes, shape: Shape, starts: Iterable[int], exits: Iterable[int]) -> Dungeon:
+    """A dungeon from parts that are known to be sound, without NumPy."""
+    dungeon = Dungeon.__new__(Dungeon)
+    dungeon._load(mask, shape, STRAIGHT)
+    dungeon._starts, dungeon._exits = indices(starts), indices(exits)
+    return dungeon

@@ -1,0 +1,129 @@
+"""A grid in which moves take different times."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from .._base.moves import CUBE, STAY, Moves, long_axes
+from .._draw.scene import SHADES, Scene
+from .checks.options import checked_moves, real, real_limit
+from .grid import Grid
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    from .checks.cells import Cells
+
+
+class Terrain(Grid[float]):
+    """Like a Dungeon, but a move takes its length times the cost of the cell that it enters.
+
+    `spacing` is the length of a move along each axis, and a diagonal is a straight line. `costs`
+    has the grid's shape, and must be positive and finite in every open cell. Both default to 1.
+    """
+
+    __module__ = "dungeon_fast"  # pickles must name the public home
+    __slots__ = ("_costs", "_spacing")
+    _NAME, _PICKLE_FORMAT = "Terrain", 1
+
+    def __init__(
+        self,
+        passable: ArrayLike,
+        start: Cells | None = None,
+        exit: Cells | None = None,
+        *,
+        costs: ArrayLike | None = None,
+        spacing: ArrayLike | None = None,
+        connectivity: int | None = None,
+        cut_corners: bool = False,
+    ) -> None:
+        from .checks import arrays
+
+        cells = arrays.checked_passable(passable)
+        moves = checked_moves(connectivity, cut_corners, cells.ndim)
+        self._load_ground(arrays.as_mask(cells), moves, costs, spacing)
+        self._keep_ends(start, exit)
+
+    def _load_ground(self, mask: NDArray[Any], moves: Moves, costs: Any, spacing: Any) -> None:
+        from .checks import ground
+
+        self._spacing = ground.checked_spacing(spacing, mask.ndim)
+        self._costs = None if costs is None else ground.checked_costs(costs, mask.shape)
+        self._load(
+            mask, mask.shape, moves, ground.ground_of(mask, self._costs, self._spacing, moves)
+        )
+
+    @property
+    def costs(self) -> NDArray[Any] | None:
+        """A read-only array, or None if every cost is 1."""
+        return None if self._costs is None else self._costs.view()
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        return self._spacing
+
+    def distances(
+        self,
+        start: Cells | None = None,
+        *,
+        limit: float | None = None,
+        out: NDArray[np.float64] | None = None,
+        fill: float = inf,
+    ) -> NDArray[np.float64]:
+        """The minutes to each cell; `fill` for rock, the unreachable and all beyond `limit`."""
+        starts, limit = self._starts_or_own(start), real_limit(limit)
+        fill = real(fill, "fill must be a number")
+        minutes = self._field(starts, limit, out, None)
+        if fill != inf:
+            minutes[minutes == inf] = fill
+        return minutes
+
+    def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.float64]:
+        """The minutes for N pairs, inf for no way. Each side is N cells, or one for all."""
+        return self._batch(starts, exits, threads).escape_times("float64")
+
+    def directions(self, exit: Cells | None = None) -> NDArray[np.int8]:
+        """Each cell's first move towards an exit, or zeros at one and where there is no way."""
+        from .checks.extra import np
+
+        arrivals = np.full(self._shape, STAY, np.uint8)
+        self._field(self._exits_or_own(exit), inf, None, arrivals)
+        axes, reverses = long_axes(self._shape), np.zeros((len(CUBE), len(self._shape)), np.int8)
+        reverses[:, axes] = -np.array(CUBE)[:, 3 - len(axes) :]
+        return reverses[arrivals]
+
+    def _field(self, sources: Any, limit: float, out: Any, arrivals: Any) -> NDArray[np.float64]:
+        from .checks import arrays
+
+        minutes = arrays.checked_out(out, self._shape, "float64")
+        for part in arrays.slabs(self._shape):
+            minutes[part] = inf
+        self._grid.lengths(sources, limit, minutes, arrivals)
+        return minutes
+
+    def _scene(self) -> Scene:
+        from .checks.extra import np
+
+        scene = super()._scene()
+        if scene.route:
+            scene.verdict = f"Escaped in {self.escape_time():.6g} minute(s)."
+        if self._costs is not None and self.passable.any():
+            used = np.log(self._costs[self.passable], dtype=np.float64)
+            shades = np.zeros(self._shape, np.uint8)
+            shades[self.passable] = np.interp(used, (used.min(), used.max() + 1e-9), (0, SHADES))
+            scene.shades = shades.tobytes()
+            scene.cost_range = float(np.exp(used.min())), float(np.exp(used.max()))
+        return scene
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        costs = None if self._costs is None else (self._costs.dtype.str, self._costs.tobytes())
+        return *super().__getstate__(), costs, self._spacing
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        from .checks.extra import np
+
+        mask, shape, moves = self._checked_state(state)
+        costs = state[7] and np.frombuffer(state[7][1], state[7][0]).reshape(shape)
+        self._load_ground(np.frombuffer(mask, np.uint8).reshape(shape), moves, costs, state[8])

@@ -1,0 +1,1 @@
+"""The functions that read text: dungeons, and the MovingAI benchmarks."""

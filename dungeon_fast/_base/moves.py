@@ -1,0 +1,62 @@
+"""The moves, as data. Every search, route and picture takes them from here."""
+
+from __future__ import annotations
+
+from itertools import product
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Move = tuple[int, ...]  # what it adds to (level, row, column)
+
+# In the order that routes prefer them. The middle one stays where it is.
+CUBE: tuple[Move, ...] = tuple(product((-1, 0, 1), repeat=3))
+STAY = len(CUBE) // 2
+NAMES = ("up", "", "down"), ("north", "", "south"), ("west", "", "east")  # of each axis's steps
+# For 2D and 3D: each connectivity, and the most axes that its moves go along at once.
+CONNECTIVITIES = {2: {4: 1, 8: 2}, 3: {6: 1, 18: 2, 26: 3}}
+
+
+class Moves:
+    """A neighbourhood. In a grid with fewer than three axes, only moves along those count."""
+
+    def __init__(self, most_axes: int, cuts_corners: bool) -> None:
+        self.most_axes, self.cuts_corners = most_axes, cuts_corners
+        self.table = [move for move in CUBE if 0 < sum(map(abs, move)) <= most_axes]
+        self.bits = sum(1 << CUBE.index(move) for move in self.table)
+
+    def within(self, shape: tuple[int, ...]) -> list[Move]:
+        """Those along the axes of `shape` that are longer than 1, with a step for each axis."""
+        sides = (1, *shape)[-3:]
+        flat = [axis for axis, side in enumerate(sides) if side == 1]
+        return [move[-len(shape) :] for move in self.table if not any(move[k] for k in flat)]
+
+    def needs(self, move: Move) -> list[Move]:
+        """The cells, beside the one that it leaves, that must be open for a move."""
+        if self.cuts_corners:
+            return [move]
+        return [part for part in product(*({0, step} for step in move)) if any(part)]
+
+
+STRAIGHT = Moves(1, cuts_corners=False)
+
+
+class Ground:
+    """How long moves take: their length times the cost of the cell that they enter."""
+
+    def __init__(self, lengths: list[float], costs: Any, cheapest: float) -> None:
+        # For each set of axes, the length of a move along them or, if there is no such move, a
+        # lower bound on the way there. Bit 0 is the last of long_axes(), bit 1 the one before.
+        self.lengths = lengths
+        self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
+        self.cheapest = cheapest
+
+
+def long_axes(shape: tuple[int, ...]) -> list[int]:
+    """The core drops the other axes, and takes these for the last of its three."""
+    return [axis for axis, side in enumerate(shape) if side > 1]
+
+
+def name_of(move: Move) -> str:
+    return "-".join(names[step + 1] for names, step in zip(NAMES, move, strict=True) if step)

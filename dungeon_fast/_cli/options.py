@@ -1,0 +1,86 @@
+"""The command's arguments."""
+
+from __future__ import annotations
+
+from .._draw.answers import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from typing import NoReturn
+
+_EXAMPLE = """\
+example:
+  printf '1 2 2\\nS.\\n#E\\n\\n0 0 0\\n' | dungeon-fast --route
+  Escaped in 2 minute(s).
+  east 1, south 1
+
+exit status: 0 done, 1 bad input or a failed read or write, 2 bad usage"""
+
+
+class Options:
+    files: list[str]
+    threads = 0
+    strict = json = route = show = version = False
+    svg: str | None = None
+    help = ""  # the text, if it was asked for; argparse would hide a failure to print it
+
+
+def parse_options(arguments: list[str]) -> Options:
+    """Exits with status 2 on bad usage."""
+    options = Options()
+    if any(argument.startswith("-") and argument != "-" for argument in arguments):
+        _parse_flags(arguments, options)
+    else:
+        options.files = arguments
+    options.files = options.files or ["-"]
+    return options
+
+
+def _parser() -> ArgumentParser:
+    import argparse  # takes as long as all the rest of the start
+
+    def thread_count(text: str) -> int:
+        if not (text.isascii() and text.isdigit()):
+            raise argparse.ArgumentTypeError(f"expected a number, 0 or more, not {text!r}")
+        return int(text)
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            super().error(printable(message))  # it may quote an argument
+
+    parser = Parser(
+        prog="dungeon-fast",
+        usage="%(prog)s [FILE ...] [options]",
+        description="Find the quickest way out of 3D dungeons (UVa 532, Dungeon Master).\n"
+        "With no FILE, or for -, read standard input.",
+        epilog=_EXAMPLE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        add_help=False,
+        allow_abbrev=False,  # an abbreviation would break when a flag is added
+    )
+    add = parser.add_argument
+    add("files", nargs="*", help=argparse.SUPPRESS)
+    add("--threads", type=thread_count, metavar="N", help="use N threads (default 0: every CPU)")
+    add("--strict", action="store_true", help="accept only the statement's exact form")
+    add("--json", action="store_true", help="print one JSON object for each dungeon")
+    add("--route", action="store_true", help="also print the moves, or with --json the cells")
+    add("--show", action="store_true", help="draw each dungeon above its answer")
+    add("--svg", metavar="DIR", help="write a picture of each dungeon into DIR")
+    add("--version", action="store_true", help="print the version and the backend in use")
+    add("-h", "--help", action="store_true", help="print this help")
+    return parser
+
+
+def _parse_flags(arguments: list[str], options: Options) -> None:
+    parser = _parser()
+    # parse_intermixed_args() mishandles "--" in some Pythons, so it never sees one.
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    parser.parse_intermixed_args(arguments[:end], options)
+    options.files += arguments[end + 1 :]
+    if options.help:
+        options.help = parser.format_help()
+    if options.json and options.show:
+        parser.error("--show and --json cannot be combined: both need standard output")
+    if options.svg == "":
+        parser.error("--svg needs a directory")

@@ -1,0 +1,53 @@
+"""Blocks of memory, which grow on demand and are reused."""
+
+from libc.stdint cimport uintptr_t
+from libc.stdlib cimport calloc, free, realloc
+
+
+cdef extern from "simd/pages.h" nogil:
+    void prefer_huge_pages(void* memory, size_t size)
+
+
+cdef struct Block:
+    void* memory  # owned; a zeroed Block is empty
+    size_t size
+
+
+cdef inline bint reserve(Block* block, size_t size) noexcept nogil:
+    """Make room for `size` bytes, keeping the contents. False if memory has run out."""
+    cdef void* memory
+    if size > block.size:
+        memory = realloc(block.memory, size)
+        if memory == NULL:
+            return False
+        block.memory, block.size = memory, size
+    return True
+
+
+cdef inline bint make_room(Block* block, size_t size) noexcept nogil:
+    """The same for a list that grows step by step. Doubling keeps the total cost linear."""
+    return size <= block.size or reserve(block, 2 * size + 64)
+
+
+cdef inline void* reserve_dense(Block* block, size_t size) noexcept nogil:
+    """Room that starts on a cache line and will be written all over, or NULL."""
+    if size + 64 > block.size:
+        release(block)
+        if not reserve(block, size + 64):
+            return NULL
+        prefer_huge_pages(block.memory, block.size)
+    return <void*>((<uintptr_t>block.memory + 63) & ~<uintptr_t>63)
+
+
+cdef inline void* reserve_zeros(Block* block, size_t size) noexcept nogil:
+    """For a block that its user leaves zeroed, or NULL. Pages cost nothing until written."""
+    if size > block.size:
+        release(block)
+        block.memory = calloc(size, 1)
+        block.size = size if block.memory else 0
+    return block.memory
+
+
+cdef inline void release(Block* block) noexcept nogil:
+    free(block.memory)
+    block.memory, block.size = NULL, 0

@@ -1,0 +1,1 @@
+"""The fallback: the core in pure Python."""

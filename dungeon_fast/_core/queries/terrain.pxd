@@ -1,0 +1,41 @@
+"""Queries where moves take different times. All run in buckets."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t
+
+from ..engines.buckets.search cimport Job, search
+from ..engines.buckets.retrace cimport follow_arrivals
+from ..grid.bitmap cimport CellList, volume
+from ..grid.ground cimport Ground
+from ..grid.memory cimport reserve
+from ..grid.status cimport NO_MEMORY, TRAPPED
+from .pair cimport check_regions
+from .workspace cimport Workspace
+
+
+cdef inline Job job_from(const CellList* sources, const CellList* targets, bint is_backward) noexcept nogil:
+    return Job(sources, targets, is_backward, INFINITY, 0, NULL, NULL, 0, INFINITY)
+
+
+cdef inline int run_job(Workspace* space, const Ground* ground, Job* job) noexcept nogil:
+    """For a job between the workspace's ends. Returns 0, TRAPPED or another status."""
+    cdef int status = TRAPPED if space.ends.exits.count == 0 else check_regions(space)
+    cdef Py_ssize_t began = space.pulse.cycles
+    status = status or search(&space.buckets, &space.grid, space.moves, ground, job, &space.pulse)
+    if status == 0 and job.best == INFINITY:
+        space.trapped_cycles += space.pulse.cycles - began
+        return TRAPPED
+    return status
+
+
+cdef inline int add_terrain_route(Workspace* space, const Ground* ground) noexcept nogil:
+    """Append its indices to `space.route`. Returns its moves, or a status."""
+    cdef Job job = job_from(&space.ends.exits, &space.ends.starts, True)
+    cdef Py_ssize_t first = space.route.count
+    if not reserve(&space.buckets.arrivals, volume(&space.grid)):
+        return NO_MEMORY
+    job.arrivals = <uint8_t*>space.buckets.arrivals.memory
+    cdef int status = run_job(space, ground, &job)
+    if status == 0 and not follow_arrivals(job.arrivals, &space.grid, job.nearest, &space.route):
+        return NO_MEMORY
+    return status or space.route.count - first - 1

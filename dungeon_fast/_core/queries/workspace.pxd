@@ -1,0 +1,138 @@
+"""A grid, a question about it, and the memory of every engine. One thread uses it at a time."""
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from ..engines.buckets.search cimport Buckets, release_buckets
+from ..engines.regions cimport Regions, release_regions
+from ..engines.ring.general cimport Ring, release_ring
+from ..engines.ring.shared cimport Shared, release_shared
+from ..engines.sweep cimport Sweep, release_sweep
+from ..engines.tiles.aim cimport Aim, release_aim
+from ..engines.tiles.flood cimport Flood, release_flood
+from ..engines.tiles.tiling cimport Tiling, release_tiling
+from ..engines.tiles.times cimport Times, release_times
+from ..engines.wave cimport Wave, release_wave
+from ..grid.bitmap cimport (
+    SPAN, CellList, Ends, Grid, Triple, append, lay_out, level_step, low_bits, number_of, open_from,
+    row_step,
+)
+from ..grid.mask cimport load_mask
+from ..grid.memory cimport release
+from ..grid.moves cimport Moves
+from ..grid.pulse cimport Pulse
+from ..grid.status cimport NO_MEMORY
+from ..grid.text cimport Loader, release_loader
+from ..simd.simd cimport bit_count
+
+cdef enum:
+    # The engines, in the order of contract.ENGINES.
+    TINY = 1
+    SWEEP = 2
+    WAVE = 4
+    WALK = 8
+    SHARED = 16
+    AIM = 32
+    FLOOD = 64
+    RING = 128
+    REGIONS = 256
+    BUCKETS = 512
+
+    # A grid is made of corridors if fewer than 1 / FORK_SHARE of the open cells have three ways
+    # or more. More samples mistake fewer grids, and take longer.
+    FORK_SHARE = 6
+    SAMPLES = 12
+
+
+cdef struct Choice:
+    int engines  # those that may run
+    bint is_forced  # also where another would be quicker
+
+
+cdef struct Workspace:
+    # Zeroed, it lacks only its choice, moves and grid.
+    Choice choice
+    Moves moves
+    Grid grid
+    Ends ends
+    Pulse pulse
+    CellList route  # indices
+
+    # What is known of the grid.
+    bint is_reused  # it has been asked about before, so it is worth preparing for more
+    int corridors  # 1 or -1 once sampled
+    Py_ssize_t trapped_cycles  # spent on searches that found no way
+
+    Loader loader
+    Sweep sweep
+    Wave wave
+    Shared shared
+    Ring ring
+    Tiling tiling
+    Times times
+    Flood flood
+    Aim aim
+    Regions regions
+    Buckets buckets
+
+
+cdef inline void release_workspace(Workspace* space) noexcept nogil:
+    release(&space.ends.starts.block)
+    release(&space.ends.exits.block)
+    release(&space.route.block)
+    release_loader(&space.loader)
+    release_sweep(&space.sweep)
+    release_wave(&space.wave)
+    release_shared(&space.shared)
+    release_ring(&space.ring)
+    release_tiling(&space.tiling)
+    release_times(&space.times)
+    release_flood(&space.flood)
+    release_aim(&space.aim)
+    release_regions(&space.regions)
+    release_buckets(&space.buckets)
+
+
+cdef inline void forget_grid(Workspace* space) noexcept nogil:
+    space.is_reused, space.corridors, space.trapped_cycles = False, 0, 0
+    space.tiling.tiles, space.regions.labels = NULL, NULL
+
+
+cdef inline int take_mask(
+    Workspace* space, const uint8_t* mask, const uint8_t* end, Triple shape
+) noexcept nogil:
+    """Load a grid into the workspace's own memory. Returns 0 or a status."""
+    forget_grid(space)
+    if not lay_out(&space.grid, &space.loader.bitmap, shape, 1):
+        return NO_MEMORY
+    return load_mask(&space.grid, mask, end, &space.pulse)
+
+
+cdef inline bint take_cell(CellList* cells, const Grid* grid, Py_ssize_t index) noexcept nogil:
+    """Make one cell the whole list. False if memory has run out."""
+    cells.count = 0
+    return append(cells, number_of(grid, index))
+
+
+cdef inline bint may_run(const Workspace* space, int engine, bint is_apt) noexcept nogil:
+    return space.choice.engines & engine and (is_apt or space.choice.is_forced)
+
+
+cdef inline bint has_corridors(Workspace* space) noexcept nogil:
+    if space.corridors == 0:
+        space.corridors = 1 if has_few_forks(&space.grid) else -1
+    return space.corridors > 0
+
+
+cdef inline bint has_few_forks(const Grid* grid) noexcept nogil:
+    cdef Py_ssize_t[3] steps = [1, row_step(grid), level_step(grid)]
+    cdef Py_ssize_t sample, cell, axis, side, cells = 0, forks = 0
+    cdef uint64_t open, near, one, two, three
+    for sample in range(min(<int>SAMPLES + (grid.size >> 14), grid.size // SPAN + 1, 256)):
+        cell = grid.size * ((sample + 1) * 40503 & 0xFFFF) >> 16  # golden steps meet no lattice
+        open, one, two, three = open_from(grid, cell) & low_bits(SPAN), 0, 0, 0
+        for axis in range(3):
+            for side in range(-1, 2, 2):
+                near = open_from(grid, cell + side * steps[axis]) if steps[axis] else 0
+                three, two, one = three | two & near, two | one & near, one | near
+        cells, forks = cells + bit_count(open), forks + bit_count(open & three)
+    return FORK_SHARE * forks < cells

@@ -1,0 +1,26 @@
+/* x86-64 with AVX2. simd.h says what these do. No pext or pdep: AMD's are slow before Zen 3. */
+#include <immintrin.h>
+#define VECTOR_SET "avx2"
+#define VECTOR_BYTES 32
+#include "types.h"
+
+static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+    const byte_lanes low = *(const byte_lanes *)bytes, high = *(const byte_lanes *)(bytes + 32);
+    const uint32_t first = _mm256_movemask_epi8((__m256i)((low == one) | (low == other)));
+    return (uint64_t)_mm256_movemask_epi8((__m256i)((high == one) | (high == other))) << 32 | first;
+}
+
+static inline byte_lanes bits_to_bytes(uint64_t bits) {
+    const words sources = {0, EVERY_BYTE, 2 * EVERY_BYTE, 3 * EVERY_BYTE}, own = (words){0} + OWN_BITS;
+    const words copies = (words)_mm256_shuffle_epi8(_mm256_set1_epi32(bits), (__m256i)sources);
+    return (byte_lanes)((byte_lanes)(copies & own) == (byte_lanes)own);
+}
+
+static inline int any_bit(lanes v) { return !_mm256_testz_si256((__m256i)v, (__m256i)v); }
+
+#define UP(v, size) _mm256_alignr_epi8(v, _mm256_permute2x128_si256(v, v, 0x08), 16 - (size))
+#define DOWN(v, size) _mm256_alignr_epi8(_mm256_permute2x128_si256(v, v, 0x81), v, size)
+static inline lanes lanes_up(lanes v) { return (lanes)UP((__m256i)v, 4); }
+static inline lanes lanes_down(lanes v) { return (lanes)DOWN((__m256i)v, 4); }
+static inline words words_up(words v) { return (words)UP((__m256i)v, 8); }
+static inline words words_down(words v) { return (words)DOWN((__m256i)v, 8); }

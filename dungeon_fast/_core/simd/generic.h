@@ -1,0 +1,27 @@
+/* Any CPU, in the compiler's own vectors. simd.h says what these do. */
+#define VECTOR_SET "portable"
+#define VECTOR_BYTES 16
+#include "types.h"
+
+static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 16) {
+        const byte_lanes some = *(const byte_lanes *)(bytes + i);
+        const words own = (words)((some == one) | (some == other)) & OWN_BITS;
+        /* The product sums a word's bytes into the top one. */
+        bits |= (own[0] * EVERY_BYTE >> 56 | own[1] * EVERY_BYTE >> 56 << 8) << i;
+    }
+    return bits;
+}
+
+static inline byte_lanes bits_to_bytes(uint64_t bits) {
+    const words copies = {(bits & 255) * EVERY_BYTE, (bits >> 8 & 255) * EVERY_BYTE};
+    return (byte_lanes)((byte_lanes)(copies & OWN_BITS) != 0);
+}
+
+static inline int any_bit(lanes v) { return (((words)v)[0] | ((words)v)[1]) != 0; }
+
+static inline lanes lanes_up(lanes v) { return (lanes){0, v[0], v[1], v[2]}; }
+static inline lanes lanes_down(lanes v) { return (lanes){v[1], v[2], v[3], 0}; }
+static inline words words_up(words v) { return (words){0, v[0]}; }
+static inline words words_down(words v) { return (words){v[1], 0}; }

@@ -1,0 +1,51 @@
+/* What Cython cannot say: vector types and intrinsics. The compiler's target picks a CPU's header.
+
+   Each header sets VECTOR_BYTES, includes types.h, and defines:
+     bytes_either(bytes, one, other)  for 64 bytes, bit i is set where bytes[i] is either value
+     bits_to_bytes(bits)              byte i is 255 where bit i is set, else 0
+     any_bit(v)                       whether v is not all zeros
+     lanes_up(v), lanes_down(v)       lane i moves to i + 1 or to i - 1, and a zero comes in
+     words_up(v), words_down(v)       the same for 64-bit words */
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
+#error "the core needs a little-endian 64-bit target"
+#endif
+
+#if defined(__AVX512BW__)
+#include "avx512.h"
+#elif defined(__AVX2__)
+#include "avx2.h"
+#elif defined(__SSE2__)
+#include "sse2.h"
+#else
+#include "generic.h"
+#endif
+
+#define bytes_equal(bytes, value) bytes_either(bytes, value, value)
+
+/* Set bytes[i] to `value` where bit i is set, for 64 bytes. */
+static inline void blend_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {
+    for (int i = 0; i < 64; i += VECTOR_BYTES) {
+        byte_lanes *some = (byte_lanes *)(bytes + i);
+        *some ^= (*some ^ value) & bits_to_bytes(bits >> i);
+    }
+}
+
+/* Without the instruction, the builtin is a call into the compiler's library. */
+static inline int bit_count(uint64_t bits) {
+#if defined(__POPCNT__) || defined(__aarch64__)
+    return __builtin_popcountll(bits);
+#else
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+#endif
+}
+
+static inline uint64_t high_product(uint64_t one, uint64_t other) {
+    return (unsigned __int128)one * other >> 64;
+}
+
+/* The offset may lead outside the block, where a pointer must not go. */
+static inline void prefetch_at(const void *base, ptrdiff_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)base + offset));
+}

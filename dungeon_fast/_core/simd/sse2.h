@@ -1,0 +1,28 @@
+/* Any x86-64. simd.h says what these do. */
+#include <emmintrin.h>
+#define VECTOR_SET "portable"
+#define VECTOR_BYTES 16
+#include "types.h"
+
+static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 16) {
+        const byte_lanes some = *(const byte_lanes *)(bytes + i);
+        bits |= (uint64_t)_mm_movemask_epi8((__m128i)((some == one) | (some == other))) << i;
+    }
+    return bits;
+}
+
+static inline byte_lanes bits_to_bytes(uint64_t bits) {
+    const byte_lanes own = (byte_lanes)(words){OWN_BITS, OWN_BITS};
+    const __m128i pairs = _mm_unpacklo_epi8(_mm_cvtsi32_si128(bits), _mm_cvtsi32_si128(bits));
+    const byte_lanes copies = (byte_lanes)_mm_shuffle_epi32(_mm_unpacklo_epi16(pairs, pairs), 0x50);
+    return (byte_lanes)((copies & own) == own);
+}
+
+static inline int any_bit(lanes v) { return _mm_movemask_epi8((__m128i)(v == 0)) != 0xFFFF; }
+
+static inline lanes lanes_up(lanes v) { return (lanes)_mm_slli_si128((__m128i)v, 4); }
+static inline lanes lanes_down(lanes v) { return (lanes)_mm_srli_si128((__m128i)v, 4); }
+static inline words words_up(words v) { return (words)_mm_slli_si128((__m128i)v, 8); }
+static inline words words_down(words v) { return (words)_mm_srli_si128((__m128i)v, 8); }

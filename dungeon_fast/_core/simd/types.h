@@ -1,0 +1,22 @@
+/* Vectors of VECTOR_BYTES, which may stand at any address. */
+#include <stddef.h>
+#include <stdint.h>
+
+#define LANES (VECTOR_BYTES / 4)
+#define WORDS (VECTOR_BYTES / 8)
+#define UNALIGNED __attribute__((aligned(1), may_alias))
+typedef uint8_t byte_lanes __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
+typedef uint32_t lanes __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
+typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
+typedef uint32_t eight_lanes __attribute__((vector_size(32))) UNALIGNED;
+typedef uint64_t loose_word UNALIGNED;
+
+/* Return types for a function that each caller needs compiled for its constant arguments. */
+#define inlined_void __attribute__((always_inline)) void
+#define inlined_int __attribute__((always_inline)) int
+#pragma GCC diagnostic ignored "-Wattributes" /* Cython gives variables the return type too */
+
+#define EVERY_BYTE 0x0101010101010101ULL
+#define OWN_BITS 0x8040201008040201ULL /* byte k holds its bit k */
+
+static inline lanes every_lane(uint32_t value) { return (lanes){0} + value; }

@@ -1,0 +1,1 @@
+"""One module for each CPU, all built from the same bindings."""

@@ -1,0 +1,1 @@
+"""Reads and writes dungeon text. Start at reader.py."""

@@ -1,0 +1,8 @@
+"""Reads the maps and scenarios of the MovingAI benchmarks. Needs NumPy.
+
+Cells are indexed as everywhere in dungeon_fast, which is the files' `x y z` reversed.
+"""
+
+from ._api.text.movingai import Scenario, read_map, read_scenario
+
+__all__ = ["Scenario", "read_map", "read_scenario"]

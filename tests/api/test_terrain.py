@@ -1,0 +1,109 @@
+"""Terrain against plain Dijkstra."""
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+import oracle
+import pytest
+from grids import U, open_cells, scattered
+
+from dungeon_fast import Terrain
+
+pytestmark = pytest.mark.usefixtures("backend")
+NEIGHBOURHOODS = [(4, False), (6, False), *((n, cut) for n in (8, 18, 26) for cut in (False, True))]
+in_every_neighbourhood = pytest.mark.parametrize("moves", NEIGHBOURHOODS, ids=str)
+COSTS = {
+    "none": lambda rng, shape: None,
+    "bytes": lambda rng, shape: rng.integers(1, 10, shape, np.uint8),
+    "big-endian": lambda rng, shape: rng.integers(1, 5000, shape).astype(">i2"),
+    "floats": lambda rng, shape: rng.uniform(0.5, 3, shape).astype(np.float32),
+    "nearly even": lambda rng, shape: rng.uniform(1, 1.001, shape),
+    "far apart": lambda rng, shape: 10 ** rng.uniform(-6, 9, shape),
+}
+
+
+def close(found, expected):
+    return np.allclose(found, expected, rtol=1e-9, atol=0)
+
+
+@cache
+def cases(moves):
+    rng, found, axes = np.random.default_rng(moves[0]), [], 2 if moves[0] in (4, 8) else 3
+    for i, make_costs in enumerate([*COSTS.values()] * 4):
+        shape = rng.integers(1, 14 if axes == 2 else 6, axes)
+        shape[i % axes] += 1
+        mask = scattered(rng, tuple(shape), rng.uniform(0, 0.5))[0]
+        spacing = ((1, 1, 1), (40, 4, 4), (0.3, 1, 2.5), (1e-3, 1e3, 1))[i // len(COSTS)][:axes]
+        given = {"costs": make_costs(rng, mask.shape), "spacing": spacing}
+        given |= {"connectivity": moves[0], "cut_corners": moves[1]}
+        ends = [open_cells(rng, mask, rng.choice([1, 1, 3])) for _ in "SE"]
+        found.append((mask, ends, given, oracle.World(mask, **given)))
+    return found
+
+
+@in_every_neighbourhood
+def test_minutes_routes_and_fields(moves):
+    for mask, (starts, exits), given, world in cases(moves):
+        terrain, field = Terrain(mask, starts, exits, **given), world.field(starts)
+        least, route = min(field[cell] for cell in exits), terrain.route()
+        assert close(terrain.distances(), field)
+        if least == np.inf:
+            assert terrain.escape_time() is route is None
+        else:
+            assert close(terrain.escape_time(), least)
+            assert route[0] in starts and route[-1] in exits and route == terrain.route()
+            assert close(sum(world.time(*move) for move in pairwise(route)), least)
+        limit = 1.0001 * np.median(field[field < np.inf])
+        assert close(terrain.distances(limit=limit, fill=-1), np.where(field > limit, -1, field))
+
+
+@in_every_neighbourhood
+def test_directions_lead_to_the_nearest_exit(moves):
+    for mask, (_, exits), given, world in cases(moves):
+        left, directions = (
+            world.field(exits, backward=True),
+            Terrain(mask, **given).directions(exits),
+        )
+        assert np.array_equal(directions.any(axis=-1), (left > 0) & (left < np.inf))
+        for first in np.argwhere(directions.any(axis=-1))[::5]:
+            cell, minutes = tuple(first.tolist()), 0
+            for _ in range(mask.size):
+                if cell not in exits:
+                    cell, before = tuple((cell + directions[cell].astype(int)).tolist()), cell
+                    minutes += world.time(before, cell)
+            assert cell in exits
+            assert close(minutes, left[tuple(first)])
+
+
+@cache
+def swamp(kind):
+    rng = np.random.default_rng(7)
+    mask, point, _ = scattered(rng, (50, 50), 0.3)
+    given = {"costs": COSTS[kind](rng, mask.shape), "spacing": (1, 1), "connectivity": 8}
+    world = oracle.World(mask, **given)
+    return mask, given, point, world.field([point]), world.field([point], backward=True)
+
+
+@pytest.mark.parametrize("kind", COSTS)
+def test_a_batch_knows_which_way_it_goes(kind):
+    mask, given, point, away, towards = swamp(kind)
+    terrain, cells = Terrain(mask, **given), np.argwhere(mask)[::7]
+    assert close(terrain.escape_times(point, cells, threads=2), away[tuple(cells.T)])
+    assert close(terrain.escape_times(cells, point, threads=2), towards[tuple(cells.T)])
+    for cell, route in zip(cells[::40], terrain.routes(cells[::40], point), strict=True):
+        assert terrain.route(cell, point) == (None if route is None else list(map(tuple, route)))
+        assert close(
+            terrain.escape_time(cell, point) or np.inf * any(cell != point), towards[tuple(cell)]
+        )
+
+
+def test_costs_are_copied_and_ignored_in_rock():
+    costs = np.where(U, 2, np.nan)
+    terrain = Terrain(U, (0, 0), (0, 2), costs=costs, spacing=0.5)
+    costs[:] = 9
+    assert (terrain.escape_time(), terrain.spacing, terrain.costs[0, 0]) == (6, (0.5, 0.5), 2)
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        terrain.costs.flags.writeable = True
+    assert (Terrain(U).costs, Terrain(U).spacing) == (None, (1, 1))
+    assert not Terrain(U).directions().any()

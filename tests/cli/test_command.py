@@ -1,0 +1,193 @@
+"""The command as a subprocess: inputs, flags, output and status."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import oracle
+import pytest
+from grids import as_text, scattered, snake
+from running import SAMPLE, SAMPLE_OUTPUT, needs_posix, run, run_program
+
+import dungeon_fast
+from dungeon_fast import parse_text
+from dungeon_fast._core.targets.cpu import VECTOR_SETS
+
+BAD = b"1 1 2\nSE\n\n1 2 2\nS.\n.x\n\n0 0 0\n"
+ODD_NAME = 'a "b" <i>&\x1b[31m\né.in'
+
+
+@pytest.fixture
+def sample():
+    Path("sample.in").write_bytes(SAMPLE)
+    return "sample.in"
+
+
+def results(done):
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_the_default_backend_is_the_best_compiled_one(monkeypatch):
+    monkeypatch.delenv("DUNGEON_FAST_BACKEND", raising=False)
+    script = Path(sys.executable).with_name("dungeon-fast")
+    line = f"dungeon-fast {dungeon_fast.__version__} (backend: {VECTOR_SETS[0]})\n"
+    assert subprocess.check_output([script, "--version"], text=True) == line
+
+
+def test_a_forced_backend_is_named(backend):
+    done = run("--version")
+    assert (done.stdout.split()[-1], done.stderr) == (f"{backend})".encode(), b"")
+
+
+@pytest.mark.parametrize("name", sorted({"nonsense", "avx2", "avx512"} - {*VECTOR_SETS}))
+def test_an_unusable_backend_is_one_line(name, monkeypatch):
+    monkeypatch.setenv("DUNGEON_FAST_BACKEND", name)
+    done = run(stdin=SAMPLE)
+    cause = "is unknown" if name == "nonsense" else "is beyond this CPU"
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert re.fullmatch(f"dungeon-fast: .*'{name}' {cause}.*\n", done.stderr.decode())
+
+
+@pytest.mark.usefixtures("backend")
+def test_files_and_standard_input(sample):
+    assert results(run(stdin=SAMPLE)) == (0, SAMPLE_OUTPUT, b"")
+    done = run(sample, "--threads", 2, "-", "--", sample, stdin=b"1 1 2\nES")
+    assert results(done) == (0, SAMPLE_OUTPUT + b"Escaped in 1 minute(s).\n" + SAMPLE_OUTPUT, b"")
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"], ["--route"], ["--show"], ["--svg", "out"]])
+def test_an_error_is_one_line_after_the_answers(flags, sample):
+    Path("caves.in").write_bytes(BAD)
+    done = run(sample, "caves.in", *flags, stderr=subprocess.STDOUT)
+    *lines, error = done.stdout.decode().splitlines()
+    assert done.returncode == 1
+    assert error == "caves.in:6:2: dungeon 2: 'x' is not a cell; use '#', '.', 'S' or 'E'"
+    assert len([line for line in lines if re.search("minute|Trapped", line)]) == 3
+
+
+def test_text_after_the_closing_line_is_one_warning():
+    warning = b"<stdin>: warning: the text after '0 0 0' was ignored, from line 23 on\n"
+    assert results(run(stdin=SAMPLE * 3)) == (0, SAMPLE_OUTPUT, warning)
+
+
+@pytest.mark.usefixtures("backend")
+def test_strict():
+    assert results(run("--strict", stdin=SAMPLE)) == (0, SAMPLE_OUTPUT, b"")
+    done = run("--strict", "--json", stdin=SAMPLE.replace(b"#E#\n", b"#E# \n"))
+    assert (done.returncode, json.loads(done.stdout)["minutes"]) == (1, 11)
+    assert done.stderr.startswith(b"<stdin>:19:4: dungeon 2: strict form: ")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--json", "--show"], b"cannot be combined"),
+        (["--threads", "-1"], b"0 or more"),
+        (["--threads", "many"], b"0 or more"),
+        (["--svg"], b"expected one argument"),
+        (["--svg", ""], b"needs a directory"),
+        (["--js"], b"unrecognized"),
+        (["--\x1b[31m\nred"], b"unrecognized arguments: --\\x1b[31m\\nred"),
+    ],
+)
+def test_bad_usage(flags, cause):
+    done = run(*flags)
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert cause in done.stderr.splitlines()[-1]
+
+
+@needs_posix
+def test_help_fits_a_screen_and_its_example_works(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = run("--help").stdout.decode().splitlines()
+    assert len(lines) < 24
+    assert max(map(len, lines)) < 80
+    command, *printed = lines[lines.index("example:") + 1 :][:3]
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    output = subprocess.check_output(command, shell=True, text=True)
+    assert output.splitlines() == [line.strip() for line in printed]
+
+
+@pytest.mark.usefixtures("backend")
+def test_json_records_and_routes():
+    rng = np.random.default_rng(5)
+    cases = [scattered(rng, tuple(rng.integers(2, 7, 3))) for _ in range(40)]
+    text = b"".join(as_text(*case) for case in cases)
+    plain, routed = (
+        run(*flags, stdin=text).stdout for flags in (["--json"], ["--json", "--route"])
+    )
+    records = zip(cases, plain.splitlines(), routed.splitlines(), strict=True)
+    for number, ((mask, start, exit), short, long) in enumerate(records, 1):
+        route = oracle.route(mask, [start], [exit])
+        minutes = route and len(route) - 1
+        expected = {"file": "-", "dungeon": number, "shape": [*mask.shape], "minutes": minutes}
+        assert json.loads(short) == expected
+        assert json.loads(long) == expected | {"route": route and list(map(list, route))}
+
+
+def test_route_in_words():
+    assert run("--route", stdin=SAMPLE).stdout.decode().splitlines() == [
+        "Escaped in 11 minute(s).",
+        "east 4, south 2, west 1, south 1, down 1, east 1, down 1",
+        "Trapped!",
+    ]
+    assert run("--route", stdin=b"2 2 1\nE\n#\n\n.\nS\n").stdout.endswith(b"north 1, up 1\n")
+
+
+@pytest.mark.usefixtures("backend")
+def test_pictures_of_inputs_with_one_name_do_not_collide(sample):
+    os.mkdir("other")
+    Path("other", sample).write_bytes(b"1 1 2\nSE")
+    done = run("--svg", "new/pictures", sample, f"other/{sample}", "-", stdin=b"1 1 3\nS#E")
+    assert (done.returncode, done.stderr) == (0, b"")
+    dungeons = parse_text(SAMPLE) + parse_text("1 1 2\nSE\n1 1 3\nS#E")
+    pictures = {path.name: path.read_text() for path in Path("new/pictures").iterdir()}
+    names = ["1-sample-0001.svg", "1-sample-0002.svg", "2-sample-0001.svg", "3-stdin-0001.svg"]
+    assert pictures == dict(zip(names, (dungeon.to_svg() for dungeon in dungeons), strict=True))
+
+
+@needs_posix
+def test_a_file_name_stays_text():
+    Path(ODD_NAME).write_bytes(BAD)
+    done = run("--json", "--svg", "out", ODD_NAME)
+    assert json.loads(done.stdout)["file"] == ODD_NAME
+    assert done.stderr.startswith(b'a "b" <i>&\\x1b[31m\\n')
+    (picture,) = Path("out").iterdir()
+    assert re.fullmatch(r"[\w.-]+", picture.name)
+    assert ElementTree.parse(picture).getroot().tag.endswith("svg")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf_8():
+    name = os.fsdecode(b"caf\xe9.in")
+    Path(name).write_bytes(SAMPLE)
+    done = run("--json", "--svg", "out", name)
+    assert (done.returncode, json.loads(done.stdout.splitlines()[0])["file"]) == (0, "caf\\xe9.in")
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize("flags", [["--show", "--route"], ["--json", "--route", "--strict"]])
+def test_every_flag_works_without_numpy(flags, sample):
+    printed = run_program("command_without_numpy", sample, "--svg", "out", *flags)
+    assert printed.splitlines()[:-1] == run(sample, *flags).stdout.decode().splitlines()
+    assert len(os.listdir("out")) == 2
+
+
+def test_a_plain_run_imports_nothing_slow(sample):
+    imported = set(run_program("command_without_numpy", sample).splitlines()[-1].split())
+    assert "dungeon_fast._text.reader" in imported
+    assert not imported & {"argparse", "json", "re", "threading", "tqdm", "typing"}
+
+
+def test_a_long_route_comes_whole():
+    mask, start, exit = snake((1, 20001, 3))
+    text, minutes = as_text(mask, start, exit), int(mask.sum()) - 1
+    legs = run("--route", stdin=text).stdout.decode().splitlines()[1].split(", ")
+    assert legs == (["east 2", "south 2", "west 2", "south 2"] * 5001)[:20001]
+    route = json.loads(run("--route", "--json", stdin=text).stdout)["route"]
+    assert (len(route), route[-1]) == (minutes + 1, list(exit))

@@ -1,0 +1,59 @@
+"""Prints for each kind of call whether a signal can stop it.
+
+A handler that runs twice within a call proves that the call looks for signals: were it deaf, all
+the ticks would come to one, after its return.
+"""
+
+import signal
+from functools import partial
+
+import numpy as np
+
+import dungeon_fast as df
+
+TICK = 0.002  # seconds
+ticks = []
+
+
+def tick(*_):
+    ticks.append(1)
+    if len(ticks) == 2:
+        raise KeyboardInterrupt
+    signal.setitimer(signal.ITIMER_REAL, TICK)
+
+
+side = 100 if df.BACKEND == "python" else 520
+mask = np.random.default_rng(0).integers(100, size=(side,) * 3, dtype=np.uint8) > 62
+mask[:8, :8, :8] = mask[-8:, -8:, -8:] = True
+start, exit = (0, 0, 0), (side - 1,) * 3
+dungeon = df.Dungeon(mask, [start, (0, 0, 1)], exit)
+diagonal, terrain = df.Dungeon(mask, start, connectivity=26), df.Terrain(mask, start, exit)
+text = df.Dungeon(mask, start, exit).to_text().encode() * 2
+many = np.broadcast_to(mask, (5000, *mask.shape))
+narrow = np.ones((1, max(2 * side**3 // 5, 1 << 23), 2), bool)
+CALLS = {
+    "escape_time": dungeon.escape_time,
+    "route": dungeon.route,
+    "distances": dungeon.distances,
+    "regions": dungeon.regions,
+    "diagonal distances": diagonal.distances,
+    "terrain": terrain.escape_time,
+    "routes": partial(dungeon.routes, [start] * 5000, exit, threads=2),
+    "escape_times": partial(terrain.escape_times, [start] * 5000, exit, threads=2),
+    "routes_stack": partial(df.routes_stack, many, start, exit, threads=2),
+    "solve_text": partial(df.solve_text, text, threads=2),
+    "loading": partial(df.Dungeon, narrow),
+    "loading a stack": partial(df.solve_stack, narrow[None], start, start),
+    "a long stack": partial(df.solve_stack, narrow.reshape(-1, 2, 1), (0, 0), (1, 0)),
+}
+signal.signal(signal.SIGALRM, tick)
+for name, call in CALLS.items():
+    ticks.clear()
+    try:
+        signal.setitimer(signal.ITIMER_REAL, TICK)
+        call()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        print(f"{name}: deaf")
+    except KeyboardInterrupt:
+        print(f"{name}: stopped")
+print(dungeon.escape_time(start, (7, 7, 7)), terrain.escape_time(start, (7, 7, 7)))

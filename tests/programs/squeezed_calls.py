@@ -1,0 +1,38 @@
+"""Raises a cap on memory step by step, so that each allocation in turn is the one that fails."""
+
+import resource
+from pathlib import Path
+
+import numpy as np
+
+import dungeon_fast as df
+
+side = 48 if df.BACKEND == "python" else 160
+mask = np.ones((side,) * 3, bool)
+mask[side // 2, :-1] = False
+start, exit, minutes = (0, 0, 0), (side - 1, 0, 0), 3 * (side - 1)
+text = df.Dungeon(mask, start, exit).to_text().encode()
+CALLS = {
+    "solve_text": lambda: df.solve_text(text)[0],
+    "solve_stack": lambda: df.solve_stack(mask[None], start, exit)[0],
+    "route": lambda: len(df.Dungeon(mask).route(start, exit)) - 1,
+    "distances": lambda: df.Dungeon(mask).distances(start)[exit],
+    "terrain": lambda: len(df.Terrain(mask).route(start, exit)) - 1,
+}
+df.solve_text("SE"), df.solve_stack([[[1]]], (0, 0), (0, 0)), df.Terrain([[1]])  # their imports
+for name, call in CALLS.items():
+    for failures in range(10_000):
+        used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        resource.setrlimit(
+            resource.RLIMIT_AS, (used + 200_000 * failures * (1 + failures // 8), -1)
+        )
+        try:
+            answer = call()
+            break
+        except MemoryError:
+            pass
+        finally:
+            resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
+    assert answer == minutes
+    assert failures > 0, name
+    print(name)

@@ -1,0 +1,237 @@
+"""The forms that are accepted and refused, however they are combined and cut."""
+
+import csv
+import io
+import random
+import re
+import warnings
+
+import numpy as np
+import oracle
+import pytest
+from forms import EXTRA_FORMS, ROW_FORMS, batch_in_changing_forms
+from grids import as_text, scattered
+from running import CASES, SAMPLE, outcome, steady_outcome
+
+from dungeon_fast import InputError, format_answer, parse_text, solve_file, solve_text
+
+pytestmark = [
+    pytest.mark.usefixtures("backend"),
+    pytest.mark.filterwarnings("ignore:the text after"),
+]
+
+with (CASES / "refuse" / "expected.tsv").open(encoding="utf-8") as table:
+    REFUSED = {row[0]: (int(row[1]), int(row[2])) for row in [*csv.reader(table, "excel-tab")][1:]}
+ALSO_ANSWERED = {"extra-row.in": [None]}  # its dungeon is complete before the extra row comes
+CAUSES = {
+    "short-row.in": "2 cells, the header says 3",
+    "long-row.in": "4 cells, the header says 3",
+    "short-then-long-row.in": "2 cells, the header says 3",
+    "missing-row.in": "a header came after 2 of 3 rows",
+    "extra-row.in": "more rows than the header says",
+    "cut-off.in": "ends after 2 of 4 rows",
+    "unknown-cell.in": "column 2: dungeon 2: 'x' is not a cell; use '#', '.', 'S' or 'E'",
+    "ellipsis.in": "column 2: dungeon 2: '…' is not a cell",
+    "no-start.in": "dungeon 2: there is no 'S'",
+    "two-starts.in": "a second 'S'; the first is at line 11, column 1",
+    "short-header.in": "three numbers: levels, rows, columns",
+    "zero-side.in": "a side of 0",
+    "negative-side.in": "a side of -2",
+    "too-large.in": "limit of 2^30",
+    "levels-and-rows-swapped.in": "2 levels of 3 rows, the header says 3 of 2: levels and rows",
+    "case-count.in": "no count of cases",
+    "empty.in": "the input is empty",
+    "prose.in": "no dungeon was found",
+    "gzip.in": "compressed, not text",
+}
+
+
+@pytest.mark.parametrize("path", sorted((CASES / "accept").glob("*.in")), ids=lambda p: p.stem)
+def test_accepted(path):
+    data = path.read_bytes()
+    answers = solve_text(data)
+    assert list(map(format_answer, answers)) == path.with_suffix(".out").read_text().splitlines()
+    assert steady_outcome(data) == (answers, None)
+    assert [dungeon.escape_time() for dungeon in parse_text(data)] == answers
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_refused(name):
+    data, (answered, line) = (CASES / "refuse" / name).read_bytes(), REFUSED[name]
+    answers, message = steady_outcome(data)
+    assert answers == [8] * answered + ALSO_ANSWERED.get(name, [])
+    assert CAUSES[name] in message
+    for read in (solve_text, parse_text):
+        with pytest.raises(InputError) as caught:
+            read(data)
+        assert str(caught.value) == message
+        assert line in (0, caught.value.line)  # 0 stands for any
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_forms_combine_and_change(encoding):
+    text, expected = batch_in_changing_forms(len(encoding), 60)
+    data = ("Test 1: caves\n" + text.decode()).encode(encoding)
+    assert steady_outcome(data) == (expected, None)
+
+
+def test_an_error_knows_its_place_after_any_forms():
+    for seed in range(20):
+        text, expected = batch_in_changing_forms(seed, 8)
+        text += b"\n" + SAMPLE.removesuffix(b"0 0 0\n") * 3
+        answers, message = steady_outcome(text + b"1 2 3\nS..\n .?E\n")
+        assert answers == expected + [11, None] * 3
+        assert message.startswith(f"line {len(text.splitlines()) + 3}, column 3: dungeon 15: '?'")
+
+
+def test_a_changed_byte_never_passes_for_a_cell():
+    mask, start, exit = scattered(np.random.default_rng(0), (2, 3, 30))
+    for line_end in (b"\n", b"\r\n"):
+        text = as_text(mask, start, exit).replace(b"\n", line_end)
+        for at in range(8, len(text)):
+            for byte in b"x\0\xae":
+                with pytest.raises(InputError):
+                    solve_text(text[:at] + bytes([byte]) + text[at + 1 :] + b"0 0 0\n")
+
+
+def test_damaged_input_has_one_outcome_however_it_is_cut():
+    pick = random.Random(1)
+    for seed in range(120):
+        data = bytearray(batch_in_changing_forms(seed, 2, 3)[0])
+        for _ in range(pick.randint(1, 2)):
+            at = pick.randrange(len(data))
+            data[at : at + pick.randint(0, 2)] = pick.choice(
+                [b"", *re.findall(b"(?s).", b"#S \r\n0x")]
+            )
+        steady_outcome(bytes(data))
+
+
+@pytest.mark.parametrize("threads", [0, 2, 5])
+def test_threads_keep_the_order_and_the_answers_before_an_error(threads):
+    rng = np.random.default_rng(2)
+    plain = b"".join(as_text(*scattered(rng, (20, 20, 20), 0.1)) for _ in range(100))
+    odd, odd_answers = batch_in_changing_forms(3, 10)
+    expected = solve_text(plain)
+    text = plain + odd + b"\n" + plain
+    assert solve_text(text, threads=threads) == expected + odd_answers + expected
+    damaged = plain + plain[:-30] + b"?" + plain[-29:] + plain
+    answers, message = outcome(io.BytesIO(damaged), threads=threads)
+    assert answers == expected + expected[:-1]
+    assert "dungeon 200: '?'" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("UVa 532 - Dungeon Master\n=====\n1 1 2\nSE\n", [1]),
+        ("532 Dungeon Master\n2026-12-25\n1 1 2\nSE\n", [1]),
+        ("########\n# caves\n########\n\n1 1 2\nSE\n", [1]),
+        ("Sample Input\nS.#\n#.E\n", [3]),
+        ("S.#\n#.E\n\n0 0 0\n", [3]),
+        ("S.\n\n##\n\n\n\n#.\n\n#E\n\n\n\n", [3]),
+        ("s . #\r\n# . e", [3]),
+        ("2 2 2\nS.\n\n##\n\n#.\n#E\n", [3]),
+        ("2 2 2\nS. ##\n#. #E\n", [3]),
+        ("1 1 1\nS\n", [None]),
+        (b"1\xa01\xa02\nSE\n", [1]),
+        (SAMPLE.replace(b"\n", b"\r\r\n"), [11, None]),
+        ("1 1 3\nS\u200b.\u2060E\ufeff\n", [2]),
+        ("1 1 2\nSE" + " " * 1_000_000, [1]),
+        ("1 1 2\nSE" + " " * 1_000_000 + "\n1 1 3\nS.E", [1, 2]),
+        ("1 2 3\nS # #\n# # E\n", [None]),
+    ],
+    ids=lambda value: ascii(value[:30]),
+)
+def test_more_accepted_forms(text, expected):
+    assert solve_text(text) == expected
+    if len(text) < 1000:
+        assert steady_outcome(text.encode() if isinstance(text, str) else text) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2 3\nS#.#.E\n", "line 2, column 1: dungeon 1: the row has 6 cells"),
+        ("1 2 3 S# .#.E", "line 1, column 7: dungeon 1: the row has 2 cells"),
+        ("2 3 1\nS\n.\n\n.\n.\n.\nE\n", "line 2, column 1: dungeon 1: level 1 has 2 rows"),
+        ("2 4 1\nS\n.\n\n.\n.\n\n.\n.\n\n.\nE\n", "look swapped"),
+        ("2 6 1\n" + "S\n.\n.\n.\n\n" + ".\n.\n.\n.\n\n" * 2, "3 levels of 4 rows"),
+        ("1 2 3\nS..\n0.E\n", "line 3, column 1: dungeon 1: '0' is not a cell"),
+        ("1 2 3\nS..\n.1E\n", "line 3, column 2: dungeon 1: '1' is not a cell"),
+        ("1 1 2\nSEx\n", "line 2, column 3: dungeon 1: 'x' is not a cell"),
+        ("1 1 2\nS\x1b\n", "'\\x1b' is not a cell"),
+        ("1 1 2\nSE\nThe end\n", "line 3, column 1: dungeon 2: expected a header"),
+        ("1 1 2\n", "line 1, column 1: dungeon 1: the input ends after 0 of 1 row"),
+        ("1 1 2 3\nSE\n", "and here are more"),
+        ("1 1 " + "9" * 50_000, "limit of 2^30"),
+        ("1 1 2\nS" + "." * 100_000, "far more cells"),
+        ("#x#\nS.E\n", "line 1, column 2: dungeon 1: 'x' is not a cell"),
+        ("ooo\nS#E\n", "line 1, column 1: dungeon 1: 'o' is not a cell"),
+        ("S.#\n#x#\n#.E\n", "line 2, column 2"),
+        ("S.#\n#E\n", "line 2, column 1: dungeon 1: the row has 2 cells, the first row has 3"),
+        ("S.\n..\n\n.E\n", "line 4, column 1: dungeon 1: level 2 has 1 row, the first has 2"),
+        ("S.E\n\n1 1 2\nSE\n", "line 1, column 1: dungeon 1: these rows have no header"),
+        ("1 2 2\nS.\n\x1aE\n", "line 3, column 1: dungeon 1: the row has 1 cell"),
+        ("2\n2 3\nS#E\n...\n2 2", "was read from lines 1 to 2 as 2 levels, 2 rows and 3 columns"),
+        ("2\n1 3\nS#E.\n", "the header says 3; the header was read from lines 1 to 2"),
+        ("S   E", "line 1, column 1: dungeon 1: spaces are not cells; write '.'"),
+        ("###\nS #E\n", "line 2, column 1: dungeon 1: spaces are not cells; write '.'"),
+        ("#####\n#S E#\n#####", "4 cells, the first row has 5; spaces are not cells; write '.'"),
+        ("1 3 5\n#####\n#S E#\n#####", "the header says 5; spaces are not cells; write '.'"),
+        (" \n\n", "the input is empty"),
+        ("\x7fELF\2\1\1\0\0", "binary data"),
+    ],
+    ids=lambda value: ascii(value[:30]),
+)
+def test_more_refused_forms(text, message):
+    assert message in outcome(io.StringIO(text))[1]
+    if len(text) < 100:
+        steady_outcome(text.encode())
+
+
+def test_text_after_the_closing_line_gives_one_warning_at_the_caller():
+    for solve in (solve_text, lambda data: list(solve_file(io.BytesIO(data)))):
+        with pytest.warns(UserWarning, match="ignored, from line 24") as caught:
+            assert solve(SAMPLE + b"\n" + SAMPLE) == [11, None]
+        assert [warning.filename for warning in caught] == [__file__]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert solve_text(SAMPLE + " \r\n\xa0\x1a".encode()) == [11, None]
+
+
+def test_evenly_spaced_cells_with_no_open_one_give_a_warning():
+    with pytest.warns(UserWarning, match="spaces are not cells; write '.'") as caught:
+        assert solve_text("S #\n# E") == [None]
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize("form", [*ROW_FORMS, *EXTRA_FORMS])
+def test_a_batch_in_one_form_is_answered_up_to_a_fault(form):
+    """Many dungeons share a layout, and no fault may hide behind one that was accepted."""
+    rng, change = np.random.default_rng(4), (ROW_FORMS | EXTRA_FORMS)[form]
+    cases = [scattered(rng, (2, 2, int(rng.integers(2, 4)))) for _ in range(30)]
+    expected = [oracle.escape_time(mask, [start], [exit]) for mask, start, exit in cases]
+    texts = [as_text(*case) for case in cases]
+    assert solve_text(b"".join(map(change, texts))) == expected
+    texts[25] = texts[25].replace(b"E", b"S")
+    answers, message = outcome(io.BytesIO(b"".join(map(change, texts))))
+    assert answers == expected[:25]
+    assert "dungeon 26: a second 'S'" in message
+
+
+@pytest.mark.parametrize("form", ["spaced cells", "one line", "run together", "commas"])
+def test_a_dungeon_that_is_tidied_in_many_pieces(form):
+    mask, start, exit = scattered(np.random.default_rng(5), (70, 70, 70), 0.1)
+    plain = as_text(mask, start, exit)
+    assert solve_text(ROW_FORMS[form](plain)) == solve_text(plain) != [None]
+
+
+def test_a_misplaced_blank_line_is_found_in_any_piece():
+    level = b"....\r" * 4
+    for gap in (b"\r", b"\r\r\r"):
+        levels = [level] * 20000
+        levels[0], levels[15000], levels[15001] = b"S" + level[1:], level[5:], level + level[:5]
+        text = b"20000 4 4\r" + gap.join(levels)
+        line = 2 + 15000 * (4 + len(gap))
+        message = f"line {line}, column 1: dungeon 1: level 15001 has 3 rows, the header says 4"
+        assert outcome(io.BytesIO(text)) == ([], message)
