@@ -16,7 +16,10 @@ from .._base.shape import Cell
 # A compiled backend's Core(engines, is_forced) takes a bit for each engine that may run. If they
 # are forced, they also run where another would be quicker, and a query that none of them can
 # answer is a NotImplementedError. That serves tests, and races without an engine.
-ENGINES = "tiny", "sweep", "wave", "walk", "shared", "aim", "flood", "ring", "regions", "buckets"
+ENGINES = (
+    *("tiny", "sweep", "wave", "walk", "shared", "aim", "flood", "ring"),
+    *("regions", "buckets", "lattice", "landmarks", "touch"),
+)
 
 Stop = list[bool] | None
 

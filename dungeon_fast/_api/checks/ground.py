@@ -35,8 +35,12 @@ def checked_costs(costs: Any, shape: tuple[int, ...]) -> NDArray[Any]:
         raise ValueError(f"costs has the shape {given.shape}; give it passable's, {shape}")
     if is_masked(given):
         given = np.ma.filled(given.astype(float), np.nan)
-    kinds = (kind for kind in (np.uint8, np.float32) if np.can_cast(given.dtype, kind))
-    copy = copied(given, next(kinds, np.float64))
+    kind: Any = np.float32 if np.can_cast(given.dtype, np.float32) else np.float64
+    if given.dtype.char in "?B" or (
+        given.dtype.kind != "f" and 0 <= given.min() <= given.max() < 256
+    ):
+        kind = np.uint8
+    copy = copied(given, kind)
     copy.flags.writeable = False
     return copy
 

@@ -2,14 +2,14 @@
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from ..grid.bitmap cimport Grid, bits_from, number_at, number_of, volume
-from ..grid.field cimport fill_cells
-from ..grid.ground cimport axes_of
+from ..grid.bitmap cimport Grid, Triple, bits_from, low_bits, number_at, number_of, volume
 from ..grid.memory cimport Block, release, reserve_dense
-from ..grid.moves cimport STAY, Moves, offset_of, permitted_in
+from ..grid.moves cimport STAY, Moves, axes_of, offset_of, permitted_in
 from ..grid.pulse cimport Pulse, must_stop
 from ..grid.status cimport NO_MEMORY, STOPPED
-from ..simd.simd cimport bit_count, lowest_bit
+from ..simd.simd cimport (
+    LANES, WORDS, any_bit, bit_count, every_lane, lanes, lowest_bit, unlikely, words,
+)
 
 cdef enum:
     WORD_CYCLES = 100  # to label 64 cells of an average grid
@@ -20,9 +20,15 @@ cdef struct Word:
     uint32_t before  # the runs that begin in earlier words
 
 
+cdef struct Link:
+    # A move to an earlier row, and the other corners of its square or cube.
+    Py_ssize_t step, passed_count
+    Py_ssize_t[6] passed
+
+
 cdef struct Regions:
     Block word_block, label_block
-    Word* words
+    Word* counts
     uint32_t* labels  # by run, counted from 1; NULL until built for the grid in use
     Py_ssize_t count
 
@@ -36,16 +42,18 @@ cdef inline Py_ssize_t labelling_cycles(const Grid* grid) noexcept nogil:
     return WORD_CYCLES * (grid.size // 64 + 1)
 
 
-cdef inline uint32_t run_at(const Word* words, Py_ssize_t cell) noexcept nogil:
-    return words[cell >> 6].before + bit_count(words[cell >> 6].firsts << (~cell & 63))
+cdef inline uint32_t run_at(const Word* counts, Py_ssize_t cell) noexcept nogil:
+    return counts[cell >> 6].before + bit_count(counts[cell >> 6].firsts << (~cell & 63))
 
 
 cdef inline uint32_t region_at(const Regions* regions, Py_ssize_t cell) noexcept nogil:
-    return regions.labels[run_at(regions.words, cell)]
+    return regions.labels[run_at(regions.counts, cell)]
 
 
-cdef inline uint64_t word_from(const Grid* grid, Py_ssize_t cell) noexcept nogil:
-    return bits_from(grid.open, cell) | bits_from(grid.open, cell + 32) << 32
+cdef inline words open_after(const uint64_t* open, Py_ssize_t step) noexcept nogil:
+    """A vector of words, for the cells `step` further on."""
+    open += step >> 6
+    return (<const words*>open)[0] >> (step & 63) | (<const words*>(open + 1))[0] << 1 << (~step & 63)
 
 
 cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept nogil:
@@ -60,21 +68,42 @@ cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept
         one = above
 
 
-cdef inline void unite_word(
-    const Grid* grid, const Word* words, uint32_t* parents, Py_ssize_t word, Py_ssize_t step,
-    int aside,
+cdef inline void unite_words(
+    const uint64_t* open, const Word* counts, uint32_t* parents, Py_ssize_t first, const Link* link
 ) noexcept nogil:
-    """Along a move to an earlier row, which also goes `aside` by -1, 0 or 1 columns."""
-    cdef Py_ssize_t cell, first = 64 * word
-    cdef uint64_t joined = grid.open[word] & word_from(grid, first + step)
-    if aside:  # where either cell of its square is open, the move without `aside` unites them
-        joined &= ~word_from(grid, first + aside) & ~word_from(grid, first + step - aside)
-    else:
-        joined &= ~(joined << 1)
-    while joined:
-        cell = first + lowest_bit(joined)
-        unite(parents, run_at(words, cell), run_at(words, cell + step))
-        joined &= joined - 1
+    """For a vector of words, from the `first`."""
+    cdef words joined = open_after(open + first, 0) & open_after(open + first, link.step)
+    cdef uint64_t[WORDS] begins
+    cdef uint64_t bits
+    cdef Py_ssize_t i, cell
+    for i in range(link.passed_count):  # a diagonal unites nothing new if one of these is open
+        joined &= ~open_after(open + first, link.passed[i])
+    if not any_bit(<lanes>joined):
+        return
+    (<words*>begins)[0] = joined & ~(joined << 1)
+    for i in range(WORDS):
+        bits = begins[i]
+        while bits:
+            cell, bits = 64 * (first + i) + lowest_bit(bits), bits & bits - 1
+            unite(parents, run_at(counts, cell), run_at(counts, cell + link.step))
+
+
+cdef inline int list_links(const Grid* grid, Moves moves, Link* links) noexcept nogil:
+    """Returns their number. A diagonal that cuts no corner is never needed."""
+    cdef int move, part, axes, count = 0
+    cdef Link* link
+    cdef Triple offset
+    for move in range(STAY - 1):
+        link, offset, axes = links + count, offset_of(move), axes_of(move)
+        link.step, link.passed_count = number_at(grid, offset), 0
+        for part in range(1, axes):
+            link.passed[link.passed_count] = number_at(grid, Triple(
+                offset.level * (part >> 2), offset.row * (part >> 1 & 1), offset.column * (part & 1)
+            ))
+            link.passed_count += part & axes == part
+        if permitted_in(grid, moves) >> move & 1:
+            count += moves.cuts_corners or link.passed_count == 0
+    return count
 
 
 cdef inline int build_regions(
@@ -82,63 +111,71 @@ cdef inline int build_regions(
 ) noexcept nogil:
     """Number them from 1 in the order of their first cells. Returns 0 or a status."""
     cdef Py_ssize_t word, word_count = grid.size // 64 + 1, run, runs = 0, count = 0
-    cdef Word* words = <Word*>reserve_dense(&regions.word_block, word_count * sizeof(Word))
-    if words == NULL:
+    cdef Word* counts = <Word*>reserve_dense(&regions.word_block, word_count * sizeof(Word))
+    cdef uint64_t firsts
+    if counts == NULL:
         return NO_MEMORY
     for word in range(word_count):
-        words[word] = Word(grid.open[word] & ~(grid.open[word] << 1 | grid.open[word - 1] >> 63), runs)
-        runs += bit_count(words[word].firsts)
+        firsts = grid.open[word] & ~(grid.open[word] << 1 | grid.open[word - 1] >> 63)
+        counts[word], runs = Word(firsts, runs), runs + bit_count(firsts)
     cdef uint32_t* parents = <uint32_t*>reserve_dense(&regions.label_block, 4 * (runs + 1))
     if parents == NULL:
         return NO_MEMORY
     for run in range(runs + 1):
         parents[run] = run
 
-    cdef Py_ssize_t[STAY] steps
-    cdef int[STAY] asides
-    cdef int move, earlier = 0
-    for move in range(STAY - 1):
-        # A diagonal that cuts no corner unites nothing that straight moves do not.
-        if permitted_in(grid, moves) >> move & 1 and (
-            moves.cuts_corners or bit_count(axes_of(move)) == 1
-        ):
-            steps[earlier], asides[earlier] = number_at(grid, offset_of(move)), move % 3 - 1
-            earlier += 1
-    for word in range(word_count):
-        if grid.open[word]:
-            for move in range(earlier):
-                unite_word(grid, words, parents, word, steps[move], asides[move])
-        if must_stop(pulse, WORD_CYCLES):
+    cdef Link[STAY] links
+    cdef int move, earlier = list_links(grid, moves, links)
+    for word in range((word_count + WORDS - 1) // WORDS):
+        for move in range(earlier):
+            unite_words(grid.open, counts, parents, WORDS * word, &links[move])
+        if must_stop(pulse, WORDS * WORD_CYCLES):
             return STOPPED
     for run in range(1, runs + 1):  # every parent has its label by now
         count += parents[run] == run
         parents[run] = count if parents[run] == run else parents[parents[run]]
-    regions.words, regions.labels, regions.count = words, parents, count
+    regions.counts, regions.labels, regions.count = counts, parents, count
     return 0
 
 
 cdef inline int paint_regions(
-    const Regions* regions, const Grid* grid, int32_t* labels, Pulse* pulse
+    const Regions* regions, const Grid* shared_grid, int32_t* labels, Pulse* pulse
 ) noexcept nogil:
-    """Write each cell's region by index, and 0 for rock. Returns 0 or STOPPED."""
-    cdef Py_ssize_t row, cell, first, column, length, i, run = 0, columns = grid.shape.column
-    cdef uint64_t bits, carried
-    cdef int32_t label
-    for row in range(volume(grid) // columns):
-        if fill_cells(labels, columns, 0, pulse):
-            return STOPPED
-        cell, carried = number_of(grid, row * columns), 0
-        for first in range(0, columns, 48):
-            bits = bits_from(grid.open, cell + first) & (<uint64_t>1 << min(columns - first, 48)) - 1
-            run -= carried & bits  # a run that goes on keeps its number
-            carried = bits >> 47
-            while bits:
-                column = lowest_bit(bits)
-                length = lowest_bit(~(bits >> column))
-                run += 1
-                label = regions.labels[run]
-                for i in range(first + column, first + column + length):
-                    labels[i] = label
-                bits &= bits + (bits & -bits)
+    """Write each cell's region by index, and 0 for rock. Returns 0 or STOPPED.
+
+    Each run and each gap is painted in whole vectors, and the next paints over what is too much.
+    """
+    cdef Grid grid = shared_grid[0]
+    cdef Py_ssize_t row, cell, first, begun, at, run = 0, columns = grid.shape.column
+    cdef const int32_t* end = labels + volume(&grid)
+    cdef uint64_t bits, changes, is_open
+    cdef int32_t label = 0
+    for row in range(volume(&grid) // columns):
+        cell, begun, is_open = number_of(&grid, row * columns), 0, 0
+        for first in range(0, columns + 1, 56):
+            bits = bits_from(grid.open, cell + first)
+            changes = (bits ^ (bits << 1 | is_open)) & low_bits(min(columns + 1 - first, 56))
+            while changes:
+                at, changes = first + lowest_bit(changes), changes & changes - 1
+                paint(labels + begun, labels + at, end, label)
+                is_open ^= 1
+                run += is_open
+                begun, label = at, regions.labels[run] & -is_open
+        paint(labels + begun, labels + columns, end, 0)
         labels += columns
+        if must_stop(pulse, columns + 16):
+            return STOPPED
     return 0
+
+
+cdef inline void paint(int32_t* at, const int32_t* last, const int32_t* end, int32_t label) noexcept nogil:
+    if unlikely(end - last < LANES):
+        while at < last:
+            at[0] = label
+            at += 1
+        return
+    while True:
+        (<lanes*>at)[0] = every_lane(label)
+        at += LANES
+        if at >= last:
+            return

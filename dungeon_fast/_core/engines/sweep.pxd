@@ -9,6 +9,7 @@ from libc.string cimport memset
 
 from ..grid.bitmap cimport SPAN, Grid, Triple, low_bits, number_at, open_from
 from ..grid.memory cimport Block, release, reserve
+from ..grid.pulse cimport Errand, fetch_lines
 from ..grid.status cimport NO_MEMORY, UNDECIDED
 
 cdef enum:
@@ -47,7 +48,7 @@ cdef inline Leg leg_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch)
 
 
 cdef inline int sweep_minutes(
-    Sweep* sweep, const Grid* grid, Triple first, Triple last
+    Sweep* sweep, const Grid* grid, Triple first, Triple last, Errand* errand
 ) noexcept nogil:
     """The Manhattan distance if a route has that length, else a status."""
     if first.column > last.column:  # carries only run east
@@ -80,6 +81,7 @@ cdef inline int sweep_minutes(
         ):
             return UNDECIDED
         start += outer.step
+        fetch_lines(errand, rows.count * words)
     if reached[words * inner.count - 1] >> (columns - 1) % SPAN:
         return outer.count + inner.count + columns - 3
     return UNDECIDED

@@ -10,7 +10,6 @@ from libc.string cimport memset
 from ..grid.bitmap cimport Grid, Triple, is_inside, low_bits, number_at, open_from
 from ..grid.header cimport Extent, is_line_end
 from ..grid.status cimport TRAPPED, UNDECIDED
-from ..grid.text cimport every_nth_bit
 from ..simd.simd cimport (
     WORDS, any_bit, bytes_equal, lanes, prefetch_at, words, words_down, words_up,
 )
@@ -28,6 +27,21 @@ cdef struct Tiny:
     uint64_t[LEVELS] open
     uint64_t[LEVELS] reached
     uint64_t[LEVELS] goals
+    int pitch  # below 64; rock ends each row
+
+
+cdef inline void clear(Tiny* tiny, int pitch) noexcept nogil:
+    memset(tiny, 0, 3 * sizeof(tiny.open))
+    tiny.pitch = pitch
+
+
+cdef inline uint64_t every_nth_bit(Py_ssize_t pitch) noexcept nogil:
+    cdef uint64_t bits = 1
+    cdef int _
+    for _ in range(5):  # always five: a loop that depended on the pitch would be mispredicted
+        bits |= bits << (pitch & 63) & -<uint64_t>(pitch < 64)
+        pitch *= 2
+    return bits
 
 
 cdef inline Py_ssize_t word_of(Py_ssize_t level) noexcept nogil:
@@ -35,13 +49,13 @@ cdef inline Py_ssize_t word_of(Py_ssize_t level) noexcept nogil:
     return <size_t>level % vectors * WORDS + <size_t>level // vectors
 
 
-cdef inline int dilate(Tiny* tiny, int pitch) noexcept nogil:
-    """Spread `reached` until it meets a goal. Rock ends each row, and `pitch` is below 64."""
+cdef inline int dilate(Tiny* tiny) noexcept nogil:
+    """Spread `reached` until it meets a goal."""
     cdef const words* open = <const words*>tiny.open
     cdef const words* goals = <const words*>tiny.goals
     cdef words* reached = <words*>tiny.reached
     cdef words above, below, first, here, grown, met
-    cdef int i, minutes = 0, last = <int>LEVELS // <int>WORDS - 1
+    cdef int i, minutes = 0, pitch = tiny.pitch, last = <int>LEVELS // <int>WORDS - 1
     while True:
         first, above = reached[0], words_up(reached[last])
         grown = met = first ^ first
@@ -58,23 +72,24 @@ cdef inline int dilate(Tiny* tiny, int pitch) noexcept nogil:
         minutes += 1
 
 
-cdef inline int tiny_minutes(const Extent* extent, const uint8_t* end) noexcept nogil:
-    """UNDECIDED unless the dungeon is tiny, sound and in upper case."""
+cdef inline bint is_tiny(const Extent* extent, const uint8_t* end) noexcept nogil:
+    return (
+        (extent.level_size <= 64) & (extent.shape.level <= LEVELS) & (extent.line_end != 0)
+        & (extent.shape.column + extent.line_end < 64) & (end - extent.end >= 64)
+    )
+
+
+cdef inline bint load_tiny(Tiny* tiny, const Extent* extent) noexcept nogil:
+    """False unless the dungeon is sound and in upper case."""
     cdef Py_ssize_t level, stride = extent.level_size + extent.between_levels
     cdef Py_ssize_t pitch = extent.shape.column + extent.line_end
-    if (
-        (extent.level_size > 64) | (extent.shape.level > LEVELS) | (pitch >= 64)
-        | (extent.line_end == 0) | (end - extent.end < 64)
-    ):
-        return UNDECIDED
     cdef uint64_t inside = low_bits(extent.level_size)
     cdef uint64_t line_feeds = every_nth_bit(pitch) << (pitch - 1) & inside
     cdef uint64_t returns = line_feeds >> 1 if extent.line_end == 2 else 0
     cdef uint64_t cells = inside & ~(line_feeds | returns), start, exits, open, wrong = 0
     cdef const uint8_t* text = extent.body
     cdef int starts = 0
-    cdef Tiny tiny
-    memset(&tiny, 0, sizeof(Tiny))
+    clear(tiny, pitch)
     for level in range(extent.shape.level):
         prefetch_at(text, TEXT_AHEAD)
         start, exits = bytes_equal(text, c"S") & cells, bytes_equal(text, c"E") & cells
@@ -89,7 +104,7 @@ cdef inline int tiny_minutes(const Extent* extent, const uint8_t* end) noexcept 
         tiny.open[word_of(level)], tiny.goals[word_of(level)] = open, exits
         tiny.reached[word_of(level)] = start
         text += stride
-    return UNDECIDED if wrong or starts != 1 else dilate(&tiny, pitch)
+    return wrong == 0 and starts == 1
 
 
 cdef inline Py_ssize_t window_from(
@@ -119,7 +134,7 @@ cdef inline int window_minutes(const Grid* grid, Triple start, Triple exit) noex
     )
     cdef Py_ssize_t level, row, cell = number_at(grid, corner)
     cdef Tiny tiny
-    memset(&tiny, 0, sizeof(Tiny))
+    clear(&tiny, 8)
     for level in range(sides.level):
         open = 0
         for row in range(sides.row):
@@ -133,10 +148,10 @@ cdef inline int window_minutes(const Grid* grid, Triple start, Triple exit) noex
     exit = Triple(exit.level - corner.level, exit.row - corner.row, exit.column - corner.column)
     tiny.reached[word_of(start.level)] = <uint64_t>1 << (8 * start.row + start.column)
     if not is_inside(sides, exit):
-        return TRAPPED if dilate(&tiny, 8) == TRAPPED else UNDECIDED
+        return TRAPPED if dilate(&tiny) == TRAPPED else UNDECIDED
     cdef Tiny to_exit = tiny
     memset(to_exit.goals, 0, sizeof(to_exit.goals))
     to_exit.goals[word_of(exit.level)] = <uint64_t>1 << (8 * exit.row + exit.column)
     # A route that leaves the window takes two minutes more than the way to its edge, at least.
-    cdef int within = dilate(&to_exit, 8), to_edge = dilate(&tiny, 8)
+    cdef int within = dilate(&to_exit), to_edge = dilate(&tiny)
     return within if to_edge == TRAPPED or 0 <= within <= to_edge + 2 else UNDECIDED

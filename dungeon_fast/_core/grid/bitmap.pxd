@@ -2,15 +2,15 @@
 
 A cell's number is `level * level_pitch + row * row_pitch + column`. Rock pads the end of each
 row and each level, and guards both ends, so a move is an addition that needs no bounds check.
-Axes of length 1 are dropped, and the others become the last ones. At worst (N x 2 x 2 with
-CRLF) padding triples the 2**30 cells allowed, so a number fits 32 bits.
+A level begins on a byte. Axes of length 1 are dropped, and the others become the last ones. At
+worst (N x 2 x 2) padding makes 2**32 of the 2**30 cells allowed, so a number fits 32 bits.
 """
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 from libc.string cimport memset
 
-from ..simd.simd cimport high_product, loose_word
+from ..simd.simd cimport WORDS, high_product, loose_word
 from .memory cimport Block, make_room, reserve_dense
 
 cdef enum:
@@ -54,12 +54,12 @@ cdef inline bint lay_out(
     """Make a grid of solid rock in `block`. False if memory has run out."""
     grid.shape = shape = squeezed(shape)
     grid.row_pitch = shape.column + row_padding
-    grid.level_pitch = (shape.row + (shape.level > 1)) * grid.row_pitch
+    grid.level_pitch = (shape.row + (shape.level > 1)) * grid.row_pitch + 7 & -8
     grid.per_row = UINT64_MAX // <uint64_t>grid.row_pitch + 1
     grid.per_level = UINT64_MAX // <uint64_t>grid.level_pitch + 1
     grid.size = shape.level * grid.level_pitch
     cdef Py_ssize_t guard = longest_step(grid) // 64 + 1
-    cdef size_t size = 8 * (grid.size // 64 + 2 * guard + 3)
+    cdef size_t size = 8 * (grid.size // 64 + 2 * guard + 3 + WORDS)  # a vector may begin in the last
     cdef void* memory = reserve_dense(block, size)
     if memory != NULL:
         grid.open = <uint64_t*>memset(memory, 0, size) + guard

@@ -8,32 +8,39 @@ from libc.limits cimport INT_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
-from ..engines.regions cimport build_regions, labelling_cycles, region_at
+from ..engines.buckets.search cimport Job, search
+from ..engines.landmarks cimport guided_minutes
 from ..engines.ring.general cimport breadth_first
-from ..engines.ring.shared cimport corridor_minutes, finish
+from ..engines.ring.corridors cimport Shortcuts, corridor_minutes
+from ..engines.ring.shared cimport finish
 from ..engines.sweep cimport sweep_minutes
 from ..engines.tiles.aim cimport aimed_minutes
-from ..engines.tiles.flood cimport flood_minutes
 from ..engines.tiny cimport fits_window, window_minutes
-from ..engines.wave cimport MOST_EXITS, pass_cycles, wave_minutes
-from ..engines.buckets.search cimport Job, search
+from ..engines.wave.passes cimport MOST_EXITS, wave_minutes
+from ..engines.wave.planes cimport vectors_in_plane
 from ..grid.bitmap cimport Triple, cells_in, is_one_pair, nearest_of, position_of, volume
 from ..grid.field cimport Field
-from ..grid.ground cimport Ground, even_ground
+from ..grid.moves cimport Ground, even_ground
 from ..grid.moves cimport has_diagonals
 from ..grid.status cimport LATER, STOPPED, TRAPPED, UNDECIDED
+from ..simd.simd cimport VECTOR_BYTES
+from .indexes cimport check_landmarks, check_regions
+from .sampling cimport FEW, MOSTLY
 from .workspace cimport (
-    AIM, BUCKETS, FLOOD, REGIONS, RING, SHARED, SWEEP, TINY, WALK, WAVE, Workspace, has_corridors,
-    may_run,
+    AIM, BUCKETS, FLOOD, LATTICE, RING, SHARED, SWEEP, TINY, WALK, WAVE, Workspace,
+    corridors_in, may_run, run_flood,
 )
 
 cdef enum:
-    # From this many cells on, a look around each end costs little beside any other engine.
+    # From this many cells on, a look around the start costs little beside any other engine.
     LOOK_CELLS = 1 << 12
-    # The wavefront needs a pass to cost less than a cycle for this many cells, or very little.
-    WAVE_CELLS = 12
-    CHEAP_PASS = 400
-    WAVE_PATIENCE = 3  # cycles for each cell: what A* would take for all of them
+    FAR_LOOK_CELLS = 1 << 16  # the same for the exit, which is less likely to help
+    # The wavefront's planes may take a byte for each cell. A grid that wastes most lanes may have
+    # this many bytes too, if a vector still holds this many cells.
+    THIN_PLANES = 1 << 20
+    THIN_VECTOR = 16
+    WAVE_PATIENCE = 10  # cycles for each cell: what A* would take for all of them
+    GUIDE_PATIENCE = 10000  # cycles of A* on tiles, which crosses open ground sooner than landmarks
     SETUP_CELLS = 4  # that the wavefront or the shared queue prepares in a cycle
 
 
@@ -52,26 +59,15 @@ cdef inline int minutes_soon(Workspace* space, int32_t* answer) noexcept nogil:
         return TRAPPED
     if not space.is_reused:
         return any_minutes(space, answer)
-    cdef int status = check_regions(space)
+    cdef bint may_guide = is_one_pair(&space.ends) and not has_diagonals(space.moves)
+    cdef int status = (check_landmarks(space) if may_guide else 0) or check_regions(space)
     cdef Py_ssize_t began = space.pulse.cycles
     status = status or any_minutes(space, answer)
-    space.trapped_cycles += (space.pulse.cycles - began) * (status == TRAPPED)
+    if status == TRAPPED:
+        space.trapped_cycles += space.pulse.cycles - began
+    elif may_guide:
+        space.searched_cycles += max(space.pulse.cycles - began - GUIDE_PATIENCE, 0)
     return status
-
-
-cdef inline int check_regions(Workspace* space) noexcept nogil:
-    """TRAPPED if the ends are known to lie apart, another status, or 0."""
-    cdef bint has_paid = space.trapped_cycles > labelling_cycles(&space.grid)
-    if space.regions.labels == NULL and may_run(space, REGIONS, has_paid):
-        space.trapped_cycles = 0  # if memory is short, the searches will do without
-        if build_regions(&space.regions, &space.grid, space.moves, &space.pulse) == STOPPED:
-            return STOPPED
-    if space.regions.labels == NULL or not is_one_pair(&space.ends):
-        return 0
-    cdef bint are_joined = region_at(&space.regions, cells_in(&space.ends.starts)[0]) == region_at(
-        &space.regions, cells_in(&space.ends.exits)[0]
-    )
-    return 0 if are_joined else TRAPPED
 
 
 cdef inline int any_minutes(Workspace* space, int32_t* answer) noexcept nogil:
@@ -102,18 +98,25 @@ cdef inline int straight_minutes(Workspace* space, int32_t* answer) noexcept nog
     cdef bint may_aim = is_one_pair(&space.ends) and may_run(space, AIM, True)
     cdef int minutes = UNDECIDED
     if space.is_reused and may_aim:  # a near exit must not cost the volume
-        minutes = aim(space, start, exit, cells // SETUP_CELLS)
+        minutes = aim(space, start, exit)
     elif space.ends.starts.count == 1:
         minutes = quick_minutes(space, start, exit)
 
+    if minutes == UNDECIDED and space.landmarks.is_built and is_one_pair(&space.ends):
+        return guided_minutes(
+            &space.landmarks, &space.grid, cells_in(&space.ends.starts)[0],
+            cells_in(&space.ends.exits)[0], &space.pulse,
+        )
     if minutes == UNDECIDED and suits_queue(space):
         minutes = corridor_minutes(
-            &space.shared, &space.grid, &space.ends, space.choice.engines & WALK, answer, &space.pulse
+            &space.shared, &space.grid, &space.ends,
+            Shortcuts(space.choice.engines & WALK, space.choice.engines & LATTICE), answer,
+            &space.pulse,
         )
     elif minutes == UNDECIDED and suits_wave(space):
         minutes = wave_minutes(
             &space.wave, &space.grid, &space.ends, exit,
-            PY_SSIZE_T_MAX if space.choice.is_forced else WAVE_PATIENCE * cells + 4 * CHEAP_PASS,
+            PY_SSIZE_T_MAX if space.choice.is_forced else WAVE_PATIENCE * cells,
             &space.pulse,
         )
     if minutes == UNDECIDED and may_aim:
@@ -121,10 +124,7 @@ cdef inline int straight_minutes(Workspace* space, int32_t* answer) noexcept nog
             &space.aim, &space.tiling, &space.grid, start, exit, NULL, PY_SSIZE_T_MAX, &space.pulse
         )
     if minutes == UNDECIDED and may_run(space, FLOOD, True):
-        return flood_minutes(
-            &space.flood, &space.tiling, &space.grid, &space.ends.starts, &space.ends.exits, NULL,
-            INT_MAX, &space.pulse,
-        )
+        return run_flood(space, &space.ends.starts, &space.ends.exits, NULL, INT_MAX)
     return minutes
 
 
@@ -135,23 +135,27 @@ cdef inline bint is_oneshot(const Workspace* space) noexcept nogil:
 
 cdef inline bint suits_queue(Workspace* space) noexcept nogil:
     return may_run(
-        space, SHARED, (is_oneshot(space) or is_one_pair(&space.ends)) and has_corridors(space)
+        space, SHARED, (is_oneshot(space) or is_one_pair(&space.ends)) and corridors_in(space) == MOSTLY
     )
 
 
-cdef inline bint suits_wave(const Workspace* space) noexcept nogil:
+cdef inline bint suits_wave(Workspace* space) noexcept nogil:
     if space.ends.starts.count > 1 or space.ends.exits.count > MOST_EXITS:
         return False
-    return may_run(
-        space, WAVE, is_oneshot(space)
-        and pass_cycles(space.grid.shape) <= volume(&space.grid) // WAVE_CELLS + CHEAP_PASS,
-    )
+    cdef Py_ssize_t cells = volume(&space.grid), vectors = vectors_in_plane(space.grid.shape)
+    cdef Py_ssize_t size = 2 * VECTOR_BYTES * vectors
+    return may_run(space, WAVE, is_oneshot(space) and corridors_in(space) == FEW and (
+        size <= cells or size <= THIN_PLANES and THIN_VECTOR * (vectors - 32) <= cells
+    ))
 
 
-cdef inline int aim(Workspace* space, Triple start, Triple exit, Py_ssize_t budget) noexcept nogil:
-    """The budget holds only if another engine would do better from there on."""
-    if not (suits_queue(space) or suits_wave(space)):
-        budget = PY_SSIZE_T_MAX
+cdef inline int aim(Workspace* space, Triple start, Triple exit) noexcept nogil:
+    """It gives up only if another engine would do better from there on."""
+    cdef Py_ssize_t budget = PY_SSIZE_T_MAX
+    if space.landmarks.is_built:
+        budget = GUIDE_PATIENCE
+    elif suits_queue(space) or suits_wave(space):
+        budget = volume(&space.grid) // SETUP_CELLS
     return aimed_minutes(
         &space.aim, &space.tiling, &space.grid, start, exit, NULL, budget, &space.pulse
     )
@@ -164,9 +168,9 @@ cdef inline int quick_minutes(Workspace* space, Triple start, Triple exit) noexc
     if may_look and fits_window(&space.grid):
         return window_minutes(&space.grid, start, exit)
     if may_run(space, SWEEP, True):
-        minutes = sweep_minutes(&space.sweep, &space.grid, start, exit)
+        minutes = sweep_minutes(&space.sweep, &space.grid, start, exit, &space.pulse.errand)
     if minutes == UNDECIDED and may_look and may_run(space, TINY, volume(&space.grid) > LOOK_CELLS):
         minutes = window_minutes(&space.grid, start, exit)
-        if minutes == UNDECIDED:
+        if minutes == UNDECIDED and may_run(space, TINY, volume(&space.grid) > FAR_LOOK_CELLS):
             minutes = window_minutes(&space.grid, exit, start)
     return minutes

@@ -5,16 +5,15 @@ from libc.stdint cimport int32_t, int64_t
 
 from ..engines.buckets.search cimport Job, minutes_at, search
 from ..engines.ring.shared cimport finish
-from ..engines.tiles.flood cimport flood_minutes
 from ..grid.bitmap cimport number_of, volume
-from ..grid.ground cimport Ground, even_ground
+from ..grid.moves cimport Ground, even_ground
 from ..grid.moves cimport has_diagonals
 from ..grid.pulse cimport must_stop
 from ..grid.status cimport LATER, NO_MEMORY, STOPPED, TRAPPED
 from .pair cimport minutes_soon
 from .route cimport minutes_found
 from .terrain cimport job_from, run_job
-from .workspace cimport Workspace, take_cell
+from .workspace cimport Workspace, run_flood, take_cell
 
 cdef enum:
     # What a search of the whole grid costs for each cell, on tiles and in buckets.
@@ -23,6 +22,7 @@ cdef enum:
     # Single searches must have cost 1 / EVIDENCE of that before the others are judged by them.
     EVIDENCE = 8
     PAIR_CYCLES = 500
+    PROBES = 16
 
 
 cdef struct Pairs:
@@ -35,16 +35,27 @@ cdef struct Pairs:
     bint is_grouped
 
 
+cdef inline Py_ssize_t most_sharers(const Pairs* pairs) noexcept nogil:
+    """The largest number of pairs that have an end in common with one of a few."""
+    cdef Py_ssize_t probe, at, i, starts, exits, most = 1
+    for probe in range(PROBES):
+        at, starts, exits = pairs.count * probe // PROBES, 0, 0
+        for i in range(pairs.count):
+            starts += pairs.starts[i] == pairs.starts[at]
+            exits += pairs.exits[i] == pairs.exits[at]
+        most = max(most, starts, exits)
+    return most
+
+
 cdef inline Py_ssize_t answer_pairs(Workspace* space, Pairs pairs) noexcept nogil:
     """Returns how many were answered, or a status.
 
-    Pairs that are not grouped by their starts are given back once they have cost enough to
-    pay for the grouping.
+    Pairs that are not grouped by their starts are given back once grouping seems to pay.
     """
     cdef bint is_costly = pairs.ground != NULL or has_diagonals(space.moves)
     cdef double whole = volume(&space.grid) * <double>(BUCKET_CYCLES if is_costly else TILE_CYCLES)
     cdef double spent
-    cdef Py_ssize_t i = 0, first = 0, end = 0, began = space.pulse.cycles
+    cdef Py_ssize_t i = 0, first = 0, end = 0, sharers = 0, began = space.pulse.cycles
     cdef int status = 0
     while i < pairs.count and status == 0:
         if i == end and pairs.is_grouped:
@@ -53,7 +64,9 @@ cdef inline Py_ssize_t answer_pairs(Workspace* space, Pairs pairs) noexcept nogi
                 end += 1
         spent = space.pulse.cycles - began - PAIR_CYCLES * (i - first)
         if EVIDENCE * spent > whole and not pairs.is_grouped:
-            break
+            sharers = sharers or most_sharers(&pairs)
+            if EVIDENCE * spent * (sharers - 1) > whole * i:
+                break
         if EVIDENCE * spent > whole and spent * (end - i) > whole * (i - first):
             status, i = answer_together(space, &pairs, i, end), end
         else:
@@ -95,10 +108,7 @@ cdef inline int answer_together(
     if pairs.ground or has_diagonals(space.moves):
         status = search(&space.buckets, &space.grid, space.moves, &ground, &job, &space.pulse)
     else:
-        status = flood_minutes(
-            &space.flood, &space.tiling, &space.grid, &space.ends.starts, &space.ends.exits,
-            &space.times, INT_MAX, &space.pulse,
-        )
+        status = run_flood(space, &space.ends.starts, &space.ends.exits, &space.times, INT_MAX)
     if status < TRAPPED:
         return status
     for i in range(first, end):

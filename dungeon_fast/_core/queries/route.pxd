@@ -7,7 +7,6 @@ from libc.stdint cimport UINT32_MAX, uint32_t
 from ..engines.buckets.search cimport minutes_at
 from ..engines.buckets.retrace cimport descend
 from ..engines.tiles.aim cimport aimed_minutes
-from ..engines.tiles.flood cimport flood_minutes
 from ..engines.tiles.tiling cimport spot_at
 from ..engines.tiles.times cimport time_at
 from ..engines.tiles.trace cimport Trace, trace_route
@@ -15,8 +14,9 @@ from ..grid.bitmap cimport cells_in, index_of, is_one_pair, position_of
 from ..grid.memory cimport make_room
 from ..grid.moves cimport has_diagonals
 from ..grid.status cimport NO_MEMORY, TRAPPED
-from .pair cimport check_regions, diagonal_minutes
-from .workspace cimport AIM, Workspace, may_run
+from .indexes cimport check_regions
+from .pair cimport diagonal_minutes
+from .workspace cimport AIM, Workspace, may_run, run_flood
 
 
 cdef inline int add_route(Workspace* space) noexcept nogil:
@@ -69,10 +69,7 @@ cdef inline int straight_route(Workspace* space) noexcept nogil:
             PY_SSIZE_T_MAX, &space.pulse,
         )
     else:
-        trace.minutes = flood_minutes(
-            &space.flood, &space.tiling, &space.grid, &space.ends.exits, &space.ends.starts,
-            &space.times, INT_MAX, &space.pulse,
-        )
+        trace.minutes = run_flood(space, &space.ends.exits, &space.ends.starts, &space.times, INT_MAX)
     if trace.minutes < 0:
         return trace.minutes
     if not trace.is_aimed:

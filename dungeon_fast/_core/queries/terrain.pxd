@@ -3,14 +3,15 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t
 
-from ..engines.buckets.search cimport Job, search
 from ..engines.buckets.retrace cimport follow_arrivals
+from ..engines.buckets.search cimport Job, search
+from ..engines.buckets.touch cimport has_one_length, touch_field
 from ..grid.bitmap cimport CellList, volume
-from ..grid.ground cimport Ground
 from ..grid.memory cimport reserve
+from ..grid.moves cimport Ground, has_diagonals
 from ..grid.status cimport NO_MEMORY, TRAPPED
-from .pair cimport check_regions
-from .workspace cimport Workspace
+from .indexes cimport check_regions
+from .workspace cimport TOUCH, Workspace, may_run
 
 
 cdef inline Job job_from(const CellList* sources, const CellList* targets, bint is_backward) noexcept nogil:
@@ -26,6 +27,19 @@ cdef inline int run_job(Workspace* space, const Ground* ground, Job* job) noexce
         space.trapped_cycles += space.pulse.cycles - began
         return TRAPPED
     return status
+
+
+cdef inline int fill_lengths(Workspace* space, const Ground* ground, Job* job) noexcept nogil:
+    """For a job with a field. Returns 0 or a status."""
+    if (
+        may_run(space, TOUCH, True) and not job.is_backward and not has_diagonals(space.moves)
+        and has_one_length(&space.grid, ground)
+    ):
+        return touch_field(
+            &space.buckets.queue, &space.buckets.untouched, &space.grid, ground, job.sources,
+            job.field, job.limit, &space.pulse,
+        )
+    return search(&space.buckets, &space.grid, space.moves, ground, job, &space.pulse)
 
 
 cdef inline int add_terrain_route(Workspace* space, const Ground* ground) noexcept nogil:

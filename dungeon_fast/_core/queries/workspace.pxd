@@ -1,28 +1,26 @@
 """A grid, a question about it, and the memory of every engine. One thread uses it at a time."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 
 from ..engines.buckets.search cimport Buckets, release_buckets
+from ..engines.landmarks cimport Landmarks, release_landmarks
 from ..engines.regions cimport Regions, release_regions
 from ..engines.ring.general cimport Ring, release_ring
 from ..engines.ring.shared cimport Shared, release_shared
 from ..engines.sweep cimport Sweep, release_sweep
 from ..engines.tiles.aim cimport Aim, release_aim
-from ..engines.tiles.flood cimport Flood, release_flood
+from ..engines.tiles.flood cimport Flood, flood_minutes, release_flood
 from ..engines.tiles.tiling cimport Tiling, release_tiling
 from ..engines.tiles.times cimport Times, release_times
-from ..engines.wave cimport Wave, release_wave
-from ..grid.bitmap cimport (
-    SPAN, CellList, Ends, Grid, Triple, append, lay_out, level_step, low_bits, number_of, open_from,
-    row_step,
-)
+from ..engines.wave.passes cimport Wave, release_wave
+from ..grid.bitmap cimport CellList, Ends, Grid, Triple, append, lay_out, number_of
 from ..grid.mask cimport load_mask
 from ..grid.memory cimport release
 from ..grid.moves cimport Moves
 from ..grid.pulse cimport Pulse
 from ..grid.status cimport NO_MEMORY
 from ..grid.text cimport Loader, release_loader
-from ..simd.simd cimport bit_count
+from .sampling cimport UNKNOWN, Corridors, sample_corridors
 
 cdef enum:
     # The engines, in the order of contract.ENGINES.
@@ -36,11 +34,9 @@ cdef enum:
     RING = 128
     REGIONS = 256
     BUCKETS = 512
-
-    # A grid is made of corridors if fewer than 1 / FORK_SHARE of the open cells have three ways
-    # or more. More samples mistake fewer grids, and take longer.
-    FORK_SHARE = 6
-    SAMPLES = 12
+    LATTICE = 1024
+    GUIDED = 2048
+    TOUCH = 4096
 
 
 cdef struct Choice:
@@ -59,8 +55,9 @@ cdef struct Workspace:
 
     # What is known of the grid.
     bint is_reused  # it has been asked about before, so it is worth preparing for more
-    int corridors  # 1 or -1 once sampled
+    Corridors corridors
     Py_ssize_t trapped_cycles  # spent on searches that found no way
+    Py_ssize_t searched_cycles  # and on long ones that found one
 
     Loader loader
     Sweep sweep
@@ -72,6 +69,7 @@ cdef struct Workspace:
     Flood flood
     Aim aim
     Regions regions
+    Landmarks landmarks
     Buckets buckets
 
 
@@ -89,12 +87,14 @@ cdef inline void release_workspace(Workspace* space) noexcept nogil:
     release_flood(&space.flood)
     release_aim(&space.aim)
     release_regions(&space.regions)
+    release_landmarks(&space.landmarks)
     release_buckets(&space.buckets)
 
 
 cdef inline void forget_grid(Workspace* space) noexcept nogil:
-    space.is_reused, space.corridors, space.trapped_cycles = False, 0, 0
-    space.tiling.tiles, space.regions.labels = NULL, NULL
+    space.is_reused, space.corridors, space.trapped_cycles = False, UNKNOWN, 0
+    space.tiling.tiles, space.regions.labels, space.landmarks.is_built = NULL, NULL, False
+    space.searched_cycles = 0
 
 
 cdef inline int take_mask(
@@ -117,22 +117,16 @@ cdef inline bint may_run(const Workspace* space, int engine, bint is_apt) noexce
     return space.choice.engines & engine and (is_apt or space.choice.is_forced)
 
 
-cdef inline bint has_corridors(Workspace* space) noexcept nogil:
-    if space.corridors == 0:
-        space.corridors = 1 if has_few_forks(&space.grid) else -1
-    return space.corridors > 0
+cdef inline Corridors corridors_in(Workspace* space) noexcept nogil:
+    if space.corridors == UNKNOWN:
+        space.corridors = sample_corridors(&space.grid)
+    return space.corridors
 
 
-cdef inline bint has_few_forks(const Grid* grid) noexcept nogil:
-    cdef Py_ssize_t[3] steps = [1, row_step(grid), level_step(grid)]
-    cdef Py_ssize_t sample, cell, axis, side, cells = 0, forks = 0
-    cdef uint64_t open, near, one, two, three
-    for sample in range(min(<int>SAMPLES + (grid.size >> 14), grid.size // SPAN + 1, 256)):
-        cell = grid.size * ((sample + 1) * 40503 & 0xFFFF) >> 16  # golden steps meet no lattice
-        open, one, two, three = open_from(grid, cell) & low_bits(SPAN), 0, 0, 0
-        for axis in range(3):
-            for side in range(-1, 2, 2):
-                near = open_from(grid, cell + side * steps[axis]) if steps[axis] else 0
-                three, two, one = three | two & near, two | one & near, one | near
-        cells, forks = cells + bit_count(open), forks + bit_count(open & three)
-    return FORK_SHARE * forks < cells
+cdef inline int run_flood(
+    Workspace* space, const CellList* sources, const CellList* targets, Times* times, int limit
+) noexcept nogil:
+    return flood_minutes(
+        &space.flood, &space.tiling, &space.grid, space.moves, sources, targets, times, limit,
+        &space.pulse,
+    )

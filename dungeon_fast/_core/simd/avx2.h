@@ -2,12 +2,13 @@
 #include <immintrin.h>
 #define VECTOR_SET "avx2"
 #define VECTOR_BYTES 32
+#define VECTOR_REGISTER "+v"
 #include "types.h"
 
-static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
     const byte_lanes low = *(const byte_lanes *)bytes, high = *(const byte_lanes *)(bytes + 32);
-    const uint32_t first = _mm256_movemask_epi8((__m256i)((low == one) | (low == other)));
-    return (uint64_t)_mm256_movemask_epi8((__m256i)((high == one) | (high == other))) << 32 | first;
+    const uint32_t first = _mm256_movemask_epi8((__m256i)(low == value));
+    return (uint64_t)_mm256_movemask_epi8((__m256i)(high == value)) << 32 | first;
 }
 
 static inline byte_lanes bits_to_bytes(uint64_t bits) {

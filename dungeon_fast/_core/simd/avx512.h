@@ -2,12 +2,11 @@
 #include <immintrin.h>
 #define VECTOR_SET "avx512"
 #define VECTOR_BYTES 64
+#define VECTOR_REGISTER "+v"
 #include "types.h"
 
-static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
-    const __m512i all = _mm512_loadu_si512(bytes);
-    const uint64_t bits = _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8(one));
-    return bits | _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8(other));
+static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), (__m512i)value);
 }
 
 static inline byte_lanes bits_to_bytes(uint64_t bits) { return (byte_lanes)_mm512_movm_epi8(bits); }

@@ -3,11 +3,11 @@
 #define VECTOR_BYTES 16
 #include "types.h"
 
-static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
     uint64_t bits = 0;
     for (int i = 0; i < 64; i += 16) {
         const byte_lanes some = *(const byte_lanes *)(bytes + i);
-        const words own = (words)((some == one) | (some == other)) & OWN_BITS;
+        const words own = (words)(some == value) & OWN_BITS;
         /* The product sums a word's bytes into the top one. */
         bits |= (own[0] * EVERY_BYTE >> 56 | own[1] * EVERY_BYTE >> 56 << 8) << i;
     }

@@ -1,7 +1,7 @@
 /* What Cython cannot say: vector types and intrinsics. The compiler's target picks a CPU's header.
 
-   Each header sets VECTOR_BYTES, includes types.h, and defines:
-     bytes_either(bytes, one, other)  for 64 bytes, bit i is set where bytes[i] is either value
+   Each header sets VECTOR_BYTES and perhaps VECTOR_REGISTER, includes types.h, and defines:
+     bytes_like(bytes, every_byte(b)) for 64 bytes, bit i is set where bytes[i] is b
      bits_to_bytes(bits)              byte i is 255 where bit i is set, else 0
      any_bit(v)                       whether v is not all zeros
      lanes_up(v), lanes_down(v)       lane i moves to i + 1 or to i - 1, and a zero comes in
@@ -20,7 +20,19 @@
 #include "generic.h"
 #endif
 
-#define bytes_equal(bytes, value) bytes_either(bytes, value, value)
+/* Hidden from the optimiser, which might reorder its parts, or make it anew in a loop. */
+static inline lanes settled(lanes v) {
+#ifdef VECTOR_REGISTER
+    __asm__("" : VECTOR_REGISTER(v));
+#endif
+    return v;
+}
+
+static inline byte_lanes every_byte(uint8_t value) {
+    return (byte_lanes)settled((lanes)((byte_lanes){0} + value));
+}
+
+#define bytes_equal(bytes, value) bytes_like(bytes, every_byte(value))
 
 /* Set bytes[i] to `value` where bit i is set, for 64 bytes. */
 static inline void blend_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {
@@ -41,6 +53,21 @@ static inline int bit_count(uint64_t bits) {
 #endif
 }
 
+/* Whether each of 16 numbers differs by less than `bound` from its partner. None is negative. */
+static inline int all_within(const int16_t *one, const int16_t *other, int16_t bound) {
+    typedef int16_t eight __attribute__((vector_size(16))) UNALIGNED;
+    typedef uint64_t two __attribute__((vector_size(16)));
+    const eight *a = (const eight *)one, *b = (const eight *)other;
+    const eight low = a[0] - b[0], high = a[1] - b[1];
+    const int16_t least = -bound;
+    const two within = (two)((low < bound) & (low > least) & (high < bound) & (high > least));
+    return (within[0] & within[1]) == UINT64_MAX;
+}
+
+static inline uint64_t rotated(uint64_t bits, int left) {
+    return bits << left | bits >> (-left & 63);
+}
+
 static inline uint64_t high_product(uint64_t one, uint64_t other) {
     return (unsigned __int128)one * other >> 64;
 }
@@ -49,3 +76,6 @@ static inline uint64_t high_product(uint64_t one, uint64_t other) {
 static inline void prefetch_at(const void *base, ptrdiff_t offset) {
     __builtin_prefetch((const void *)((uintptr_t)base + offset));
 }
+
+/* Into the second cache, so that it evicts nothing that is in use. */
+static inline void prefetch_far(const void *at) { __builtin_prefetch(at, 0, 2); }

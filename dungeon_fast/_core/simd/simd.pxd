@@ -1,6 +1,6 @@
 """The declarations of simd.h. Cython takes a vector for an integer, so its operators work."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "simd/simd.h" nogil:
@@ -16,11 +16,16 @@ cdef extern from "simd/simd.h" nogil:
     ctypedef uint64_t words
     ctypedef uint32_t eight_lanes
     ctypedef uint64_t loose_word
+    ctypedef double four_doubles
+    ctypedef uint64_t four_words
 
     ctypedef void inlined_void
     ctypedef int inlined_int
+    ctypedef int apart_int
 
-    uint64_t bytes_either(const uint8_t* bytes, uint8_t one, uint8_t other)
+    lanes settled(lanes vector)
+    byte_lanes every_byte(uint8_t value)
+    uint64_t bytes_like(const uint8_t* bytes, byte_lanes value)
     uint64_t bytes_equal(const uint8_t* bytes, uint8_t value)
     byte_lanes bits_to_bytes(uint64_t bits)
     void blend_bytes(uint8_t* bytes, uint64_t bits, uint8_t value)
@@ -31,9 +36,16 @@ cdef extern from "simd/simd.h" nogil:
     words words_up(words vector)
     words words_down(words vector)
 
+    four_doubles four_from(const double* numbers)
+    four_doubles four_from_floats "four_from"(const float* numbers)
+    four_doubles four_from_bytes "four_from"(const uint8_t* numbers)
+    uint64_t any_word(four_words vector)  # their OR
+    bint all_within(const int16_t* one, const int16_t* other, int16_t bound)
     int bit_count(uint64_t bits)
     int lowest_bit "__builtin_ctzll"(uint64_t bits)
+    uint64_t rotated(uint64_t bits, int left)
     uint64_t high_product(uint64_t one, uint64_t other)
+    void prefetch_far(const void* at)
     void prefetch_at(const void* base, Py_ssize_t offset)
     bint likely(bint condition)
     bint unlikely(bint condition)

@@ -2,13 +2,14 @@
 #include <emmintrin.h>
 #define VECTOR_SET "portable"
 #define VECTOR_BYTES 16
+#define VECTOR_REGISTER "+v"
 #include "types.h"
 
-static inline uint64_t bytes_either(const uint8_t *bytes, uint8_t one, uint8_t other) {
+static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
     uint64_t bits = 0;
     for (int i = 0; i < 64; i += 16) {
         const byte_lanes some = *(const byte_lanes *)(bytes + i);
-        bits |= (uint64_t)_mm_movemask_epi8((__m128i)((some == one) | (some == other))) << i;
+        bits |= (uint64_t)_mm_movemask_epi8((__m128i)(some == value)) << i;
     }
     return bits;
 }

@@ -11,9 +11,16 @@ typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
 typedef uint32_t eight_lanes __attribute__((vector_size(32))) UNALIGNED;
 typedef uint64_t loose_word UNALIGNED;
 
+typedef double four_doubles __attribute__((vector_size(32))) UNALIGNED;
+typedef uint64_t four_words __attribute__((vector_size(32))) UNALIGNED;
+#define four_from(at) ((four_doubles){(at)[0], (at)[1], (at)[2], (at)[3]})
+#define any_word(four) ((four)[0] | (four)[1] | (four)[2] | (four)[3])
+
 /* Return types for a function that each caller needs compiled for its constant arguments. */
 #define inlined_void __attribute__((always_inline)) void
 #define inlined_int __attribute__((always_inline)) int
+/* And for one whose loop needs all the registers to itself. */
+#define apart_int __attribute__((noinline)) int
 #pragma GCC diagnostic ignored "-Wattributes" /* Cython gives variables the return type too */
 
 #define EVERY_BYTE 0x0101010101010101ULL

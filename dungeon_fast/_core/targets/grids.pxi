@@ -2,7 +2,7 @@
 
 from ..engines.ring.shared cimport finish
 from ..grid.bitmap cimport volume
-from ..grid.ground cimport Ground
+from ..grid.moves cimport Ground
 from ..grid.pulse cimport must_stop
 from ..queries.pair cimport minutes_soon
 from ..queries.route cimport add_route

@@ -3,13 +3,13 @@
 from cpython.buffer cimport PyBUF_RECORDS_RO
 from libc.string cimport memcpy, strchr
 
-from ..engines.buckets.search cimport Job, search
+from ..engines.buckets.search cimport Job
 from ..engines.regions cimport build_regions, paint_regions
 from ..grid.bitmap cimport CellList, Grid, append, index_at, is_inside, lay_out, number_of
 from ..grid.mask cimport load_mask, write_mask
 from ..grid.memory cimport Block, release
 from ..queries.pairs cimport Pairs, answer_pairs
-from ..queries.terrain cimport job_from, run_job
+from ..queries.terrain cimport fill_lengths, job_from, run_job
 from ..queries.workspace cimport forget_grid
 
 cdef enum:
@@ -51,7 +51,7 @@ cdef class LoadedGrid(Grids):
     def __cinit__(self, Core core, object mask, tuple shape, object moves, object ground):
         cdef Buffer cells = hold(mask)
         cdef const uint8_t* first = <const uint8_t*>cells.view.buf
-        cdef Pulse pulse = Pulse(interrupted, <void*>None, 0, 0)
+        cdef Pulse pulse = Pulse(interrupted, <void*>None, 0, 0, Errand(NULL, 0))
         cdef int status = NO_MEMORY
         self.core, self.shape, self.axes, self.token = core, triple_of(shape), len(shape), object()
         self.moves = Moves(moves.bits, moves.cuts_corners)
@@ -204,7 +204,7 @@ cdef class LoadedGrid(Grids):
         job.limit, job.field = limit, <double*>minutes.view.buf
         job.arrivals = NULL if moves is None else <uint8_t*>moves.view.buf
         with nogil:
-            status = search(&space.buckets, &space.grid, space.moves, self.ground, &job, &space.pulse)
+            status = fill_lengths(space, self.ground, &job)
         self.give_back(owner, status)
 
     def regions(self, object out):

@@ -11,7 +11,7 @@ from ..grid.bitmap cimport Triple, cells_in, open_from, position_at
 from ..grid.field cimport Field
 from ..grid.header cimport Sides
 from ..grid.moves cimport Moves
-from ..grid.pulse cimport Pulse
+from ..grid.pulse cimport Errand, Pulse
 from ..grid.status cimport BAD_INPUT, LATER, NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
 from ..queries.distances cimport fill_field
 from ..queries.pair cimport minutes_now
@@ -117,7 +117,7 @@ cdef class Core:
     cdef Owner new_owner(self, Moves moves, list stop):
         cdef Owner owner = Owner.__new__(Owner)
         owner.space.choice, owner.space.moves = self.choice, moves
-        owner.space.pulse = Pulse(interrupted, <void*>stop, 0, 0)
+        owner.space.pulse = Pulse(interrupted, <void*>stop, 0, 0, Errand(NULL, 0))
         return owner
 
     def solve_run(self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None):

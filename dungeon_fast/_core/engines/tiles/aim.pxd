@@ -1,177 +1,206 @@
 """A* on tiles, from one cell to another.
 
 With the Manhattan distance for an estimate, a move towards the goal leaves a route's bound as it
-is, and any other adds 2. So the queue is two stacks, for this detour and for the next, and within
-a tile all moves towards the goal are made at once. A cell is closed with its least detour.
+is, and any other is a detour that adds 2. So each round closes all that can be reached with no
+further detour, and then lets every move from the tiles that it has visited begin the next.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from ...grid.bitmap cimport Grid, Triple, low_bits, manhattan
-from ...grid.memory cimport Block, make_room, release
+from ...grid.bitmap cimport CellList, Grid, Triple, cells_in, manhattan
+from ...grid.memory cimport make_room, release, reserve, reserve_zeros
 from ...grid.pulse cimport Pulse, must_stop
 from ...grid.status cimport NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
-from ...simd.simd cimport inlined_int, unlikely
-from .tiling cimport Side, Spot, Tile, Tiling, around, clear_tiling, side_of, spot_at, tile_step
+from ...simd.simd cimport inlined_int, rotated, unlikely
+from .tiling cimport (
+    ARRIVING, SEEN, Side, Spot, Tile, Tiling, clear_marks, clear_tiling, offer, offer_around,
+    release_tiling, side_of, spot_at, tile_step,
+)
 from .times cimport Times, note, open_times
 
 cdef enum:
     VISIT_CYCLES = 80
-    # The search visits this many tiles, and then the one from the far end visits fewer. That is
-    # wasted unless the far end is sealed in, and then it spares a flood.
-    TURN_VISITS = 128
-    FAR_END_VISITS = 12
-
-
-cdef struct Arrival:
-    uint64_t bits
-    Py_ssize_t tile
-
-
-cdef struct Stack:
-    Block block  # of Arrival
-    Py_ssize_t count
+    TURN_VISITS = 64
+    # Of this many turns, one goes to a search from the far end. That is wasted unless the far end
+    # is sealed in, and then it spares a flood.
+    FAR_END_TURNS = 12
+    # And one takes the newest tiles first, which makes for the goal. The others take the oldest,
+    # so that all that arrives at a tile is dealt with in one visit.
+    DEEP_TURNS = 8
 
 
 cdef struct Heading:
-    # Along one axis: the tiles before `level_with` lie before the goal, and those from `past`
-    # on after it. For each of the three kinds, the cells that a move on or back takes closer.
-    Py_ssize_t level_with, past
-    uint64_t[3] on
-    uint64_t[3] back
+    # For the tiles before the goal's along an axis, or level with it, or past it:
+    uint64_t on, back  # the cells that a move on, or back, takes closer within the tile
+    uint64_t edge  # and those that a move takes closer into the next tile
+    int turn  # how far that rotates their bits
+    Py_ssize_t step
 
 
 cdef struct Search:
-    Stack now, later
+    CellList queue, visited  # of tiles, in this round
+    Py_ssize_t head  # of the queue
     int detours
     Spot goal
-    Heading[3] headings
+    Py_ssize_t[3] level_with, past  # the first tiles of those kinds
+    Heading[3][3] headings
 
 
 cdef struct Aim:
-    Search[2] searches  # each has the tiles' mark of the same number
+    Search near, far
+    Tiling far_marks  # zeros, but for the marks of the search from the far end
 
 
 cdef inline void release_aim(Aim* aim) noexcept nogil:
-    cdef int end
-    for end in range(2):
-        release(&aim.searches[end].now.block)
-        release(&aim.searches[end].later.block)
+    release(&aim.near.queue.block)
+    release(&aim.near.visited.block)
+    release(&aim.far.queue.block)
+    release(&aim.far.visited.block)
+    release_tiling(&aim.far_marks)
 
 
-cdef inline bint begin(Search* search, const Tiling* tiling, Triple start, Triple goal) noexcept nogil:
+cdef inline bint begin(
+    Search* search, const Tiling* tiling, Tile* marks, Triple start, Triple goal
+) noexcept nogil:
     """False if memory has run out."""
     cdef Spot spot = spot_at(tiling, start)
-    if not make_room(&search.now.block, sizeof(Arrival)):
+    if not make_room(&search.queue.block, 4):
         return False
-    (<Arrival*>search.now.block.memory)[0] = Arrival(<uint64_t>1 << spot.bit, spot.tile)
-    search.now.count, search.later.count, search.detours = 1, 0, 0
+    cells_in(&search.queue)[0], marks[spot.tile].marks[ARRIVING] = spot.tile, 1ULL << spot.bit
+    search.queue.count, search.visited.count, search.head, search.detours = 1, 0, 0, 0
     search.goal = spot_at(tiling, goal)
     cdef Py_ssize_t[3] positions = [goal.column, goal.row, goal.level]
-    cdef int axis, within, bits = 3 if tiling.is_flat else 2
-    cdef Py_ssize_t unit
-    cdef uint64_t lowest
-    cdef Heading* heading
+    cdef int axis, shift, bits = 3 if tiling.is_flat else 2
+    cdef Py_ssize_t unit, step
+    cdef uint64_t lowest, before
     cdef Side side
     for axis in range(3 - tiling.is_flat):
-        side, heading = side_of(axis, tiling.is_flat), &search.headings[axis]
-        unit = tiling.level_step if axis == 2 else 1  # a tile's number tells its level
-        heading.level_with = (positions[axis] >> bits) * unit
-        heading.past, within = heading.level_with + unit, positions[axis] & low_bits(bits)
-        heading.on[0], heading.on[2], heading.back[0], heading.back[2] = ~side.last, 0, 0, ~side.first
-        lowest = side.first & ~(side.first << 1)  # of each group of bits
-        heading.on[1] = (lowest << within * side.shift) - lowest
-        heading.back[1] = ~(heading.on[1] | side.first << within * side.shift)
+        side, step = side_of(axis, tiling.is_flat), tile_step(tiling, axis)
+        unit = step if axis == 2 else 1  # a tile's number tells its level
+        search.level_with[axis] = (positions[axis] >> bits) * unit
+        search.past[axis] = search.level_with[axis] + unit
+        shift, lowest = (positions[axis] & (1 << bits) - 1) * side.shift, side.first & ~(side.first << 1)
+        before = (lowest << shift) - lowest
+        search.headings[axis][0] = Heading(~side.last, 0, side.last, 64 - side.across, step)
+        search.headings[axis][1] = Heading(before, ~(before | side.first << shift), 0, 0, 0)
+        search.headings[axis][2] = Heading(0, ~side.first, side.first, side.across, -step)
     return True
 
 
-cdef inline Arrival* push(
-    Arrival* top, const Tile* tiles, int mark, Py_ssize_t tile, uint64_t bits
+cdef inline inlined_int next_round(
+    Search* search, const Tiling* tiling, Tile* marks, bint is_flat
 ) noexcept nogil:
-    bits &= tiles[tile].open & ~tiles[tile].marks[mark]
-    top[0] = Arrival(bits, tile)
-    return top + (bits != 0)
+    """Returns 0 or a status."""
+    if not make_room(&search.queue.block, 4 * (7 * search.visited.count + 1)):
+        return NO_MEMORY
+    cdef uint32_t* tail = cells_in(&search.queue)
+    cdef Tiling local = tiling[0]
+    cdef Py_ssize_t i, tile
+    for i in range(search.visited.count):
+        tile = cells_in(&search.visited)[i]
+        tail = offer_around(&local, marks, tile, marks[tile].marks[SEEN], tail, is_flat)
+    search.queue.count, search.visited.count, search.head = tail - cells_in(&search.queue), 0, 0
+    search.detours += 1
+    return 0 if search.queue.count else TRAPPED
 
 
 cdef inline inlined_int visit(
-    Search* search, int mark, Tiling* tiling, Times* times, Py_ssize_t visits, bint is_flat
+    Search* search, const Tile* tiles, Tiling* own, Times* times, Py_ssize_t most, bint is_deep,
+    bint is_flat,
 ) noexcept nogil:
-    """Returns the detours to the goal, or UNDECIDED after `visits` tiles, or another status."""
-    cdef size_t room = 7 * visits + 1
+    """Visit up to `most` tiles of this round. Returns the detours to the goal, or a status."""
     if not (
-        make_room(&search.now.block, (search.now.count + room) * sizeof(Arrival))
-        and make_room(&search.later.block, (search.later.count + room) * sizeof(Arrival))
+        make_room(&search.queue.block, 4 * (search.queue.count + 3 * most + 1))
+        and make_room(&search.visited.block, 4 * (search.visited.count + most))
     ):
         return NO_MEMORY
-    cdef Arrival* bottom = <Arrival*>search.now.block.memory
-    cdef Arrival* now = bottom + search.now.count
-    cdef Arrival* later = <Arrival*>search.later.block.memory + search.later.count
-    cdef Arrival* top
-    cdef Tile* tiles = tiling.tiles
-    cdef Py_ssize_t tile, position
+    cdef uint32_t* head = cells_in(&search.queue) + search.head
+    cdef uint32_t* tail = cells_in(&search.queue) + search.queue.count
+    cdef uint32_t* visited = cells_in(&search.visited) + search.visited.count
+    cdef const uint32_t* enough = visited + most
+    cdef uint32_t* marked = own.marked + own.marked_count
+    cdef Tile* marks = own.tiles
+    cdef const Heading* headings[3]
+    cdef Py_ssize_t tile, at
     cdef uint64_t bits, free, closed, before
-    cdef uint64_t[3] on, back
-    cdef int[3] kinds
-    cdef int axis
-    cdef Side side
-    while visits:
-        if unlikely(now == bottom):
-            if later == search.later.block.memory:
-                return TRAPPED
-            search.now, search.later = search.later, search.now
-            now, later, bottom = later, bottom, <Arrival*>search.now.block.memory
-            search.detours += 1
-        now -= 1
-        tile, closed = now.tile, tiles[now.tile].marks[mark]
-        bits, free = now.bits & ~closed, tiles[tile].open & ~closed
-        if bits == 0:
-            continue
-        visits -= 1
+    cdef int axis, shift, answer = UNDECIDED
+    while head < tail and visited < enough:
+        tile = tail[-1] if is_deep else head[0]
+        head, tail = head + (not is_deep), tail - is_deep
+        bits, closed = marks[tile].marks[ARRIVING], marks[tile].marks[SEEN]
+        free = tiles[tile].open & ~closed
         for axis in range(3 - is_flat):
-            position = tiles[tile].column if axis == 0 else tiles[tile].row if axis == 1 else tile
-            kinds[axis] = (position >= search.headings[axis].level_with) + (
-                position >= search.headings[axis].past
-            )
-            on[axis] = search.headings[axis].on[kinds[axis]]
-            back[axis] = search.headings[axis].back[kinds[axis]]
-        while True:
+            at = tiles[tile].column if axis == 0 else tiles[tile].row if axis == 1 else tile
+            headings[axis] = &search.headings[axis][
+                (at >= search.level_with[axis]) + (at >= search.past[axis])
+            ]
+        before = 0
+        while bits != before:
             before = bits
             for axis in range(3 - is_flat):
-                side = side_of(axis, is_flat)
-                bits |= ((bits & on[axis]) << side.shift | (bits & back[axis]) >> side.shift) & free
-            if bits == before:
-                break
-        tiling.marked[tiling.marked_count] = tile
-        tiling.marked_count += (tiles[tile].marks[0] | tiles[tile].marks[1]) == 0
-        tiles[tile].marks[mark] = closed | bits
+                shift = side_of(axis, is_flat).shift
+                bits |= free & (
+                    (bits & headings[axis].on) << shift | (bits & headings[axis].back) >> shift
+                )
+        marks[tile].marks[SEEN], marks[tile].marks[ARRIVING] = closed | bits, 0
+        visited[0] = marked[0] = tile
+        visited, marked = visited + 1, marked + (closed == 0)
         if times:
             note(times, tile, bits, search.detours, closed == 0)
         if unlikely(tile == search.goal.tile) and bits >> search.goal.bit & 1:
-            return search.detours
-        later = push(later, tiles, mark, tile, around(bits, is_flat))
+            answer = search.detours
+            break
         for axis in range(3 - is_flat):
-            side = side_of(axis, is_flat)
-            top = push(
-                now if kinds[axis] == 0 else later, tiles, mark, tile + tile_step(tiling, axis),
-                (bits & side.last) >> side.across,
+            tail = offer(
+                tiles, marks, tile + headings[axis].step,
+                rotated(bits & headings[axis].edge, headings[axis].turn), tail,
             )
-            now, later = top if kinds[axis] == 0 else now, later if kinds[axis] == 0 else top
-            top = push(
-                now if kinds[axis] == 2 else later, tiles, mark, tile - tile_step(tiling, axis),
-                (bits & side.first) << side.across,
-            )
-            now, later = top if kinds[axis] == 2 else now, later if kinds[axis] == 2 else top
-    search.now.count = now - bottom
-    search.later.count = later - <Arrival*>search.later.block.memory
-    return UNDECIDED
+    search.head, search.queue.count = head - cells_in(&search.queue), tail - cells_in(&search.queue)
+    search.visited.count, own.marked_count = visited - cells_in(&search.visited), marked - own.marked
+    return answer
+
+
+cdef inline inlined_int run_turn(
+    Search* search, const Tiling* tiling, Tiling* own, Times* times, bint is_deep, bint is_flat
+) noexcept nogil:
+    cdef Py_ssize_t before, left = TURN_VISITS
+    cdef int answer = UNDECIDED
+    while answer == UNDECIDED and left > 0:
+        if search.head == search.queue.count:
+            answer = next_round(search, tiling, own.tiles, is_flat)
+            if answer:
+                return answer
+        before = search.visited.count
+        answer = visit(search, tiling.tiles, own, times, left, is_deep, is_flat)
+        left -= search.visited.count - before
+    return answer
 
 
 cdef inline int take_turn(
-    Aim* aim, int end, Tiling* tiling, Times* times, Py_ssize_t visits
+    Search* search, const Tiling* tiling, Tiling* own, Times* times, bint is_deep
 ) noexcept nogil:
     if tiling.is_flat:  # two calls, so that each is compiled for its case
-        return visit(&aim.searches[end], end, tiling, times, visits, True)
-    return visit(&aim.searches[end], end, tiling, times, visits, False)
+        return run_turn(search, tiling, own, times, is_deep, True)
+    return run_turn(search, tiling, own, times, is_deep, False)
+
+
+cdef inline void drop_queue(Search* search, Tile* marks) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(search.head, search.queue.count):
+        marks[cells_in(&search.queue)[i]].marks[ARRIVING] = 0
+    search.head = search.queue.count = 0
+
+
+cdef inline bint begin_far(Aim* aim, const Tiling* tiling, Triple start, Triple goal) noexcept nogil:
+    """False if memory has run out."""
+    cdef Tiling* marks = &aim.far_marks
+    cdef Tile* zeros = <Tile*>reserve_zeros(
+        &marks.block, (tiling.count + 2 * tiling.guard) * sizeof(Tile)
+    )
+    if zeros == NULL or not reserve(&marks.marked_block, 4 * (tiling.count + 1)):
+        return False
+    marks.tiles, marks.marked = zeros + tiling.guard, <uint32_t*>marks.marked_block.memory
+    return begin(&aim.far, tiling, marks.tiles, goal, start)
 
 
 cdef inline int aimed_minutes(
@@ -182,21 +211,25 @@ cdef inline int aimed_minutes(
     cdef int detours = clear_tiling(tiling, grid, pulse)
     if detours:
         return detours
-    if not begin(&aim.searches[0], tiling, start, goal) or times and not open_times(times, tiling):
+    if times and not open_times(times, tiling) or not begin(&aim.near, tiling, tiling.tiles, start, goal):
         return NO_MEMORY
-    detours = take_turn(aim, 0, tiling, times, TURN_VISITS)
-    if detours == UNDECIDED and not begin(&aim.searches[1], tiling, goal, start):
-        return NO_MEMORY
-    cdef bint has_way = False
-    while detours == UNDECIDED and budget > 0:
-        budget -= VISIT_CYCLES * TURN_VISITS
-        if must_stop(pulse, VISIT_CYCLES * TURN_VISITS):
-            return STOPPED
-        if not has_way:
-            detours = take_turn(aim, 1, tiling, NULL, FAR_END_VISITS)
-            has_way = detours >= 0
-        if detours == UNDECIDED or has_way and times:  # the times must be those from `start`
-            detours = take_turn(aim, 0, tiling, times, TURN_VISITS)
+    cdef Py_ssize_t turn = -1 - manhattan(start, goal) // TURN_VISITS  # enough for a beeline
+    cdef bint may_be_sealed = True
+    detours = UNDECIDED
+    while detours == UNDECIDED and budget >= 0:
+        detours = take_turn(&aim.near, tiling, tiling, times, turn < 0 or turn % DEEP_TURNS == 1)
+        if detours == UNDECIDED and may_be_sealed and turn >= 0 and turn % FAR_END_TURNS == 0:
+            detours = NO_MEMORY
+            if turn or begin_far(aim, tiling, start, goal):
+                detours = take_turn(&aim.far, tiling, &aim.far_marks, NULL, False)
+            if detours >= 0 and times:  # which must be those from `start`
+                detours, may_be_sealed = UNDECIDED, False
+        turn, budget = turn + 1, budget - VISIT_CYCLES * TURN_VISITS
+        if detours == UNDECIDED and must_stop(pulse, VISIT_CYCLES * TURN_VISITS):
+            detours = STOPPED
+    drop_queue(&aim.near, tiling.tiles)
+    drop_queue(&aim.far, aim.far_marks.tiles)
+    clear_marks(&aim.far_marks)
     if times and times.is_spoilt:
         return NO_MEMORY
     return manhattan(start, goal) + 2 * detours if detours >= 0 else detours

@@ -13,10 +13,15 @@ from ...grid.pulse cimport Pulse, must_stop
 from ...grid.status cimport NO_MEMORY, STOPPED
 from ...simd.simd cimport inlined_void
 
+cdef enum:
+    # A tile's marks.
+    SEEN = 0
+    ARRIVING = 1
+
 
 cdef struct Tile:
     uint64_t open
-    uint64_t[2] marks  # a search's own, and zero between two
+    uint64_t[2] marks  # a search's own; no cell is left ARRIVING
     uint32_t row, column  # in tiles
 
 
@@ -26,7 +31,8 @@ cdef struct Tiling:
     bint is_flat
     Triple shape  # in tiles
     Py_ssize_t row_step, level_step, count
-    uint32_t* marked  # the tiles that have marks
+    Py_ssize_t guard  # tiles of rock at either end
+    uint32_t* marked  # the tiles that have cells that are SEEN
     Py_ssize_t marked_count
 
 
@@ -68,11 +74,48 @@ cdef inline Py_ssize_t tile_step(const Tiling* tiling, int axis) noexcept nogil:
 
 cdef inline Spot spot_at(const Tiling* tiling, Triple at) noexcept nogil:
     if tiling.is_flat:
-        return Spot((at.row >> 3) * tiling.row_step + (at.column >> 3), at.row << 3 & 56 | at.column & 7)
+        return Spot(
+            (at.row >> 3) * tiling.row_step + (at.column >> 3), at.row << 3 & 56 | at.column & 7
+        )
     return Spot(
         (at.level >> 2) * tiling.level_step + (at.row >> 2) * tiling.row_step + (at.column >> 2),
         at.level << 4 & 48 | at.row << 2 & 12 | at.column & 3,
     )
+
+
+cdef inline uint32_t* offer(
+    const Tile* tiles, Tile* marks, Py_ssize_t tile, uint64_t bits, uint32_t* listed
+) noexcept nogil:
+    """Let `bits` arrive where they can. The tile is listed when its first ones do."""
+    cdef uint64_t before = marks[tile].marks[ARRIVING]
+    bits &= tiles[tile].open & ~marks[tile].marks[SEEN]
+    marks[tile].marks[ARRIVING] = before | bits
+    listed[0] = tile
+    return listed + ((before == 0) & (bits != 0))
+
+
+cdef inline uint32_t* offer_around(
+    const Tiling* tiling, Tile* marks, Py_ssize_t tile, uint64_t bits, uint32_t* listed,
+    bint is_flat,
+) noexcept nogil:
+    """Offer all cells that are one move along an axis from `bits`."""
+    cdef const Tile* tiles = tiling.tiles
+    cdef Py_ssize_t step
+    cdef Side side
+    cdef int axis
+    listed = offer(tiles, marks, tile, around(bits, is_flat), listed)
+    for axis in range(3 - is_flat):
+        side, step = side_of(axis, is_flat), tile_step(tiling, axis)
+        listed = offer(tiles, marks, tile + step, (bits & side.last) >> side.across, listed)
+        listed = offer(tiles, marks, tile - step, (bits & side.first) << side.across, listed)
+    return listed
+
+
+cdef inline void clear_marks(Tiling* tiling) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(tiling.marked_count):
+        tiling.tiles[tiling.marked[i]].marks[SEEN] = 0
+    tiling.marked_count = 0
 
 
 cdef inline void release_tiling(Tiling* tiling) noexcept nogil:
@@ -116,18 +159,15 @@ cdef inline inlined_void cut_band(
             swap_blocks(words, rows, 1, 0x0F0F0F0F0F0F0F0FULL)
         for i in range(min(rows, count - tile)):
             tiles[tile].open, tiles[tile].row, tiles[tile].column = words[i], band.row, tile
-            tiles[tile].marks[0] = tiles[tile].marks[1] = 0
+            tiles[tile].marks[SEEN] = tiles[tile].marks[ARRIVING] = 0
             tile += 1
 
 
 cdef inline int clear_tiling(Tiling* tiling, const Grid* grid, Pulse* pulse) noexcept nogil:
     """Take the last search's marks away, or build the tiles. Returns 0 or a status."""
-    cdef Py_ssize_t i
     if tiling.tiles == NULL:
         return build_tiling(tiling, grid, pulse)
-    for i in range(tiling.marked_count):
-        tiling.tiles[tiling.marked[i]].marks[0] = tiling.tiles[tiling.marked[i]].marks[1] = 0
-    tiling.marked_count = 0
+    clear_marks(tiling)
     return 0
 
 
@@ -140,8 +180,11 @@ cdef inline int build_tiling(Tiling* tiling, const Grid* grid, Pulse* pulse) noe
         shape = Triple((shape.level + 3) // 4, shape.row // 4 + 1, shape.column // 4 + 1)
     tiling.shape, tiling.row_step, tiling.level_step = shape, shape.column, shape.row * shape.column
     tiling.count, tiling.marked_count = shape.level * tiling.level_step, 0
-    cdef Py_ssize_t level, row, guard = tiling.row_step if tiling.is_flat else tiling.level_step
-    cdef Tile* tiles = <Tile*>reserve_dense(&tiling.block, (tiling.count + 2 * guard) * sizeof(Tile))
+    tiling.guard = tiling.level_step * (not tiling.is_flat) + tiling.row_step + 1
+    cdef Py_ssize_t level, row, guard = tiling.guard
+    cdef Tile* tiles = <Tile*>reserve_dense(
+        &tiling.block, (tiling.count + 2 * guard) * sizeof(Tile)
+    )
     if tiles == NULL or not reserve(&tiling.marked_block, 4 * (tiling.count + 1)):
         return NO_MEMORY
     memset(tiles, 0, guard * sizeof(Tile))

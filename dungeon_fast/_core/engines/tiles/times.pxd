@@ -9,7 +9,7 @@ from ...grid.memory cimport Block, release, reserve, reserve_dense
 from ...grid.pulse cimport Pulse
 from ...grid.status cimport STOPPED
 from ...simd.simd cimport blend_bytes, bytes_equal, inlined_void, lowest_bit, unlikely
-from .tiling cimport Spot, Tiling
+from .tiling cimport SEEN, Spot, Tiling
 
 cdef enum:
     FAR = 254  # the time does not fit a byte, and is kept in full
@@ -17,7 +17,7 @@ cdef enum:
 
 
 cdef struct Times:
-    # Only the entries of cells that have the first mark mean anything.
+    # Only the entries of cells that are SEEN mean anything.
     Block byte_block, first_block, far_block
     uint8_t* bytes  # by tile and bit
     int32_t* firsts  # by tile
@@ -60,7 +60,7 @@ cdef inline void note_far(Times* times, Py_ssize_t tile, uint64_t bits, int32_t 
 cdef inline int32_t time_at(const Times* times, const Tiling* tiling, Spot spot) noexcept nogil:
     """-1 for a cell that the search has not come to."""
     cdef Py_ssize_t at = 64 * spot.tile + spot.bit
-    if not tiling.tiles[spot.tile].marks[0] >> spot.bit & 1:
+    if not tiling.tiles[spot.tile].marks[SEEN] >> spot.bit & 1:
         return -1
     if times.bytes[at] == FAR:
         return (<const int32_t*>times.far_block.memory)[at]
@@ -94,9 +94,9 @@ cdef inline inlined_void write_band(
     cdef Py_ssize_t levels = min(shape.level - corner.level, 64 // (side * side))
     cdef Py_ssize_t rows = min(shape.row - corner.row, side)
     for column in range((shape.column + side - 1) // side):
-        if tiling.tiles[tile + column].marks[0] == 0:
+        if tiling.tiles[tile + column].marks[SEEN] == 0:
             continue
-        widen(times, tile + column, tiling.tiles[tile + column].marks[0], field.fill, minutes)
+        widen(times, tile + column, tiling.tiles[tile + column].marks[SEEN], field.fill, minutes)
         columns = shape.column - column * side
         for level in range(levels):
             out = field.minutes + column * side + index_at(

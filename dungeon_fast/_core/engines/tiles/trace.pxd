@@ -7,7 +7,7 @@ from ...grid.moves cimport Moves, offset_of, permitted_in
 from ...grid.pulse cimport Pulse, must_stop
 from ...grid.status cimport NO_MEMORY, STOPPED
 from ...simd.simd cimport lowest_bit
-from .tiling cimport Spot, Tiling, spot_at
+from .tiling cimport SEEN, Spot, Tiling, spot_at
 from .times cimport Times, note, time_at
 
 cdef enum:
@@ -49,9 +49,9 @@ cdef inline void mark_dead_end(
     cdef uint64_t* marks = tiling.tiles[spot.tile].marks
     cdef int detours = (trace.minutes - manhattan(trace.exit, trace.start)) // 2 + 1
     tiling.marked[tiling.marked_count] = spot.tile
-    tiling.marked_count += (marks[0] | marks[1]) == 0
-    note(times, spot.tile, <uint64_t>1 << spot.bit, detours, marks[0] == 0)
-    marks[0] |= <uint64_t>1 << spot.bit
+    tiling.marked_count += marks[SEEN] == 0
+    note(times, spot.tile, <uint64_t>1 << spot.bit, detours, marks[SEEN] == 0)
+    marks[SEEN] |= <uint64_t>1 << spot.bit
 
 
 cdef inline int trace_route(
