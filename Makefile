@@ -16,8 +16,8 @@ export PATH := $(BIN):$(PATH)
 run: $(VENV)/built
 	$(BIN)/dungeon-fast examples/sample.in
 
-test: lint $(VENV)/built $(VENV)/has-test
-	$(BIN)/pytest
+test: lint $(VENV)/built $(VENV)/has-test $(VENV)/has-numba
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
@@ -44,10 +44,10 @@ packages: $(VENV)/has-packages
 	PYTHON=$(BIN)/python sh tests/tools/packages.sh
 
 bench: $(VENV)/built $(VENV)/has-bench
-	$(BIN)/pytest bench --benchmark-group-by=param:family --benchmark-columns=min,median,rounds
+	$(BIN)/pytest bench --benchmark-columns=min,median,rounds
 
-RACES ?= text large unusual forms threads cli fallback arrays nearby
-race: $(VENV)/built $(VENV)/has-bench $(VENV)/has-peers
+RACES ?= all
+race: $(VENV)/built $(VENV)/has-bench
 	$(BIN)/python bench/race.py $(RACES)
 
 SIDES ?= 100 300

@@ -1,15 +1,20 @@
-"""Time and memory: of one dungeon as its side grows, and of the command on a long stream.
+"""Time and memory: of one dungeon and of calls on arrays as they grow, and of a long stream.
 
     python bench/scale.py [SIDE ...]
 
-Needs Linux, NumPy and gcc; a side of 1000 also needs 8 GB of memory. Exits 1 if a row is over.
+Needs Linux; a side of 1000 also needs 8 GB of memory. Exits 1 if a row is over.
 """
 
 import json
 import subprocess
 import sys
 
-from rivals import CLOSING_LINE, COMMAND, answers_in, batch, program, require, run, saved, single
+import numpy as np
+from inputs.files import batch, dungeons_in, saved, scratch, sized
+from inputs.maps import with_random_pairs
+from inputs.unusual import blobs
+from races.timing import require
+from rivals.programs import COMMAND, answers_in, program, run
 
 FAMILIES = ("hall", "cave", "sponge", "sealed", "snake")
 MOST_BYTES_A_CELL = 3
@@ -26,6 +31,30 @@ before, began = memory("VmRSS"), time.perf_counter()
 answers = solve_text(text)
 print(json.dumps([answers, time.perf_counter() - began, memory("VmHWM") - before]))
 """
+# The same for a call on an array, in a foam of which a quarter is open.
+CALL_ONCE = """
+import json, sys, time
+import numpy as np
+from dungeon_fast import Dungeon, Terrain
+def memory(name):
+    return 1024 * next(int(line.split()[1]) for line in open("/proc/self/status") if name in line)
+mask, costs, wild, (a, b) = (np.load(f"{sys.argv[1]}-{i}.npy") for i in range(4))
+before, began = memory("VmRSS"), time.perf_counter()
+eval(sys.argv[2])
+print(json.dumps([time.perf_counter() - began, memory("VmHWM") - before]))
+"""
+CALLS = (
+    "Dungeon(mask).route(a, b)",
+    "Dungeon(mask).distances(a)",
+    "Dungeon(mask).regions()",
+    "Dungeon(mask, connectivity=26).route(a, b)",
+    "Dungeon(mask, connectivity=26).distances(a)",
+    "Terrain(mask, connectivity=26).route(a, b)",
+    "Terrain(mask, connectivity=26).distances(a)",
+    "Terrain(mask, costs=costs).distances(a)",
+    "Terrain(mask, costs=wild).distances(a)",
+)
+FOAM_SIDES = 200, 431  # ten times the cells
 # A child inherits its parent's peak, so the command gets a small parent.
 PEAK_OF = """
 import resource, subprocess, sys
@@ -35,7 +64,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
 
 
 def one_dungeon(family: str, side: int) -> bool:
-    path = single(family, side, 0)
+    path = sized(family, side, 0)
     output = subprocess.check_output([sys.executable, "-c", SOLVE_ONCE, path])
     answers, seconds, peak = json.loads(output)
     require(answers == answers_in(run(program("tuned.c"), path)), family)
@@ -45,8 +74,21 @@ def one_dungeon(family: str, side: int) -> bool:
     return peak <= MOST_BYTES_A_CELL * side**3
 
 
+def calls_on_foam(side: int) -> None:
+    rng, stem = np.random.default_rng(0), scratch("foam")
+    mask, starts, _ = with_random_pairs(blobs(rng, (side,) * 3, 6, 0.25), rng)
+    far_ends = starts[starts.sum(axis=1).argsort()[[0, -1]]]
+    costs = 1 + 9 * rng.random(mask.shape, np.float32)
+    for i, array in enumerate((mask, costs, costs**15 * np.float32(1e-6), far_ends)):
+        np.save(f"{stem}-{i}.npy", array)
+    for call in CALLS:
+        output = subprocess.check_output([sys.executable, "-c", CALL_ONCE, stem, call])
+        seconds, peak = json.loads(output)
+        print(f"{call:52}{side:6}{seconds * 1e3:10.0f}{peak / side**3:14.2f}", flush=True)
+
+
 def stream(family: str) -> bool:
-    part = batch(family, 0).read_bytes().removesuffix(CLOSING_LINE)
+    part = dungeons_in(batch(family, 0))
     copies = STREAM_BYTES // len(part) + 1
     expected = run(program("tuned.c"), batch(family, 0)) * copies
     path = saved("stream", lambda: part * copies)
@@ -65,6 +107,9 @@ def main() -> int:
     sides = list(map(int, sys.argv[1:])) or [100, 300]
     print(f"{'':10}{'side':>6}{'ms':>10}{'bytes a cell':>14}")
     held = [one_dungeon(family, side) for side in sides for family in FAMILIES]
+    print()
+    for side in FOAM_SIDES:
+        calls_on_foam(side)
     print(f"\n{'1 GB':10}{'file MB':>10}{'pipe MB':>10}")
     held += [stream(family) for family in ("sponge", "tiny")]
     return 0 if all(held) else 1

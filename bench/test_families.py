@@ -3,16 +3,22 @@
 from functools import cache, partial
 
 import pytest
-import textbook
-import workloads
-from dungeon_fast._core.cpu import VECTOR_SETS
-from rivals import COUNT, answers_in, batch, program, run
+from inputs.families import FAMILIES
+from inputs.files import COUNT, batch
+from rivals import textbook
+from rivals.programs import answers_in, program, run
 
-from dungeon_fast import _backend, _solve, solve_text
+from dungeon_fast import solve_text
+from dungeon_fast._core import backend
 
 SHARE = 4  # of a race's batch, so that the textbook Python takes seconds and not minutes
 
-pytestmark = pytest.mark.parametrize("family", workloads.FAMILIES)
+pytestmark = pytest.mark.parametrize("family", FAMILIES)
+
+
+@pytest.fixture(autouse=True)
+def grouped(benchmark, family):
+    benchmark.group = f"text of {family}"
 
 
 @cache
@@ -22,9 +28,9 @@ def case(family):
     return path, answers_in(run(program("textbook.cpp"), path))
 
 
-@pytest.mark.parametrize("backend", [*VECTOR_SETS, "python"])
-def test_dungeon_fast(benchmark, family, backend, monkeypatch):
-    monkeypatch.setattr(_solve, "core", _backend._import(backend))
+@pytest.mark.parametrize("name", backend.usable())
+def test_dungeon_fast(benchmark, family, name, monkeypatch):
+    monkeypatch.setattr(backend, "core", backend.module_of(name).Core())
     path, answers = case(family)
     assert benchmark(solve_text, path.read_bytes()) == answers
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import workloads
-from workloads import (
+from numpy.typing import NDArray
+
+from .families import (
     EXIT,
     OPEN,
     ROCK,
@@ -13,11 +14,15 @@ from workloads import (
     Grid,
     Rng,
     anywhere,
+    as_text,
     carve_maze,
     corner_to_corner,
     mirrored,
     scatter,
+    sealed,
+    sponge,
 )
+from .families import FAMILIES as STANDARD
 
 Shape = tuple[int, int, int]
 
@@ -53,6 +58,27 @@ def mazes(rng: Rng, shape: Shape, loops: float = 0) -> Grid:
     return mirrored(rng, grid)
 
 
+def off_lattice(rng: Rng, side: int) -> Grid:
+    """A perfect maze with some rows and columns drawn out, so that its rooms lie on no lattice."""
+    grid = carve_maze(rng, (side,) * 3)
+    for axis in range(3):
+        grid = np.repeat(grid, 1 + (np.arange(side) % 6 == 1), axis)
+    return mirrored(rng, grid)
+
+
+def exits(rng: Rng, side: int, count: int) -> Grid:
+    """A sponge with several exits on the face opposite to its start."""
+    grid = scatter(rng, (side,) * 3, 0.62)
+    grid[:4, :4, :4] = OPEN
+    grid[-1].flat[rng.choice(side * side, count, replace=False)] = EXIT
+    grid[0, 0, 0] = START
+    return mirrored(rng, grid)
+
+
+def any_family(rng: Rng) -> Grid:
+    return list(STANDARD.values())[rng.integers(len(STANDARD))](rng)
+
+
 def two_mazes(rng: Rng, shape: Shape) -> Grid:
     """Each end in a maze of its own."""
     one, two = carve_maze(rng, shape), carve_maze(rng, shape)
@@ -79,12 +105,17 @@ def buried(rng: Rng, shape: Shape, end: int) -> Grid:
     return mirrored(rng, grid)
 
 
+def blobs(rng: Rng, shape: tuple[int, ...], width: int, share: float) -> NDArray[np.bool_]:
+    """Smoothed noise, of which `share` is open."""
+    noise = rng.random(shape, dtype=np.float32)
+    for axis in [*range(len(shape))] * 2:
+        noise = sum(np.roll(noise, shift, axis) for shift in range(width))
+    return noise < np.quantile(noise, share)
+
+
 def porous(rng: Rng, side: int) -> Grid:
-    """Smoothed noise with 25% pore, like a scan of sandstone."""
-    noise = rng.random((side,) * 3, dtype=np.float32)
-    for axis in (0, 1, 2) * 2:
-        noise = sum(np.roll(noise, shift, axis) for shift in range(4))
-    grid = np.where(noise < np.quantile(noise, 0.25), np.uint8(OPEN), np.uint8(ROCK))
+    """Like a scan of sandstone."""
+    grid = np.where(blobs(rng, (side,) * 3, 4, 0.25), np.uint8(OPEN), np.uint8(ROCK))
     grid.flat[rng.choice(np.flatnonzero(grid == OPEN), 2, replace=False)] = START, EXIT
     return grid
 
@@ -104,13 +135,16 @@ FAMILIES: dict[str, Callable[[Rng], Grid]] = {
     "roaming 30³": partial(roaming, shape=(30, 30, 30), rock=0.45),
     "roaming 64³": partial(roaming, shape=(64, 64, 64), rock=0.4),
     "roaming 150³": partial(roaming, shape=(150, 150, 150), rock=0.55),
-    "sponge 33³": partial(workloads.sponge, side=33),
-    "sponge 100³": partial(workloads.sponge, side=100),
+    "sponge 31³": partial(sponge, side=31),
+    "sponge 33³": partial(sponge, side=33),
+    "sponge 65³": partial(sponge, side=65),
+    "sponge 100³": partial(sponge, side=100),
     "threshold 64³": partial(roaming, shape=(64, 64, 64), rock=0.68),
-    "sealed 80³": partial(workloads.sealed, side=80),
+    "sealed 80³": partial(sealed, side=80),
     "baffles 30³": partial(baffles, shape=(30, 30, 30), spacing=3),
     "baffles 90³": partial(baffles, shape=(90, 90, 90), spacing=9),
     "loopy maze 31³": partial(mazes, shape=(31, 31, 31), loops=0.02),
+    "off-lattice maze 29³": partial(off_lattice, side=25),
     "maze 61³": partial(mazes, shape=(61, 61, 61)),
     "two mazes 31³": partial(two_mazes, shape=(15, 31, 31)),
     "maze and hall 41³": partial(maze_and_hall, side=41),
@@ -118,6 +152,8 @@ FAMILIES: dict[str, Callable[[Rng], Grid]] = {
     "buried start 100³": partial(buried, shape=(100, 100, 100), end=START),
     "buried exit 64³": partial(buried, shape=(64, 64, 64), end=EXIT),
     "porous 100³": partial(porous, side=100),
+    "8 exits 30³": partial(exits, side=30, count=8),
+    "all families mixed": any_family,
 }
 
 
@@ -125,5 +161,5 @@ def batch(family: str, seed: int, size: int = 12 << 20) -> bytes:
     """Different dungeons of a family, to `size` bytes or a little more."""
     rng, text = np.random.default_rng(seed), bytearray()
     while len(text) < size:
-        text += workloads.as_text(FAMILIES[family](rng))
+        text += as_text(FAMILIES[family](rng))
     return bytes(text)

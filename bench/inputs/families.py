@@ -1,6 +1,6 @@
 """The dungeon families that every speed figure is measured on.
 
-    python workloads.py FAMILY COUNT [SEED] > batch.in
+    python bench/inputs/families.py FAMILY COUNT [SEED] > batch.in
 
 Needs NumPy. A family draws one dungeon as a uint8 array of characters.
 """

@@ -1,0 +1,93 @@
+"""Races on small arrays, where the cost of a call counts."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from inputs import families
+from inputs.maps import generated, with_random_pairs
+from rivals import on_maps, peers
+
+from dungeon_fast import Dungeon, distances_stack, solve_stack
+
+from .text import FULL_SIZE
+from .timing import Row, array_row, best_times, each_pair, require
+
+
+def arrays(seed: int) -> Iterator[Row]:
+    """from a bool array to the result, set-up included, against the family's fastest peer"""
+
+    def each(call: Callable[..., Any], cases: list[Any]) -> Callable[[], list[Any]]:
+        return lambda: [call(*case) for case in cases]
+
+    def draw(family: str) -> tuple[Any, ...]:
+        grid = families.FAMILIES[family](rng)
+        ends = (tuple(np.argwhere(grid == mark)[0].tolist()) for mark in b"SE")
+        return grid != families.ROCK, *ends
+
+    rng = np.random.default_rng(seed)
+    for family in FULL_SIZE:
+        cases = [draw(family) for _ in range(24)]
+        ours = each(lambda *case: Dungeon(*case).escape_time(), cases)
+        rivals = [each(call, cases) for call in peers.ESCAPE_TIME]
+        require(all(rival() == ours() for rival in rivals), family)
+        mine, *theirs = best_times(ours, *rivals, rounds=3)
+        yield Row(f"{family} escape_time", mine, min(theirs), 10)
+
+        ours = each(lambda mask, start, _: Dungeon(mask).distances(start), cases)
+        rival = each(lambda mask, start, _: peers.dijkstra3d_field(mask, start), cases)
+        require(np.array_equal(ours(), np.nan_to_num(rival(), posinf=-1)), f"{family} distances")
+        yield Row(f"{family} distances", *best_times(ours, rival), 4)
+
+    masks = rng.random((20000, 6, 6, 6)) > 0.3
+    masks[:, 0, 0, 0] = masks[:, 5, 5, 5] = True
+    stack = partial(solve_stack, masks, (0, 0, 0), (5, 5, 5))
+    rival = each(peers.dijkstra3d_binary, [(mask, (0, 0, 0), (5, 5, 5)) for mask in masks])
+    require(stack().tolist() == [-1 if n is None else n for n in rival()], "solve_stack")
+    yield Row("6x6x6 solve_stack", *best_times(stack, rival, rounds=3), 30)
+
+
+def nearby(seed: int) -> Iterator[Row]:
+    """10,000 pairs at most 4 apart on each axis, in 30% rock: on 300x300x300 against 30x30x30"""
+    rng = np.random.default_rng(seed)
+    in_one_call, one_by_one = [], []
+    for side in (300, 30):
+        mask = rng.random((side,) * 3, dtype=np.float32) > 0.3
+        starts = rng.integers(4, side - 4, (40000, 3))
+        exits = starts + rng.integers(-4, 5, starts.shape)
+        chosen = np.flatnonzero(mask[tuple(starts.T)] & mask[tuple(exits.T)])[:10000]
+        dungeon, ends = Dungeon(mask), (starts[chosen], exits[chosen])
+        pairs = list(zip(*(cells.tolist() for cells in ends), strict=True))
+        in_one_call.append(partial(dungeon.escape_times, *ends))
+        one_by_one.append(lambda d=dungeon, pairs=pairs: [d.escape_time(*pair) for pair in pairs])
+        require(
+            in_one_call[-1]().tolist() == [-1 if n is None else n for n in one_by_one[-1]()],
+            "pairs",
+        )
+    yield Row("escape_time", *best_times(*one_by_one), 0.5)
+    yield Row("escape_times", *best_times(*in_one_call), 0.5)
+
+
+def stacks(seed: int) -> Iterator[Row]:
+    """distances_stack on 2,000 cuttings of a map, against a loop in numba"""
+    for name, side, target in (("caves", 32, 1.7), ("maze", 16, 1.3), ("foam", 16, 3.5)):
+        passable, starts, _ = generated(name, seed)
+        cells = np.random.default_rng(seed).choice(starts, 2000)
+        corners = np.clip(cells - side // 2, 0, np.array(passable.shape) - side)
+        stack = np.array([passable[tuple(slice(n, n + side) for n in c)] for c in corners])
+        calls = distances_stack, on_maps.numba_fields
+        jobs = (partial(call, stack, cells - corners) for call in calls)
+        yield array_row(f"{name} {side}", *jobs, target)
+
+
+def calls(seed: int) -> Iterator[Row]:
+    """escape_time in a Python loop on a loaded 16x16 grid, against a numba function"""
+    rng = np.random.default_rng(seed)
+    passable, *ends = with_random_pairs(rng.random((16, 16)) > 0.3, rng)
+    both = Dungeon(passable).escape_time, partial(on_maps.numba_minutes, np.pad(passable, 1))
+    yield array_row("tuples", *(each_pair(call, *ends) for call in both), 1.3)
+    yield array_row("NumPy rows", *(lambda f=call: list(map(f, *ends)) for call in both), 1)
+
+
+RACES = arrays, nearby, stacks, calls

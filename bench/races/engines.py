@@ -1,0 +1,60 @@
+"""The race that earns each engine its place."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from inputs.files import batch
+from inputs.maps import generated
+
+from dungeon_fast import Dungeon, solve_text
+from dungeon_fast._core import backend
+from dungeon_fast._core.contract import ENGINES
+
+from .maps import fresh
+from .timing import Job, Row, best_times, require
+
+
+def without(engine: str, job: Job) -> Any:
+    usual = backend.core
+    backend.core = type(usual)(~(1 << ENGINES.index(engine)))
+    try:
+        return job()
+    finally:
+        backend.core = usual
+
+
+def jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
+    """The general ring queue has none: it is what is left."""
+    for engine, family in (
+        ("tiny", "tiny"),
+        ("sweep", "hall"),
+        ("wave", "sponge"),
+        ("shared", "maze"),
+        ("lattice", "maze"),
+        ("walk", "snake"),
+    ):
+        yield engine, family, partial(solve_text, batch(family, seed).read_bytes())
+    rooms, foam = generated("rooms", seed), generated("foam", seed)
+    yield "aim", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
+    yield "flood", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())
+    maze = generated("maze", seed)
+    yield "landmarks", "maze pairs", fresh(Dungeon, maze.passable, "escape_times", *maze[1:])
+    ends = rooms.sample(100)[1:]
+    yield "buckets", "diagonals", fresh(Dungeon, rooms[0], "escape_times", *ends, connectivity=8)
+    halves = foam.passable.copy()
+    halves[80] = False
+    ends = foam.starts[foam.starts[:, 0] < 80][:50], foam.exits[foam.exits[:, 0] > 80][:50]
+    yield "regions", "pairs apart", fresh(Dungeon, halves, "escape_times", *ends)
+
+
+def engines(seed: int) -> Iterator[Row]:
+    """a job with all engines, against the same without one"""
+    for engine, name, job in jobs(seed):
+        rival = partial(without, engine, job)
+        require(np.array_equal(job(), rival()), engine)
+        yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), 1.3)
+
+
+RACES = (engines,)

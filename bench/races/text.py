@@ -1,0 +1,134 @@
+"""Races from text to answers."""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from inputs.files import CLOSING_LINE, batch, dungeons_in, saved, sized, unusual_batch
+from inputs.unusual import FAMILIES as UNUSUAL
+from rivals import textbook
+from rivals.programs import COMMAND, answers_in, program, run
+
+from dungeon_fast import solve_text
+from dungeon_fast._core import backend
+
+from .timing import Row, best_times, require
+
+FULL_SIZE = "hall", "cave", "sponge", "sealed", "maze", "snake"
+TEXT = dict(zip((*FULL_SIZE, "mixed", "tiny"), (30, 18, 5.5, 12, 3, 6, 7, 2.5), strict=True))
+MEDIUM = dict(zip((*FULL_SIZE, "mixed"), (25, 15, 3, 6, 2, 3, 5), strict=True))
+FALLBACK = dict(zip((*FULL_SIZE, "mixed"), (10, 10, 4, 10, 1.5, 1.5, 8), strict=True))
+LARGE = {"hall": 10, "cave": 10, "sponge": 2, "sealed": 3, "snake": 1}
+TIDIED = {
+    "CR": lambda plain: plain.replace(b"\n", b"\r"),
+    "trailing spaces": lambda plain: plain.replace(b"\n", b" \n"),
+    "double-spaced": lambda plain: plain.replace(b"\n", b"\n\n"),
+    "indented, CRLF": lambda plain: plain.replace(b"\n", b"\r\n    "),
+    "spaced cells": lambda plain: re.sub(rb"([#.SE])", rb"\1 ", plain),
+    "one line": lambda plain: plain.replace(b"\n", b" "),
+    "run together": lambda plain: plain.replace(b"\n", b""),
+    "no-break spaces": lambda plain: plain.replace(b"\n", "\xa0\n".encode()),
+    "UTF-16": lambda plain: plain.decode().encode("utf-16"),
+}
+
+
+def against_tuned(name: str, path: Path, target: float, line_end: bytes = b"\n") -> Row:
+    ours = partial(solve_text, path.read_bytes().replace(b"\n", line_end))
+    rival = partial(run, program("tuned.c"), path)
+    require(ours() == answers_in(rival()), name)
+    return Row(name, *best_times(ours, rival), target)
+
+
+def text(seed: int) -> Iterator[Row]:
+    """solve_text on one thread, against tuned.c"""
+    for family, target in TEXT.items():
+        is_narrow = backend.core.name == "portable"  # which has a target for its mean only
+        yield against_tuned(family, batch(family, seed), 0 if is_narrow else target)
+
+
+def reading(seed: int) -> Iterator[Row]:
+    """solve_text against the limit: the same text without exits, which is only read"""
+    for family in (*FULL_SIZE, "mixed"):
+        data = batch(family, seed).read_bytes()
+        jobs = (partial(solve_text, each) for each in (data, data.replace(b"E", b".")))
+        yield Row(family, *best_times(*jobs), 0)
+
+
+def medium(seed: int) -> Iterator[Row]:
+    """the same families with sides of 50, and CRLF line ends, against tuned.c on LF"""
+    for family, target in MEDIUM.items():
+        path = sized(family, 50, seed, 800 if family == "mixed" else 96)
+        yield against_tuned(family, path, target, b"\r\n")
+
+
+def large(seed: int) -> Iterator[Row]:
+    """solve_text on one 300x300x300 dungeon, one thread, against tuned.c"""
+    for family, target in LARGE.items():
+        yield against_tuned(family, sized(family, 300, seed), target)
+
+
+def unusual(seed: int) -> Iterator[Row]:
+    """solve_text on other shapes and layouts, one thread, against tuned.c"""
+    for family in UNUSUAL:
+        yield against_tuned(family, unusual_batch(family, seed), 2)
+
+
+def forms(seed: int) -> Iterator[Row]:
+    """solve_text on other forms, against the plain one, textbook.cpp or (tiny) textbook.py"""
+    parts = (dungeons_in(batch(family, seed, 40)) for family in FULL_SIZE)
+    path = saved(f"forms-{seed}", partial(b"".join, parts))
+    plain, tiny = path.read_bytes(), batch("tiny", seed, 3000).read_bytes()
+    as_plain, in_cpp = partial(solve_text, plain), partial(run, program("textbook.cpp"), path)
+    in_python = partial(textbook.solve_text, tiny)
+    for name, data, source, rival, target in (
+        ("CRLF / plain", plain.replace(b"\n", b"\r\n"), plain, as_plain, 0.77),
+        ("no blank lines / plain", plain.replace(b"\n\n", b"\n"), plain, as_plain, 0.77),
+        *((name, form(plain), plain, in_cpp, 1) for name, form in TIDIED.items()),
+        *((f"tiny, {name}", form(tiny), tiny, in_python, 2) for name, form in TIDIED.items()),
+    ):
+        require(solve_text(data) == solve_text(source), name)
+        yield Row(name, *best_times(partial(solve_text, data), rival), target)
+
+
+def threads(seed: int) -> Iterator[Row]:
+    """solve_text on two threads, against one"""
+    for family in ("sponge", "maze"):
+        data = dungeons_in(batch(family, seed)) * 8 + CLOSING_LINE
+        two, one = (partial(solve_text, data, threads=n) for n in (2, 1))
+        require(two() == one(), family)
+        yield Row(family, *best_times(two, one), 1.6)
+
+
+def cli(seed: int) -> Iterator[Row]:
+    """the command as a whole process, with its defaults"""
+    full = saved(
+        f"all-{seed}", lambda: b"".join(dungeons_in(batch(f, seed)) for f in FULL_SIZE) * 2
+    )
+    tiny = saved(f"million-{seed}", lambda: dungeons_in(batch("tiny", seed, 50_000)) * 20)
+    for name, path, source, target in (
+        ("250 MB", full, "tuned.c", 3),
+        ("250 MB", full, "textbook.cpp", 20),
+        ("1,000,000 tiny", tiny, "tuned.c", 1),
+    ):
+        ours, rival = (partial(run, command, path) for command in (COMMAND, program(source)))
+        require(ours() == rival(), name)
+        yield Row(f"{name} / {source}", *best_times(ours, rival, rounds=3), target)
+    few = batch("tiny", seed, 2)
+    jobs = (partial(run, command, few) for command in (COMMAND, [sys.executable, "-c", "pass"]))
+    yield Row("start-up / bare Python", *best_times(*jobs, rounds=30), 0.33)
+
+
+def fallback(seed: int) -> Iterator[Row]:
+    """solve_text on the python backend, against textbook.py"""
+    usual, backend.core = backend.core, backend.module_of("python").Core()
+    for family, target in FALLBACK.items():
+        data = batch(family, seed, 150 if family == "mixed" else 20).read_bytes()
+        ours, rival = partial(solve_text, data), partial(textbook.solve_text, data)
+        require(ours() == rival(), family)
+        yield Row(family, *best_times(ours, rival, rounds=3), target)
+    backend.core = usual
+
+
+RACES = text, reading, medium, large, unusual, forms, threads, cli, fallback

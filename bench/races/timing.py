@@ -1,0 +1,48 @@
+"""How every race is timed."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+LEAST_SECONDS = 1.5  # for each row of a race, to outlast a noisy spell
+Job = Callable[[], Any]
+
+
+class Row(NamedTuple):
+    name: str
+    ours: float
+    rival: float
+    target: float
+
+
+def best_times(*jobs: Job, rounds: int = 7) -> list[float]:
+    """Take turns, so that a noisy spell hits every job alike. `rounds` is the least number."""
+    best, deadline = [float("inf")] * len(jobs), time.perf_counter() + LEAST_SECONDS
+    while rounds > 0 or time.perf_counter() < deadline:
+        rounds -= 1
+        for i, job in enumerate(jobs):
+            began = time.perf_counter()
+            job()
+            best[i] = min(best[i], time.perf_counter() - began)
+    return best
+
+
+def require(holds: object, what: str) -> None:
+    if not holds:
+        sys.exit(f"wrong: {what}")
+
+
+def array_row(name: str, ours: Job, rival: Job, target: float) -> Row:
+    """Both give the same numbers, with -1 or inf for no way."""
+    mine, theirs = (np.nan_to_num(job(), posinf=-1) for job in (ours, rival))
+    require(np.allclose(mine, theirs, rtol=1e-4 if mine.dtype.kind == "f" else 0), name)
+    return Row(name, *best_times(ours, rival, rounds=3), target)
+
+
+def each_pair(call: Callable[..., Any], starts: Any, exits: Any) -> Job:
+    """A Python loop over cells that are tuples."""
+    ends = [(tuple(a), tuple(b)) for a, b in zip(starts.tolist(), exits.tolist(), strict=True)]
+    return lambda: [call(a, b) for a, b in ends]
