@@ -44,4 +44,4 @@ def sized(family: str, side: int, seed: int, count: int = 1) -> Path:
 
 
 def unusual_batch(family: str, seed: int) -> Path:
-    return saved(f"{family}-{seed}", partial(unusual.batch, family, seed))
+    return saved(f"{family}-{seed}", partial(unusual.batch, unusual.FAMILIES[family], seed))

@@ -66,7 +66,7 @@ def off_lattice(rng: Rng, side: int) -> Grid:
     return mirrored(rng, grid)
 
 
-def exits(rng: Rng, side: int, count: int) -> Grid:
+def many_exits(rng: Rng, side: int = 30, count: int = 8) -> Grid:
     """A sponge with several exits on the face opposite to its start."""
     grid = scatter(rng, (side,) * 3, 0.62)
     grid[:4, :4, :4] = OPEN
@@ -152,14 +152,13 @@ FAMILIES: dict[str, Callable[[Rng], Grid]] = {
     "buried start 100³": partial(buried, shape=(100, 100, 100), end=START),
     "buried exit 64³": partial(buried, shape=(64, 64, 64), end=EXIT),
     "porous 100³": partial(porous, side=100),
-    "8 exits 30³": partial(exits, side=30, count=8),
     "all families mixed": any_family,
 }
 
 
-def batch(family: str, seed: int, size: int = 12 << 20) -> bytes:
+def batch(draw: Callable[[Rng], Grid], seed: int, size: int = 12 << 20) -> bytes:
     """Different dungeons of a family, to `size` bytes or a little more."""
     rng, text = np.random.default_rng(seed), bytearray()
     while len(text) < size:
-        text += as_text(FAMILIES[family](rng))
+        text += as_text(draw(rng))
     return bytes(text)

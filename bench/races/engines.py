@@ -8,7 +8,7 @@ import numpy as np
 from inputs.files import batch
 from inputs.maps import generated
 
-from dungeon_fast import Dungeon, solve_text
+from dungeon_fast import Dungeon, Terrain, solve_text
 from dungeon_fast._core import backend
 from dungeon_fast._core.contract import ENGINES
 
@@ -43,6 +43,9 @@ def jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     yield "landmarks", "maze pairs", fresh(Dungeon, maze.passable, "escape_times", *maze[1:])
     ends = rooms.sample(100)[1:]
     yield "buckets", "diagonals", fresh(Dungeon, rooms[0], "escape_times", *ends, connectivity=8)
+    costs = np.random.default_rng(seed).integers(1, 10, foam.passable.shape, np.uint8)
+    field = fresh(Terrain, foam.passable, "distances", foam.middle_start(), costs=costs)
+    yield "touch", "foam costs", field
     halves = foam.passable.copy()
     halves[80] = False
     ends = foam.starts[foam.starts[:, 0] < 80][:50], foam.exits[foam.exits[:, 0] > 80][:50]

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from inputs.files import CLOSING_LINE, batch, dungeons_in, saved, sized, unusual_batch
 from inputs.unusual import FAMILIES as UNUSUAL
+from inputs.unusual import batch as unusual_text
+from inputs.unusual import many_exits
 from rivals import textbook
 from rivals.programs import COMMAND, answers_in, program, run
 
-from dungeon_fast import solve_text
+from dungeon_fast import Dungeon, parse_file, solve_text
 from dungeon_fast._core import backend
 
 from .timing import Row, best_times, require
@@ -73,6 +75,21 @@ def unusual(seed: int) -> Iterator[Row]:
     """solve_text on other shapes and layouts, one thread, against tuned.c"""
     for family in UNUSUAL:
         yield against_tuned(family, unusual_batch(family, seed), 2)
+    several = saved(f"exits-{seed}", partial(unusual_text, many_exits, seed))
+    nearest = saved(f"nearest-{seed}", partial(with_the_nearest_exit, several))
+    ours, rival = (
+        partial(solve_text, several.read_bytes()),
+        partial(run, program("tuned.c"), nearest),
+    )
+    require(ours() == answers_in(run(program("textbook.cpp"), several)), "8 exits")
+    require(ours() == answers_in(rival()), "the nearest of 8 exits")
+    yield Row("8 exits 30³", *best_times(ours, rival), 2)
+
+
+def with_the_nearest_exit(path: Path) -> bytes:
+    """tuned.c takes one exit. This leaves it the same search."""
+    pairs = ((each, each.route() or each.exit) for each in parse_file(path))
+    return "".join(Dungeon(d.passable, d.start, cells[-1]).to_text() for d, cells in pairs).encode()
 
 
 def forms(seed: int) -> Iterator[Row]:

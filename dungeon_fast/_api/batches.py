@@ -89,9 +89,7 @@ class Batch:
             lengths = np.empty(len(ends[0]), np.int32)
             found = np.frombuffer(grids.routes(*ends, lengths, stop), np.int32)
             cells = np.empty((len(found), len(self.shape)), np.int32)
-            for axis in reversed(
-                range(len(self.shape))
-            ):  # as unravel_index, at a third of its cost
+            for axis in reversed(range(len(self.shape))):  # unravel_index divides in 64 bits
                 rest = found // self.shape[axis]
                 cells[:, axis], found = found - rest * self.shape[axis], rest
             bounds = pairwise([0, *lengths.cumsum(dtype=np.int64).tolist()])

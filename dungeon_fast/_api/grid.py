@@ -19,15 +19,18 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from .._core.contract import LoadedGrid
     from .batches import Batch
     from .checks.cells import Cells
 
-Minutes = TypeVar("Minutes", int, float)
+Minutes = TypeVar("Minutes", bound=float)
 
 
 class Grid(Generic[Minutes]):
     __slots__ = ("__weakref__", "_exits", "_grid", "_mask", "_moves", "_shape", "_starts")
     _NAME: str
+    _shape: tuple[int, ...]
+    _grid: LoadedGrid
     _starts: array[int]
     _exits: array[int]
     _PICKLE_FORMAT: int
@@ -131,8 +134,8 @@ class Grid(Generic[Minutes]):
 
     def __getstate__(self) -> tuple[Any, ...]:
         """docs/development.md lists the formats."""
-        cells = self._shape, self._grid.mask(), [*self._starts], [*self._exits]
-        return self._PICKLE_FORMAT, *cells, self.connectivity, self.cut_corners
+        ends, moves = (list(self._starts), list(self._exits)), (self.connectivity, self.cut_corners)
+        return self._PICKLE_FORMAT, self._shape, self._grid.mask(), *ends, *moves
 
     def _checked_state(self, state: tuple[Any, ...]) -> tuple[bytes, tuple[int, ...], Moves]:
         """Keeps the ends, and returns the rest for _load()."""

@@ -62,7 +62,7 @@ def test_the_longest_lines(header, gap):
 def test_running_out_of_memory_is_one_line_after_the_answers(threads):
     row = b"." * 5999 + b"\n"
     large = b"1 12000 5999\nS" + row[1:] + row * 11997 + b"#" * 5999 + b"\nE" + row[1:]
-    done = run_capped(SAMPLE.replace(b"0 0 0\n", large), "--threads", threads, cap=115 * MB)
+    done = run_capped(SAMPLE.replace(b"0 0 0\n", large), "--threads", threads, cap=100 * MB)
     assert (done.returncode, done.stdout) == (1, SAMPLE_OUTPUT)
     assert done.stderr == b"big.in: out of memory\n"
 

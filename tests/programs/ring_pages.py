@@ -8,7 +8,7 @@ import numpy as np
 from dungeon_fast import Dungeon
 from dungeon_fast._core import backend, contract
 
-CELLS = 6_000_000
+CELLS = 4_000_000
 backend.core = backend.module_of(backend.BACKEND).Core(
     1 << contract.ENGINES.index(sys.argv[1]), True
 )

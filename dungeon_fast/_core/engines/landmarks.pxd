@@ -50,9 +50,10 @@ cdef inline bint fits_landmarks(const Grid* grid) noexcept nogil:
 cdef inline bint open_landmarks(Landmarks* landmarks, const Grid* grid) noexcept nogil:
     """With only the Manhattan distance for an estimate. False if memory has run out."""
     landmarks.minutes = <int16_t*>reserve_dense(&landmarks.minute_block, 2 * LANDMARKS * grid.size)
-    if landmarks.minutes == NULL or not reserve(&landmarks.stamp_block, grid.size + 2 * grid.row_pitch):
+    if not (landmarks.minutes and reserve(&landmarks.stamp_block, grid.size + 2 * grid.row_pitch)):
         return False
-    landmarks.stamps, landmarks.stamp = <uint8_t*>landmarks.stamp_block.memory + grid.row_pitch, ROCK - 1
+    landmarks.stamps = <uint8_t*>landmarks.stamp_block.memory + grid.row_pitch
+    landmarks.stamp = ROCK - 1
     cdef Py_ssize_t row, column, k
     cdef int16_t* own
     for row in range(grid.shape.row):
@@ -129,7 +130,8 @@ cdef inline apart_int guided_minutes(
             and make_room(&landmarks.stacks[1 - turn], sizeof(Entry) * (later_top + 4 * ROUND))
         ):
             return NO_MEMORY
-        now, later = <Entry*>landmarks.stacks[turn].memory, <Entry*>landmarks.stacks[1 - turn].memory
+        now = <Entry*>landmarks.stacks[turn].memory
+        later = <Entry*>landmarks.stacks[1 - turn].memory
         done = 0
         while top and done < ROUND:
             top -= 1

@@ -52,8 +52,9 @@ cdef inline uint32_t region_at(const Regions* regions, Py_ssize_t cell) noexcept
 
 cdef inline words open_after(const uint64_t* open, Py_ssize_t step) noexcept nogil:
     """A vector of words, for the cells `step` further on."""
-    open += step >> 6
-    return (<const words*>open)[0] >> (step & 63) | (<const words*>(open + 1))[0] << 1 << (~step & 63)
+    cdef words low = (<const words*>(open + (step >> 6)))[0]
+    cdef words high = (<const words*>(open + (step >> 6) + 1))[0]
+    return low >> (step & 63) | high << 1 << (~step & 63)
 
 
 cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept nogil:
@@ -168,7 +169,9 @@ cdef inline int paint_regions(
     return 0
 
 
-cdef inline void paint(int32_t* at, const int32_t* last, const int32_t* end, int32_t label) noexcept nogil:
+cdef inline void paint(
+    int32_t* at, const int32_t* last, const int32_t* end, int32_t label
+) noexcept nogil:
     if unlikely(end - last < LANES):
         while at < last:
             at[0] = label

@@ -11,12 +11,15 @@ from ..grid.bitmap cimport SPAN, Grid, Triple, low_bits, number_at, open_from
 from ..grid.memory cimport Block, release, reserve
 from ..grid.pulse cimport Errand, fetch_lines
 from ..grid.status cimport NO_MEMORY, UNDECIDED
+from ..simd.simd cimport bit_count
 
 cdef enum:
     # The sweep takes in BAND + rows / BAND_SHARE rows on each side of the diagonal. More
     # finds a way through more rock, and costs more where there is none.
     BAND = 3
     BAND_SHARE = 10
+    OPEN_BAND = 2  # the same, where the diagonal's rows are at least three quarters open
+    PROBES = 3
 
 
 cdef struct Sweep:
@@ -47,6 +50,19 @@ cdef inline Leg leg_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch)
     return Leg(last - first + 1, pitch) if first <= last else Leg(first - last + 1, -pitch)
 
 
+cdef inline Py_ssize_t band_for(
+    const Grid* grid, Py_ssize_t start, Leg outer, Leg inner
+) noexcept nogil:
+    cdef Py_ssize_t probe, open = 0
+    for probe in range(1, PROBES + 1):
+        open += bit_count(low_bits(SPAN) & open_from(grid, start + (
+            (outer.count * probe >> 2) * outer.step + (inner.count * probe >> 2) * inner.step
+        )))
+    if 4 * open * grid.row_pitch > 3 * PROBES * SPAN * grid.shape.column:
+        return OPEN_BAND + inner.count // (4 * BAND_SHARE)
+    return BAND + inner.count // BAND_SHARE
+
+
 cdef inline int sweep_minutes(
     Sweep* sweep, const Grid* grid, Triple first, Triple last, Errand* errand
 ) noexcept nogil:
@@ -65,7 +81,7 @@ cdef inline int sweep_minutes(
 
     # The cells reached in one slice of the box, after a row of zeros.
     cdef uint64_t* reached = <uint64_t*>memset(sweep.reached.memory, 0, size) + words
-    cdef Py_ssize_t slice_, low, high, band = BAND + inner.count // BAND_SHARE
+    cdef Py_ssize_t slice_, low, high, band = band_for(grid, start, outer, inner)
     cdef Py_ssize_t slope = (inner.count << 32) // outer.count + 1  # in fixed point
     cdef Leg rows
     reached[0] = 1
@@ -82,7 +98,7 @@ cdef inline int sweep_minutes(
             return UNDECIDED
         start += outer.step
         fetch_lines(errand, rows.count * words)
-    if reached[words * inner.count - 1] >> (columns - 1) % SPAN:
+    if reached[words * inner.count - 1] >> (columns - 1) % SPAN & 1:
         return outer.count + inner.count + columns - 3
     return UNDECIDED
 
@@ -92,14 +108,14 @@ cdef inline bint sweep_narrow(
 ) noexcept nogil:
     """Move `reached` on to the slice at `cell`. False if nothing is left of it."""
     cdef Grid local = grid[0]
-    cdef uint64_t run = 0, alive = 0, inside = low_bits(columns)
+    cdef uint64_t run = 0, alive = 0
     cdef Py_ssize_t row
     for row in range(rows.count):
-        run = run_east(reached[row] | run, open_from(&local, cell) & inside)
+        run = run_east(reached[row] | run, open_from(&local, cell))
         reached[row] = run
         alive |= run
         cell += rows.step
-    return alive != 0
+    return alive & low_bits(columns) != 0
 
 
 cdef inline bint sweep_wide(

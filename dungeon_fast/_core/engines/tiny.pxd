@@ -9,6 +9,7 @@ from libc.string cimport memset
 
 from ..grid.bitmap cimport Grid, Triple, is_inside, low_bits, number_at, open_from
 from ..grid.header cimport Extent, is_line_end
+from ..grid.memory cimport zeroed
 from ..grid.status cimport TRAPPED, UNDECIDED
 from ..simd.simd cimport (
     WORDS, any_bit, bytes_equal, lanes, prefetch_at, words, words_down, words_up,
@@ -31,7 +32,7 @@ cdef struct Tiny:
 
 
 cdef inline void clear(Tiny* tiny, int pitch) noexcept nogil:
-    memset(tiny, 0, 3 * sizeof(tiny.open))
+    zeroed(tiny, 3 * sizeof(tiny.open))
     tiny.pitch = pitch
 
 
@@ -79,8 +80,8 @@ cdef inline bint is_tiny(const Extent* extent, const uint8_t* end) noexcept nogi
     )
 
 
-cdef inline bint load_tiny(Tiny* tiny, const Extent* extent) noexcept nogil:
-    """False unless the dungeon is sound and in upper case."""
+cdef inline int tiny_minutes(const Extent* extent) noexcept nogil:
+    """UNDECIDED unless the dungeon is sound and in upper case."""
     cdef Py_ssize_t level, stride = extent.level_size + extent.between_levels
     cdef Py_ssize_t pitch = extent.shape.column + extent.line_end
     cdef uint64_t inside = low_bits(extent.level_size)
@@ -89,7 +90,8 @@ cdef inline bint load_tiny(Tiny* tiny, const Extent* extent) noexcept nogil:
     cdef uint64_t cells = inside & ~(line_feeds | returns), start, exits, open, wrong = 0
     cdef const uint8_t* text = extent.body
     cdef int starts = 0
-    clear(tiny, pitch)
+    cdef Tiny tiny
+    clear(&tiny, pitch)
     for level in range(extent.shape.level):
         prefetch_at(text, TEXT_AHEAD)
         start, exits = bytes_equal(text, c"S") & cells, bytes_equal(text, c"E") & cells
@@ -104,7 +106,7 @@ cdef inline bint load_tiny(Tiny* tiny, const Extent* extent) noexcept nogil:
         tiny.open[word_of(level)], tiny.goals[word_of(level)] = open, exits
         tiny.reached[word_of(level)] = start
         text += stride
-    return wrong == 0 and starts == 1
+    return dilate(&tiny) if wrong == 0 and starts == 1 else UNDECIDED
 
 
 cdef inline Py_ssize_t window_from(

@@ -8,10 +8,9 @@ worst (N x 2 x 2) padding makes 2**32 of the 2**30 cells allowed, so a number fi
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
-from libc.string cimport memset
 
 from ..simd.simd cimport WORDS, high_product, loose_word
-from .memory cimport Block, make_room, reserve_dense
+from .memory cimport Block, make_room, reserve_dense, zeroed
 
 cdef enum:
     MAX_CELLS = 1 << 30
@@ -59,10 +58,11 @@ cdef inline bint lay_out(
     grid.per_level = UINT64_MAX // <uint64_t>grid.level_pitch + 1
     grid.size = shape.level * grid.level_pitch
     cdef Py_ssize_t guard = longest_step(grid) // 64 + 1
-    cdef size_t size = 8 * (grid.size // 64 + 2 * guard + 3 + WORDS)  # a vector may begin in the last
+    # A vector may begin in the guard's last word.
+    cdef size_t size = 8 * (grid.size // 64 + 2 * guard + 3 + WORDS)
     cdef void* memory = reserve_dense(block, size)
     if memory != NULL:
-        grid.open = <uint64_t*>memset(memory, 0, size) + guard
+        grid.open = <uint64_t*>zeroed(memory, size) + guard
     return memory != NULL
 
 

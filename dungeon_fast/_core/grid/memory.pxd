@@ -3,6 +3,8 @@
 from libc.stdint cimport uintptr_t
 from libc.stdlib cimport calloc, free, realloc
 
+from ..simd.simd cimport VECTOR_BYTES, every_lane, lanes, settled
+
 
 cdef extern from "simd/pages.h" nogil:
     void prefer_huge_pages(void* memory, size_t size)
@@ -30,7 +32,8 @@ cdef inline bint make_room(Block* block, size_t size) noexcept nogil:
 
 
 cdef inline void* reserve_dense(Block* block, size_t size) noexcept nogil:
-    """Room that starts on a cache line and will be written all over, or NULL."""
+    """Room that is whole cache lines and will be written all over, or NULL."""
+    size = size + 63 & ~<size_t>63
     if size + 64 > block.size:
         release(block)
         if not reserve(block, size + 64):
@@ -46,6 +49,16 @@ cdef inline void* reserve_zeros(Block* block, size_t size) noexcept nogil:
         block.memory = calloc(size, 1)
         block.size = size if block.memory else 0
     return block.memory
+
+
+cdef inline void* zeroed(void* memory, size_t size) noexcept nogil:
+    """Clears whole cache lines. For a few kilobytes, memset is slow to start."""
+    cdef lanes zeros = settled(every_lane(0))
+    cdef size_t line, part
+    for line in range((size + 63) // 64):
+        for part in range(64 // VECTOR_BYTES):
+            (<lanes*>(<char*>memory + 64 * line))[part] = zeros
+    return memory
 
 
 cdef inline void release(Block* block) noexcept nogil:

@@ -1,62 +1,46 @@
-"""Fills a grid from plain text, 64 bytes at a time, and checks every byte."""
+"""Fills a grid from plain text, 64 bytes at a time, and checks every byte.
+
+A level's text has the grid's own layout, with line ends for padding. So it is compared with a
+model, which is the text of some rows of solid rock.
+"""
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from ..simd.simd cimport (
-    apart_int, byte_lanes, bytes_like, every_byte, inlined_int, loose_word, prefetch_at, unlikely,
+    VECTOR_BYTES, any_bit, apart_int, bits_to_bytes, byte_lanes, bytes_equal,
+    every_byte, lanes, loose_word, prefetch_at, same_bytes, unlikely,
 )
 from .bitmap cimport Ends, Grid, lay_out, low_bits
 from .header cimport Extent, is_line_end
 from .mask cimport readable
-from .memory cimport Block, release, reserve
+from .memory cimport Block, release, reserve_dense
 from .pulse cimport Pulse, must_stop
 from .rows cimport load_column, load_rows, note_ends
 from .status cimport BAD_INPUT, NO_MEMORY, STOPPED
 
 cdef enum:
     # How far ahead text is fetched, in bytes. Too near arrives late; too far is evicted.
-    READ_AHEAD = 8192
+    READ_AHEAD = 4096
+    MODEL_BYTES = 4096  # unless eight rows take more
+    KEPT_MODEL = 1 << 20  # a larger one makes way for the search
 
 
 cdef struct Loader:
-    Block bitmap, packed, gaps
+    Block bitmap, packed, model
 
 
-cdef struct Gaps:
-    # For each 64 bytes of a level, where its line ends belong. After `period` chunks, which are
-    # 64 rows, that begins again.
-    const uint64_t* line_feeds
-    Py_ssize_t period
-
-
-cdef struct Letters:
-    byte_lanes dot, rock, line_feed, carriage_return
-
-
-cdef struct Chunk:
-    # A bit for each of 64 bytes. Odd are those that are neither '.' nor '#' among the
-    # cells, nor the line end that belongs in a gap.
-    uint64_t dots, gaps, odd
+cdef struct Stretch:
+    # Rows of one level, which begin on a byte of the bitmap.
+    const uint8_t* text
+    const uint8_t* model
+    Py_ssize_t length, cell
 
 
 cdef inline void release_loader(Loader* loader) noexcept nogil:
     release(&loader.bitmap)
     release(&loader.packed)
-    release(&loader.gaps)
-
-
-cdef inline Gaps find_gaps(Block* block, const Grid* grid) noexcept nogil:
-    """The line feeds are NULL if memory has run out."""
-    cdef Py_ssize_t row, end, pitch = grid.row_pitch, rows = min(grid.shape.row, 64)
-    cdef Py_ssize_t period = (rows * pitch + 63) // 64
-    if not reserve(block, 8 * (period + 1)):
-        return Gaps(NULL, 0)
-    cdef uint64_t* bits = <uint64_t*>memset(block.memory, 0, 8 * (period + 1))
-    for row in range(rows):
-        end = row * pitch + pitch - 1
-        bits[end >> 6] |= <uint64_t>1 << (end & 63)
-    return Gaps(bits, period)
+    release(&loader.model)
 
 
 cdef inline int load_text(
@@ -69,9 +53,9 @@ cdef inline int load_text(
         return NO_MEMORY
     ends.starts.count = ends.exits.count = 0
     if is_in_place:
-        status = (load_lf if extent.line_end == 1 else load_crlf)(
-            grid, ends, extent, find_gaps(&loader.gaps, grid), end, pulse
-        )
+        status = load_levels(&loader.model, grid, ends, extent, end, pulse)
+        if loader.model.size > KEPT_MODEL:
+            release(&loader.model)
     elif extent.line_end == 0 or extent.shape.column > 1:
         status = load_rows(grid, ends, extent, end, pulse)
     else:
@@ -79,91 +63,104 @@ cdef inline int load_text(
     return status or (0 if ends.starts.count == 1 else BAD_INPUT)
 
 
-cdef inline apart_int load_lf(
-    const Grid* grid, Ends* ends, const Extent* extent, Gaps gaps, const uint8_t* end, Pulse* pulse
+cdef inline uint8_t* make_model(Block* block, const Grid* grid, Py_ssize_t rows) noexcept nogil:
+    """NULL if memory has run out."""
+    cdef Py_ssize_t row, pitch = grid.row_pitch, columns = grid.shape.column
+    cdef uint8_t* model = <uint8_t*>reserve_dense(block, rows * pitch + 64)
+    if model != NULL:
+        memset(model, c"#", rows * pitch + 64)
+        for row in range(rows):
+            model[row * pitch + columns] = c"\r"
+            model[row * pitch + pitch - 1] = c"\n"
+    return model
+
+
+cdef inline apart_int load_levels(
+    Block* block, const Grid* grid, Ends* ends, const Extent* extent, const uint8_t* end,
+    Pulse* pulse,
 ) noexcept nogil:
-    return load_levels(grid, ends, extent, gaps, False, end, pulse)
-
-
-cdef inline apart_int load_crlf(
-    const Grid* grid, Ends* ends, const Extent* extent, Gaps gaps, const uint8_t* end, Pulse* pulse
-) noexcept nogil:
-    return load_levels(grid, ends, extent, gaps, True, end, pulse)
-
-
-cdef inline inlined_int load_levels(
-    const Grid* grid, Ends* ends, const Extent* extent, Gaps gaps, bint is_crlf,
-    const uint8_t* end, Pulse* pulse,
-) noexcept nogil:
-    """A level's text has the grid's own layout, with line ends for padding."""
+    cdef Py_ssize_t level, done, size = extent.level_size, rows = grid.shape.row
+    if size > MODEL_BYTES:
+        rows = min(rows, max(MODEL_BYTES // grid.row_pitch & -8, 8))
     cdef const uint8_t* text = extent.body
-    cdef Py_ssize_t level, done, length, size = extent.level_size
+    cdef const uint8_t* model = make_model(block, grid, rows)
+    cdef Py_ssize_t most = rows * grid.row_pitch
+    cdef Stretch stretch
     cdef int status
-    if gaps.line_feeds == NULL:
+    if model == NULL:
         return NO_MEMORY
     for level in range(extent.shape.level):
         # Where there are no blank lines, this is the line end before, which is checked anyway.
-        if not is_line_end(text - 1 - is_crlf, 1 + is_crlf):
+        if not is_line_end(text - extent.line_end, extent.line_end):
             return BAD_INPUT
         done = 0
         while done < size:
-            length = min(size - done, 64 * gaps.period)
-            status = load_period(
-                grid, level * grid.level_pitch + done, ends, gaps.line_feeds, is_crlf, text + done,
-                length, end,
-            )
-            if status:
-                return status
-            done += length
+            stretch = Stretch(text + done, model, size - done, level * grid.level_pitch + done)
+            stretch.length = min(stretch.length, most)
+            if unlikely(end - stretch.text < stretch.length + 64 or not load_dots(grid, stretch)):
+                status = load_letters(grid, ends, stretch, end)
+                if status:
+                    return status
+            done += most
         if must_stop(pulse, size // 4 + 16):
             return STOPPED
         text += size + extent.between_levels
     return 0
 
 
-cdef inline Chunk classify(
-    const uint8_t* text, Letters letters, const uint64_t* line_feeds, bint is_crlf
-) noexcept nogil:
-    cdef uint64_t dots = bytes_like(text, letters.dot), gaps = line_feeds[0], returns
-    cdef uint64_t odd = gaps ^ bytes_like(text, letters.line_feed)
-    if is_crlf:
-        returns = gaps >> 1 | line_feeds[1] << 63
-        odd, gaps = odd | returns ^ bytes_like(text, letters.carriage_return), gaps | returns
-    return Chunk(dots, gaps, odd | ~(dots | bytes_like(text, letters.rock) | gaps))
+cdef inline loose_word* words_of(const Grid* grid, Stretch stretch) noexcept nogil:
+    return <loose_word*>(<uint8_t*>grid.open + (stretch.cell >> 3))
 
 
-cdef inline inlined_int load_period(
-    const Grid* grid, Py_ssize_t cell, Ends* ends, const uint64_t* line_feeds, bint is_crlf,
-    const uint8_t* text, Py_ssize_t length, const uint8_t* end,
+cdef inline byte_lanes departures(
+    const uint8_t* text, const uint8_t* model, uint64_t inside, bint is_whole
 ) noexcept nogil:
+    """Not zero if one of 64 bytes differs from the model, other than by a dot for rock."""
+    cdef byte_lanes some, found = every_byte(0)
+    cdef Py_ssize_t part
+    for part in range(64 // VECTOR_BYTES):
+        some = (<const byte_lanes*>text)[part]
+        some ^= same_bytes(some, c".") & <uint8_t>(c"." ^ c"#") ^ (<const byte_lanes*>model)[part]
+        found |= some if is_whole else some & bits_to_bytes(inside >> part * VECTOR_BYTES)
+    return found
+
+
+cdef inline bint load_dots(const Grid* grid, Stretch stretch) noexcept nogil:
+    """False if the stretch holds anything else than dots and the model's bytes."""
+    cdef loose_word* out = words_of(grid, stretch)
+    cdef Py_ssize_t i, last = (stretch.length - 1) >> 6
+    cdef uint64_t dots, inside = low_bits(stretch.length - 64 * last)
+    cdef byte_lanes found = departures(
+        stretch.text + 64 * last, stretch.model + 64 * last, inside, False
+    )
+    prefetch_at(stretch.text, 64 * last + READ_AHEAD)
+    out[last] = bytes_equal(stretch.text + 64 * last, c".") & inside
+    for i in range(last):
+        prefetch_at(stretch.text, 64 * i + READ_AHEAD)
+        found |= departures(stretch.text + 64 * i, stretch.model + 64 * i, 0, True)
+        out[i] = bytes_equal(stretch.text + 64 * i, c".")
+    return not any_bit(<lanes>found)
+
+
+cdef inline apart_int load_letters(
+    const Grid* grid, Ends* ends, Stretch stretch, const uint8_t* end
+) noexcept nogil:
+    """The same with care, for a stretch that may hold an end or a fault. Returns 0 or a status."""
     cdef uint8_t[64] spare
-    cdef Py_ssize_t i = 0, last = (length - 1) >> 6
-    cdef loose_word* out = <loose_word*>(<uint8_t*>grid.open + (cell >> 3))
-    cdef int status
-    cdef Letters letters
-    cdef Chunk chunk
-    while True:
-        # The inner loop makes no call, which keeps its variables in registers.
-        letters = Letters(every_byte(c"."), every_byte(c"#"), every_byte(c"\n"), every_byte(c"\r"))
-        while i < last:
-            prefetch_at(text, 64 * i + READ_AHEAD)
-            chunk = classify(text + 64 * i, letters, line_feeds + i, is_crlf)
-            if unlikely(chunk.odd != 0):
-                break
-            out[i] = chunk.dots
-            i += 1
-        else:
-            prefetch_at(text, 64 * i + READ_AHEAD)
-            chunk = classify(readable(text + 64 * i, end, spare), letters, line_feeds + i, is_crlf)
-            chunk.dots &= low_bits(length - 64 * i)
-            chunk.odd &= low_bits(length - 64 * i)
-        out[i] = chunk.dots | chunk.odd
-        if unlikely(chunk.odd != 0):
-            status = BAD_INPUT if chunk.odd & chunk.gaps else note_ends(
-                ends, text + 64 * i, chunk.odd, cell + 64 * i
-            )
-            if status:
-                return status
-        if i == last:
-            return 0
-        i += 1
+    cdef const uint8_t* text
+    cdef const uint8_t* model
+    cdef uint64_t cells, inside, open, dots
+    cdef Py_ssize_t i
+    cdef int status = 0
+    for i in range((stretch.length + 63) >> 6):
+        text, model = readable(stretch.text + 64 * i, end, spare), stretch.model + 64 * i
+        inside = low_bits(stretch.length - 64 * i)
+        open = dots = bytes_equal(text, c".") & inside
+        if unlikely(any_bit(<lanes>departures(text, model, 0, True))):
+            cells = bytes_equal(model, c"#") & inside
+            open = cells & ~bytes_equal(text, c"#")
+            if any_bit(<lanes>departures(text, model, inside & ~cells, False)):
+                return BAD_INPUT
+            status = status or note_ends(ends, text, open & ~dots, stretch.cell + 64 * i)
+        words_of(grid, stretch)[i] = open
+    return status

@@ -8,7 +8,7 @@ from libc.limits cimport INT_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
-from ..engines.buckets.search cimport Job, search
+from ..engines.buckets.search cimport Job, job_from, search
 from ..engines.landmarks cimport guided_minutes
 from ..engines.ring.general cimport breadth_first
 from ..engines.ring.corridors cimport Shortcuts, corridor_minutes
@@ -20,8 +20,7 @@ from ..engines.wave.passes cimport MOST_EXITS, wave_minutes
 from ..engines.wave.planes cimport vectors_in_plane
 from ..grid.bitmap cimport Triple, cells_in, is_one_pair, nearest_of, position_of, volume
 from ..grid.field cimport Field
-from ..grid.moves cimport Ground, even_ground
-from ..grid.moves cimport has_diagonals
+from ..grid.moves cimport Ground, even_ground, has_diagonals
 from ..grid.status cimport LATER, STOPPED, TRAPPED, UNDECIDED
 from ..simd.simd cimport VECTOR_BYTES
 from .indexes cimport check_landmarks, check_regions
@@ -78,14 +77,16 @@ cdef inline int any_minutes(Workspace* space, int32_t* answer) noexcept nogil:
         minutes = diagonal_minutes(space, 0)
     if minutes == UNDECIDED and may_run(space, RING, True):
         return breadth_first(
-            &space.ring, &space.grid, space.moves, &space.ends, Field(NULL, INT_MAX, 0), &space.pulse
+            &space.ring, &space.grid, space.moves, &space.ends, Field(NULL, INT_MAX, 0),
+            &space.pulse,
         )
     return minutes
 
 
 cdef inline int diagonal_minutes(Workspace* space, double slack) noexcept nogil:
     cdef Ground ground = even_ground()
-    cdef Job job = Job(&space.ends.exits, &space.ends.starts, True, INFINITY, slack, NULL, NULL, 0, 0)
+    cdef Job job = job_from(&space.ends.exits, &space.ends.starts, True)
+    job.slack = slack
     cdef int status = search(&space.buckets, &space.grid, space.moves, &ground, &job, &space.pulse)
     return status or (TRAPPED if job.best == INFINITY else <int>job.best)
 
@@ -134,9 +135,8 @@ cdef inline bint is_oneshot(const Workspace* space) noexcept nogil:
 
 
 cdef inline bint suits_queue(Workspace* space) noexcept nogil:
-    return may_run(
-        space, SHARED, (is_oneshot(space) or is_one_pair(&space.ends)) and corridors_in(space) == MOSTLY
-    )
+    cdef bint may_cost_volume = is_oneshot(space) or is_one_pair(&space.ends)
+    return may_run(space, SHARED, may_cost_volume and corridors_in(space) == MOSTLY)
 
 
 cdef inline bint suits_wave(Workspace* space) noexcept nogil:

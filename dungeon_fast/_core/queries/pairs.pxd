@@ -3,16 +3,15 @@
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int32_t, int64_t
 
-from ..engines.buckets.search cimport Job, minutes_at, search
+from ..engines.buckets.search cimport Job, job_from, minutes_at, search
 from ..engines.ring.shared cimport finish
 from ..grid.bitmap cimport number_of, volume
-from ..grid.moves cimport Ground, even_ground
-from ..grid.moves cimport has_diagonals
+from ..grid.moves cimport Ground, even_ground, has_diagonals
 from ..grid.pulse cimport must_stop
 from ..grid.status cimport LATER, NO_MEMORY, STOPPED, TRAPPED
 from .pair cimport minutes_soon
 from .route cimport minutes_found
-from .terrain cimport job_from, run_job
+from .terrain cimport run_job
 from .workspace cimport Workspace, run_flood, take_cell
 
 cdef enum:
@@ -102,7 +101,7 @@ cdef inline int answer_together(
     """The workspace has their start."""
     cdef Ground ground = pairs.ground[0] if pairs.ground else even_ground()
     cdef Job job = job_from(&space.ends.starts, &space.ends.exits, pairs.is_backward)
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, exit
     cdef int status
     space.ends.exits.count = 0
     if pairs.ground or has_diagonals(space.moves):
@@ -115,5 +114,6 @@ cdef inline int answer_together(
         if pairs.ground:
             (<double*>pairs.minutes)[i] = minutes_at(&space.buckets, pairs.exits[i])
         else:
-            (<int32_t*>pairs.minutes)[i] = minutes_found(space, number_of(&space.grid, pairs.exits[i]))
+            exit = number_of(&space.grid, pairs.exits[i])
+            (<int32_t*>pairs.minutes)[i] = minutes_found(space, exit)
     return 0

@@ -3,19 +3,17 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from ..engines.ring.shared cimport finish
-from ..engines.tiny cimport Tiny, dilate, is_tiny, load_tiny
+from ..engines.tiny cimport is_tiny, tiny_minutes
 from ..grid.bitmap cimport Triple
 from ..grid.header cimport Extent, Sides, blank_after, lines_in, read_header
 from ..grid.pulse cimport Errand
-from ..grid.status cimport BAD_INPUT, LATER, STOPPED, TRAPPED
+from ..grid.status cimport BAD_INPUT, LATER, STOPPED, TRAPPED, UNDECIDED
 from ..grid.text cimport READ_AHEAD, load_text
-from ..simd.simd cimport apart_int
 from .pair cimport minutes_soon
 from .workspace cimport TINY, Workspace, forget_grid
 
 cdef enum:
     ERRAND_BYTES = 1 << 17  # of the text that comes next; more would leave the cache again
-    TINY_BATCH = 32
 
 
 cdef struct Reading:
@@ -30,33 +28,6 @@ cdef inline void pass_over(Reading* reading, const Extent* extent) noexcept nogi
     cdef Py_ssize_t blank = blank_after(extent, reading.end)
     reading.at, reading.last_shape = extent.end + blank, extent.shape
     reading.lines += lines_in(extent) + (blank != 0)
-
-
-cdef inline apart_int answer_tiny(
-    Sides* sides, Reading* shared_reading, Extent first, int32_t* answers, Py_ssize_t most
-) noexcept nogil:
-    """Up to the first dungeon that is not tiny. Returns how many answers were written.
-
-    Each step works on another dungeon, so that none waits for the one before it.
-    """
-    cdef Reading reading = shared_reading[0]
-    cdef Extent extent, following = first
-    cdef Tiny[TINY_BATCH] loaded
-    cdef int i, count = 0
-    cdef bint has_more = True
-    while has_more and count < min(most, <int>TINY_BATCH) and is_tiny(&following, reading.end):
-        extent = following
-        has_more = read_header(
-            sides, extent.end + blank_after(&extent, reading.end), reading.end, &following
-        )
-        if not load_tiny(&loaded[count], &extent):
-            break
-        pass_over(&reading, &extent)
-        count += 1
-    for i in range(count):
-        answers[i] = dilate(&loaded[i])
-    shared_reading[0] = reading
-    return count
 
 
 cdef inline int answer_any(
@@ -78,16 +49,13 @@ cdef inline Py_ssize_t answer_text(
 ) noexcept nogil:
     """Returns how many answers were written."""
     cdef Extent extent
-    cdef Py_ssize_t done, count = 0
+    cdef Py_ssize_t count = 0
     cdef int answer
     while count < most:
-        answer = BAD_INPUT
-        if read_header(sides, reading.at, reading.end, &extent):
-            if space.choice.engines & TINY and is_tiny(&extent, reading.end):
-                done = answer_tiny(sides, reading, extent, answers + count, most - count)
-                count += done
-                if done:
-                    continue
+        answer = UNDECIDED if read_header(sides, reading.at, reading.end, &extent) else BAD_INPUT
+        if answer == UNDECIDED and space.choice.engines & TINY and is_tiny(&extent, reading.end):
+            answer = tiny_minutes(&extent)
+        if answer == UNDECIDED:
             answer = answer_any(space, &extent, reading.end, answers + count)
         if answer < TRAPPED and answer != LATER:
             reading.status = answer

@@ -10,7 +10,7 @@ from ..engines.tiles.aim cimport aimed_minutes
 from ..engines.tiles.tiling cimport spot_at
 from ..engines.tiles.times cimport time_at
 from ..engines.tiles.trace cimport Trace, trace_route
-from ..grid.bitmap cimport cells_in, index_of, is_one_pair, position_of
+from ..grid.bitmap cimport Triple, cells_in, index_at, is_one_pair, position_of
 from ..grid.memory cimport make_room
 from ..grid.moves cimport has_diagonals
 from ..grid.status cimport NO_MEMORY, TRAPPED
@@ -31,11 +31,11 @@ cdef inline int add_route(Workspace* space) noexcept nogil:
 
 cdef inline int minutes_found(const Workspace* space, uint32_t cell) noexcept nogil:
     """What the last search that was not aimed found for a cell, or TRAPPED."""
-    if has_diagonals(space.moves):
-        return <int>minutes_at(&space.buckets, index_of(&space.grid, cell)) if (
-            minutes_at(&space.buckets, index_of(&space.grid, cell)) < INT_MAX
-        ) else TRAPPED
-    return time_at(&space.times, &space.tiling, spot_at(&space.tiling, position_of(&space.grid, cell)))
+    cdef Triple position = position_of(&space.grid, cell)
+    if not has_diagonals(space.moves):
+        return time_at(&space.times, &space.tiling, spot_at(&space.tiling, position))
+    cdef double minutes = minutes_at(&space.buckets, index_at(space.grid.shape, position))
+    return <int>minutes if minutes < INT_MAX else TRAPPED
 
 
 cdef inline uint32_t least_start(const Workspace* space, int minutes) noexcept nogil:
@@ -69,7 +69,9 @@ cdef inline int straight_route(Workspace* space) noexcept nogil:
             PY_SSIZE_T_MAX, &space.pulse,
         )
     else:
-        trace.minutes = run_flood(space, &space.ends.exits, &space.ends.starts, &space.times, INT_MAX)
+        trace.minutes = run_flood(
+            space, &space.ends.exits, &space.ends.starts, &space.times, INT_MAX
+        )
     if trace.minutes < 0:
         return trace.minutes
     if not trace.is_aimed:

@@ -4,18 +4,14 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t
 
 from ..engines.buckets.retrace cimport follow_arrivals
-from ..engines.buckets.search cimport Job, search
+from ..engines.buckets.search cimport Job, job_from, search
 from ..engines.buckets.touch cimport has_one_length, touch_field
-from ..grid.bitmap cimport CellList, volume
+from ..grid.bitmap cimport volume
 from ..grid.memory cimport reserve
 from ..grid.moves cimport Ground, has_diagonals
 from ..grid.status cimport NO_MEMORY, TRAPPED
 from .indexes cimport check_regions
 from .workspace cimport TOUCH, Workspace, may_run
-
-
-cdef inline Job job_from(const CellList* sources, const CellList* targets, bint is_backward) noexcept nogil:
-    return Job(sources, targets, is_backward, INFINITY, 0, NULL, NULL, 0, INFINITY)
 
 
 cdef inline int run_job(Workspace* space, const Ground* ground, Job* job) noexcept nogil:

@@ -12,7 +12,8 @@ static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
 }
 
 static inline byte_lanes bits_to_bytes(uint64_t bits) {
-    const words sources = {0, EVERY_BYTE, 2 * EVERY_BYTE, 3 * EVERY_BYTE}, own = (words){0} + OWN_BITS;
+    const words sources = {0, EVERY_BYTE, 2 * EVERY_BYTE, 3 * EVERY_BYTE};
+    const words own = (words){0} + OWN_BITS;
     const words copies = (words)_mm256_shuffle_epi8(_mm256_set1_epi32(bits), (__m256i)sources);
     return (byte_lanes)((byte_lanes)(copies & own) == (byte_lanes)own);
 }

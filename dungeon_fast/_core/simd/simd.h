@@ -28,11 +28,14 @@ static inline lanes settled(lanes v) {
     return v;
 }
 
-static inline byte_lanes every_byte(uint8_t value) {
-    return (byte_lanes)settled((lanes)((byte_lanes){0} + value));
-}
+static inline byte_lanes every_byte(uint8_t value) { return (byte_lanes){0} + value; }
 
 #define bytes_equal(bytes, value) bytes_like(bytes, every_byte(value))
+
+/* 255 for each byte that is `value`, else 0. */
+static inline byte_lanes same_bytes(byte_lanes v, uint8_t value) {
+    return (byte_lanes)(v == every_byte(value));
+}
 
 /* Set bytes[i] to `value` where bit i is set, for 64 bytes. */
 static inline void blend_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {

@@ -25,7 +25,7 @@ cdef extern from "simd/simd.h" nogil:
 
     lanes settled(lanes vector)
     byte_lanes every_byte(uint8_t value)
-    uint64_t bytes_like(const uint8_t* bytes, byte_lanes value)
+    byte_lanes same_bytes(byte_lanes vector, uint8_t value)
     uint64_t bytes_equal(const uint8_t* bytes, uint8_t value)
     byte_lanes bits_to_bytes(uint64_t bits)
     void blend_bytes(uint8_t* bytes, uint64_t bits, uint8_t value)

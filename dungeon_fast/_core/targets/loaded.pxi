@@ -3,13 +3,13 @@
 from cpython.buffer cimport PyBUF_RECORDS_RO
 from libc.string cimport memcpy, strchr
 
-from ..engines.buckets.search cimport Job
+from ..engines.buckets.search cimport Job, job_from
 from ..engines.regions cimport build_regions, paint_regions
 from ..grid.bitmap cimport CellList, Grid, append, index_at, is_inside, lay_out, number_of
 from ..grid.mask cimport load_mask, write_mask
 from ..grid.memory cimport Block, release
 from ..queries.pairs cimport Pairs, answer_pairs
-from ..queries.terrain cimport fill_lengths, job_from, run_job
+from ..queries.terrain cimport fill_lengths, run_job
 from ..queries.workspace cimport forget_grid
 
 cdef enum:
@@ -78,7 +78,8 @@ cdef class LoadedGrid(Grids):
         except IndexError:
             owner = self.core.new_owner(self.moves, stop)
         if owner.grid_token is not self.token:
-            owner.grid_token, owner.space.grid, owner.space.moves = self.token, self.grid, self.moves
+            owner.grid_token = self.token
+            owner.space.grid, owner.space.moves = self.grid, self.moves
             forget_grid(&owner.space)
         owner.space.pulse.context = <void*>stop
         return owner

@@ -142,8 +142,8 @@ cdef class Core:
                 answers.append(None if found[i] == TRAPPED else found[i])
         if not answers or reading.status == UNDECIDED:  # else it comes again in its turn
             check(reading.status)
-        cdef Triple shape = reading.last_shape
-        return Run(answers, reading.at - first, reading.lines, (shape.level, shape.row, shape.column))
+        cdef Triple last = reading.last_shape
+        return Run(answers, reading.at - first, reading.lines, (last.level, last.row, last.column))
 
     def load(self, object mask, tuple shape, object moves, object ground=None):
         return LoadedGrid(self, mask, shape, moves, ground)

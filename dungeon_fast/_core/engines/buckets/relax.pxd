@@ -95,7 +95,8 @@ cdef inline double estimate(const Search* search, Triple at) noexcept nogil:
             least * lengths[3] + (rows - least) * lengths[2] + (columns - least) * lengths[1]
         )
     least = min(least, levels)
-    cdef Py_ssize_t most = max(levels, rows, columns), middle = levels + rows + columns - least - most
+    cdef Py_ssize_t most = max(levels, rows, columns)
+    cdef Py_ssize_t middle = levels + rows + columns - least - most
     cdef int longest = (columns == most) | (rows == most) << 1 | (levels == most) << 2
     cdef int longer = (columns > least) | (rows > least) << 1 | (levels > least) << 2
     return search.ground.cheapest * (
@@ -182,8 +183,9 @@ cdef inline inlined_int sift(
 
     It comes before any minutes are stored, as a vector load would have to wait for them.
     """
-    if kind == AIMED or search.ground.cost_size:  # each call is compiled for its case
-        return sift_rows(search, table, batch, nodes, ways, table.row_count, search.ground.cost_size, kind)
+    cdef int cost_size = search.ground.cost_size
+    if kind == AIMED or cost_size:  # each call is compiled for its case
+        return sift_rows(search, table, batch, nodes, ways, table.row_count, cost_size, kind)
     if table.row_count == 3:
         return sift_rows(search, table, batch, nodes, ways, 3, 0, kind)
     return sift_rows(search, table, batch, nodes, ways, table.row_count, 0, kind)

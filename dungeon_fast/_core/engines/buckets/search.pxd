@@ -49,6 +49,12 @@ cdef struct Job:
     double best
 
 
+cdef inline Job job_from(
+    const CellList* sources, const CellList* targets, bint is_backward
+) noexcept nogil:
+    return Job(sources, targets, is_backward, INFINITY, 0, NULL, NULL, 0, INFINITY)
+
+
 cdef inline void release_buckets(Buckets* buckets) noexcept nogil:
     release_queue(&buckets.queue)
     release(&buckets.minutes)
@@ -104,9 +110,12 @@ cdef inline inlined_int settle(
                 enough = node.minutes * (1 - 1e-13) + job.slack
             if kind == AIMED:
                 at = position_of(&grid, node.cell)
-                if ways[i] == 0 or enough < INFINITY and node.minutes + estimate(&search, at) >= enough:
+                if ways[i] == 0 or (
+                    enough < INFINITY and node.minutes + estimate(&search, at) >= enough
+                ):
                     continue
-            relax(&search, &table, &queue, node, at, ways[i] & open_moves(&grid, moves, node.cell), kind)
+            ways[i] &= open_moves(&grid, moves, node.cell)
+            relax(&search, &table, &queue, node, at, ways[i], kind)
         if kind != FIELD and not list_more(buckets, &search, CUBE * CHUNK):
             status = NO_MEMORY
         elif must_stop(pulse, CELL_CYCLES * batch.count):

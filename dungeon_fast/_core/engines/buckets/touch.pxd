@@ -37,7 +37,9 @@ cdef inline bint has_one_length(const Grid* grid, const Ground* ground) noexcept
     )
 
 
-cdef inline Node* claim(uint64_t* untouched, Py_ssize_t cell, uint32_t index, Node* end) noexcept nogil:
+cdef inline Node* claim(
+    uint64_t* untouched, Py_ssize_t cell, uint32_t index, Node* end
+) noexcept nogil:
     """List a cell unless it has been."""
     cdef uint64_t word = untouched[cell >> 6]
     untouched[cell >> 6] = word & ~(<uint64_t>1 << (cell & 63))
@@ -92,7 +94,8 @@ cdef inline double least_around(const Touch* touch, Node node, int axes) noexcep
         for side in range(-1, 2, 2):
             near = node.cell + side * touch.steps[axis]
             is_open = touch.open[near >> 6] >> (near & 63) & 1
-            least = min(least, touch.minutes[node.index + (side * touch.index_steps[axis] & -is_open)])
+            near = node.index + (side * touch.index_steps[axis] & -is_open)
+            least = min(least, touch.minutes[near])
     return least
 
 
@@ -101,7 +104,8 @@ cdef inline int touch_field(
     double* minutes, double limit, Pulse* pulse,
 ) noexcept nogil:
     """`minutes` comes infinite. Returns 0 or a status."""
-    cdef Py_ssize_t i, guard = longest_step(grid) // 64 + 1, size = 8 * (grid.size // 64 + 1 + 2 * guard)
+    cdef Py_ssize_t i, cell, guard = longest_step(grid) // 64 + 1
+    cdef size_t size = 8 * (grid.size // 64 + 1 + 2 * guard)
     cdef bint is_whole = ground.cost_size <= 1
     cdef Touch touch
     touch.untouched = <uint64_t*>reserve_dense(block, size)
@@ -116,10 +120,14 @@ cdef inline int touch_field(
     touch.index_steps[2] = grid.shape.row * grid.shape.column
     cdef Node source
     for i in range(sources.count):
-        source.minutes = 0
-        if claim(touch.untouched, cells_in(sources)[i], index_of(grid, cells_in(sources)[i]), &source) != &source:
+        source.minutes, cell = 0, cells_in(sources)[i]
+        if claim(touch.untouched, cell, index_of(grid, cell), &source) != &source:
             minutes[source.index] = 0
             push(queue, 0, source, False)
-    if grid.shape.level > 1:  # each call is compiled for its case
-        return spread(queue, touch, pulse, 3, True) if is_whole else spread(queue, touch, pulse, 3, False)
-    return spread(queue, touch, pulse, 2, True) if is_whole else spread(queue, touch, pulse, 2, False)
+    if grid.shape.level > 1 and is_whole:  # each call is compiled for its case
+        return spread(queue, touch, pulse, 3, True)
+    if grid.shape.level > 1:
+        return spread(queue, touch, pulse, 3, False)
+    if is_whole:
+        return spread(queue, touch, pulse, 2, True)
+    return spread(queue, touch, pulse, 2, False)

@@ -52,7 +52,7 @@ cdef inline void write_room_links(Grid grid, Triple start, uint8_t* links) noexc
     cdef Py_ssize_t south = row_step(&grid), down = level_step(&grid)
     cdef uint64_t[6] ways
     cdef uint64_t along
-    cdef byte_lanes chars
+    cdef byte_lanes chars, is_open
     for level in range(start.level & 1, grid.shape.level, 2):
         for row in range(start.row & 1, grid.shape.row, 2):
             for column in range(0, grid.shape.column, 32):
@@ -66,7 +66,8 @@ cdef inline void write_room_links(Grid grid, Triple start, uint8_t* links) noexc
                 for part in range((STRETCH + VECTOR_BYTES - 1) // VECTOR_BYTES):
                     chars = bits_to_bytes(0)
                     for way in range(6):
-                        chars |= bits_to_bytes(ways[way] >> part * VECTOR_BYTES) & <uint8_t>(1 << way)
+                        is_open = bits_to_bytes(ways[way] >> part * VECTOR_BYTES)
+                        chars |= is_open & <uint8_t>(1 << way)
                     (<byte_lanes*>(links + cell))[part] = chars & bits_to_bytes(
                         along >> 2 + part * VECTOR_BYTES  # a door may lead to a room of rock
                     )

@@ -57,7 +57,9 @@ cdef inline void write_links(const Grid* grid, uint8_t* links) noexcept nogil:
         at += VECTOR_BYTES
 
 
-cdef inline Py_ssize_t straight_cells(const uint8_t* at, Py_ssize_t step, int straight) noexcept nogil:
+cdef inline Py_ssize_t straight_cells(
+    const uint8_t* at, Py_ssize_t step, int straight
+) noexcept nogil:
     """How many follow `at`. The CPU bets on one more, so it need not wait for each load."""
     cdef Py_ssize_t i, count = 0
     while True:

@@ -153,7 +153,7 @@ cdef inline uint32_t wrap(Shared* shared, uint32_t dropped) noexcept nogil:
 cdef inline apart_int free_a_seat(Shared* shared, Pulse* pulse) noexcept nogil:
     """Run until some dungeon has its answer. Returns 0 or STOPPED."""
     cdef uint32_t ended, arrived = 0, alive = shared.taken
-    cdef int seat, steps
+    cdef int seat, minutes
     while alive == shared.taken:
         arrived = advance(shared, NULL, Field(NULL, 0, 0), False, &pulse.errand)
         if must_stop(pulse, STEP_CYCLES * (shared.head - shared.ring)):
@@ -162,8 +162,8 @@ cdef inline apart_int free_a_seat(Shared* shared, Pulse* pulse) noexcept nogil:
     ended, shared.taken = shared.taken & ~alive, alive
     while ended:
         seat = lowest_bit(ended)
-        steps = shared.minutes - 1 - shared.seats[seat].began
-        shared.seats[seat].answer[0] = steps * shared.seats[seat].stride if arrived >> seat & 1 else TRAPPED
+        minutes = (shared.minutes - 1 - shared.seats[seat].began) * shared.seats[seat].stride
+        shared.seats[seat].answer[0] = minutes if arrived >> seat & 1 else TRAPPED
         ended &= ended - 1
     return 0
 

@@ -79,7 +79,8 @@ cdef inline bint begin(
         unit = step if axis == 2 else 1  # a tile's number tells its level
         search.level_with[axis] = (positions[axis] >> bits) * unit
         search.past[axis] = search.level_with[axis] + unit
-        shift, lowest = (positions[axis] & (1 << bits) - 1) * side.shift, side.first & ~(side.first << 1)
+        shift = (positions[axis] & (1 << bits) - 1) * side.shift
+        lowest = side.first & ~(side.first << 1)
         before = (lowest << shift) - lowest
         search.headings[axis][0] = Heading(~side.last, 0, side.last, 64 - side.across, step)
         search.headings[axis][1] = Heading(before, ~(before | side.first << shift), 0, 0, 0)
@@ -156,7 +157,8 @@ cdef inline inlined_int visit(
                 rotated(bits & headings[axis].edge, headings[axis].turn), tail,
             )
     search.head, search.queue.count = head - cells_in(&search.queue), tail - cells_in(&search.queue)
-    search.visited.count, own.marked_count = visited - cells_in(&search.visited), marked - own.marked
+    search.visited.count = visited - cells_in(&search.visited)
+    own.marked_count = marked - own.marked
     return answer
 
 
@@ -191,7 +193,9 @@ cdef inline void drop_queue(Search* search, Tile* marks) noexcept nogil:
     search.head = search.queue.count = 0
 
 
-cdef inline bint begin_far(Aim* aim, const Tiling* tiling, Triple start, Triple goal) noexcept nogil:
+cdef inline bint begin_far(
+    Aim* aim, const Tiling* tiling, Triple start, Triple goal
+) noexcept nogil:
     """False if memory has run out."""
     cdef Tiling* marks = &aim.far_marks
     cdef Tile* zeros = <Tile*>reserve_zeros(
@@ -211,7 +215,9 @@ cdef inline int aimed_minutes(
     cdef int detours = clear_tiling(tiling, grid, pulse)
     if detours:
         return detours
-    if times and not open_times(times, tiling) or not begin(&aim.near, tiling, tiling.tiles, start, goal):
+    if times and not open_times(times, tiling):
+        return NO_MEMORY
+    if not begin(&aim.near, tiling, tiling.tiles, start, goal):
         return NO_MEMORY
     cdef Py_ssize_t turn = -1 - manhattan(start, goal) // TURN_VISITS  # enough for a beeline
     cdef bint may_be_sealed = True

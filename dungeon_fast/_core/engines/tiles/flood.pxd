@@ -33,6 +33,7 @@ cdef inline uint32_t* offer_cube(
     const Tiling* tiling, Py_ssize_t tile, uint64_t bits, uint32_t* listed, bint is_flat
 ) noexcept nogil:
     """Offer the whole square or cube around each of `bits`: one dilation along each axis."""
+    cdef Tile* tiles = tiling.tiles
     cdef uint64_t[3] by_level, by_row, by_column
     cdef Py_ssize_t level, row, column, near
     dilate_along(bits, side_of(2, False), by_level)
@@ -44,7 +45,7 @@ cdef inline uint32_t* offer_cube(
             dilate_along(by_row[row + 1], side_of(0, is_flat), by_column)
             near = tile + level * tiling.level_step + row * tiling.row_step
             for column in range(-1, 2):
-                listed = offer(tiling.tiles, tiling.tiles, near + column, by_column[column + 1], listed)
+                listed = offer(tiles, tiles, near + column, by_column[column + 1], listed)
     return listed
 
 

@@ -50,7 +50,9 @@ cdef inline void note(
         note_far(times, tile, bits, time)
 
 
-cdef inline void note_far(Times* times, Py_ssize_t tile, uint64_t bits, int32_t time) noexcept nogil:
+cdef inline void note_far(
+    Times* times, Py_ssize_t tile, uint64_t bits, int32_t time
+) noexcept nogil:
     times.is_spoilt |= not reserve(&times.far_block, times.far_size)
     while bits and not times.is_spoilt:
         (<int32_t*>times.far_block.memory)[64 * tile + lowest_bit(bits)] = time

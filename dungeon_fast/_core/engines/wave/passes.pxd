@@ -11,7 +11,9 @@ from ...grid.bitmap cimport Ends, Grid, Triple, cells_in, manhattan, position_of
 from ...grid.memory cimport Block, release
 from ...grid.pulse cimport Errand, Pulse, fetch_line, must_stop
 from ...grid.status cimport NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
-from ...simd.simd cimport LANES, any_bit, every_lane, inlined_int, inlined_void, lanes, lanes_down, lanes_up, settled
+from ...simd.simd cimport (
+    LANES, any_bit, every_lane, inlined_int, inlined_void, lanes, lanes_down, lanes_up, settled,
+)
 from .planes cimport Planes, Span, lane_at, make_planes, turned
 
 cdef enum:
@@ -122,7 +124,9 @@ cdef inline inlined_int make_pass(
     return cycles
 
 
-cdef inline void first_pass(const Planes* planes, Triple start, Span* live, Errand* errand) noexcept nogil:
+cdef inline void first_pass(
+    const Planes* planes, Triple start, Span* live, Errand* errand
+) noexcept nogil:
     """It makes no move back. The start counts as a change, for this pass and for the next."""
     cdef Py_ssize_t lane = lane_at(planes, start), vector = lane // LANES
     cdef Py_ssize_t sheet = 0 if planes.is_flat else start.column >> 5
@@ -140,13 +144,16 @@ cdef inline int wave_minutes(
     """From one start to at most MOST_EXITS. UNDECIDED once it has spent `budget` cycles."""
     cdef Triple exit, start = position_of(grid, cells_in(&ends.starts)[0])
     cdef Planes planes
+    if ends.exits.count == 1 and nearest.column < start.column:  # which spares mirroring the bits
+        start, nearest = nearest, start
     if not make_planes(&planes, &wave.planes, grid, start, nearest):
         return NO_MEMORY
     start = turned(&planes, start)
     cdef Goal[MOST_EXITS] goals
     cdef Py_ssize_t i, cycles
     for i in range(ends.exits.count):
-        exit = turned(&planes, position_of(grid, cells_in(&ends.exits)[i]))
+        exit = position_of(grid, cells_in(&ends.exits)[i]) if ends.exits.count > 1 else nearest
+        exit = turned(&planes, exit)
         goals[i] = Goal(
             <uint32_t*>planes.reached + lane_at(&planes, exit), <uint32_t>1 << (exit.column & 31),
             exit.level + exit.row + exit.column - start.level - start.row - start.column,

@@ -13,10 +13,9 @@ flat grid they are the rows and the strips, and there is one sheet.
 """
 
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memset
 
 from ...grid.bitmap cimport Grid, Triple, low_bits, open_from
-from ...grid.memory cimport Block, reserve_dense
+from ...grid.memory cimport Block, reserve_dense, zeroed
 from ...simd.simd cimport LANES, lanes, loose_word
 
 
@@ -80,7 +79,7 @@ cdef inline bint make_planes(
     cdef lanes* memory = <lanes*>reserve_dense(block, size)
     if memory == NULL:
         return False
-    memset(memory, 0, size)
+    zeroed(memory, size)
     planes.open, planes.reached = memory + planes.depth, memory + plane + planes.depth
     planes.changed = <Span*>(memory + 2 * plane) + 1
     load_open(planes[0], grid[0])
