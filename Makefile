@@ -10,7 +10,7 @@ CORE := $(CYTHON) $(shell find dungeon_fast -name '*.h') setup.py
 export DUNGEON_FAST_REQUIRE_BUILD := 1
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test lint sanitize fuzz packages bench race scale clean
+.PHONY: run test lint sanitize fuzz planted packages wheels windows arm bench race scale clean
 .SECONDARY:
 
 run: $(VENV)/built
@@ -24,6 +24,7 @@ lint: $(VENV)/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
 
 # The instrumented package stands apart, in front of the usual one. Python itself is not
 # instrumented, so the runtime is preloaded, and what Python never frees is no leak.
@@ -38,10 +39,19 @@ sanitize: $(VENV)/built $(VENV)/has-test
 
 FUZZ_SECONDS ?= 600
 fuzz: $(VENV)/built $(VENV)/has-fuzz
-	PYTHON=$(BIN)/python sh tests/tools/fuzz.sh $(FUZZ_SECONDS)
+	$(BIN)/python tests/fuzz/campaign.py --seconds $(FUZZ_SECONDS)
+
+planted: $(VENV)/built $(VENV)/has-fuzz
+	$(BIN)/python tests/fuzz/campaign.py --planted
 
 packages: $(VENV)/has-packages
 	PYTHON=$(BIN)/python sh tests/tools/packages.sh
+
+wheels: $(VENV)/has-wheels
+	PYTHON=$(BIN)/python sh tests/tools/platforms.sh wheels
+
+windows arm: $(VENV)/has-wheels
+	PYTHON=$(BIN)/python sh tests/tools/platforms.sh $@
 
 bench: $(VENV)/built $(VENV)/has-bench
 	$(BIN)/pytest bench --benchmark-columns=min,median,rounds
@@ -66,8 +76,9 @@ $(VENV)/has-%: $(VENV)/made pyproject.toml
 	$(PIP) install --group $*
 	touch $@
 
-# An editable install hooks into imports only, but Cython looks for capi.pxd on the path.
+# An editable install hooks into imports only, but Cython looks for capi.pxd on the path. Its
+# warning is about folders that shadow the package, and here the two are the same.
 $(VENV)/built: $(VENV)/has-build $(CORE)
-	$(PIP) install --no-build-isolation --editable .
+	PYTHONWARNINGS="ignore:Editable installation" $(PIP) install --no-build-isolation --editable .
 	echo $(CURDIR) > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/checkout.pth"
 	touch $@

@@ -1,7 +1,7 @@
 """Builds the extension modules; everything else is in pyproject.toml.
 
 DUNGEON_FAST_REQUIRE_BUILD=1 makes a failed compile fatal, not a fall back to pure Python.
-DUNGEON_FAST_SANITIZE=1 builds with AddressSanitizer and UBSan.
+DUNGEON_FAST_SANITIZE=1 builds with AddressSanitizer and UBSan, and `portable` on generic.h.
 """
 
 import os
@@ -11,12 +11,15 @@ from glob import glob
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
+PLATFORM = sysconfig.get_platform()
 # Only a module of that name gets these flags, and it is loaded only where cpu.h allows.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 # Generic tuning makes gcc park integers in AVX-512's registers, which slows the thin loops.
-TUNING = ["-mtune=skylake-avx512", "-mprefer-vector-width=512"]
+# zig, which builds for Windows, does not know that tuning's name.
+TUNING = ["-mprefer-vector-width=512", *["-mtune=skylake-avx512"] * PLATFORM.startswith("linux")]
 X86_TARGETS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", *TUNING]}
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv", "-g"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv", "-g1"]
+SANITIZERS += ["-DDUNGEON_FAST_SANITIZE", "-DDUNGEON_FAST_GENERIC"]
 DIRECTIVES = {
     "language_level": 3,
     "cdivision": True,
@@ -40,7 +43,10 @@ def extension(name: str, target: list[str]) -> Extension:
 
 
 targets = {"cpu": [], "portable": []}
-if sysconfig.get_platform().endswith("x86_64"):
+if PLATFORM.endswith("universal2"):  # one compiler run makes the halves for both CPUs
+    for name, flags in X86_TARGETS.items():
+        targets[name] = [part for flag in flags for part in ("-Xarch_x86_64", flag)]
+elif PLATFORM.endswith(("x86_64", "amd64")):
     targets |= X86_TARGETS
 extensions = [extension(f"_core.targets.{name}", flags) for name, flags in targets.items()]
 extensions.append(extension("capi", []))

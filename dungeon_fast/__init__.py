@@ -1,6 +1,6 @@
 """The quickest way out of 3D dungeons: shortest paths through voxel grids."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "BACKEND",
     "TRAPPED",

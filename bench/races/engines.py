@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from inputs.files import batch
+from inputs.files import batch, unusual_batch
 from inputs.maps import generated
 
 from dungeon_fast import Dungeon, Terrain, solve_text
@@ -36,6 +36,8 @@ def jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
         ("walk", "snake"),
     ):
         yield engine, family, partial(solve_text, batch(family, seed).read_bytes())
+    composite = unusual_batch("maze and hall 41³", seed).read_bytes()
+    yield "halls", "maze and hall", partial(solve_text, composite)
     rooms, foam = generated("rooms", seed), generated("foam", seed)
     yield "aim", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
     yield "flood", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` would slow the start
+import errno
 import os
 import sys
 
@@ -113,11 +114,13 @@ def _print(text: str) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            raise BrokenPipeError from error
         raise Failure(f"dungeon-fast: cannot write the output: {error.strerror}") from error
 
 
 def _complain(line: str) -> None:
-    encoding = getattr(sys.stderr, "encoding", "ascii")
+    encoding = os.device_encoding(_STDERR) or getattr(sys.stderr, "encoding", "ascii")
     try:
         _write(_STDERR, f"{printable(line)}\n".encode(encoding, "backslashreplace"))
     except OSError:  # nowhere is left to say it; the status still does

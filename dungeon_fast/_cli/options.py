@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from .._draw.answers import printable
 
 TYPE_CHECKING = False
@@ -33,6 +35,10 @@ def parse_options(arguments: list[str]) -> Options:
         _parse_flags(arguments, options)
     else:
         options.files = arguments
+    if sys.platform == "win32":
+        from .._base.windows import expanded
+
+        options.files = [file for name in options.files for file in expanded(name)]
     options.files = options.files or ["-"]
     return options
 

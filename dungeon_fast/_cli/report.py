@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice
@@ -59,7 +60,7 @@ class Report:
                 yield text
 
     def _record(self, number: int, shape: Shape, minutes: int | None) -> str:
-        """Without its closing brace. json.dumps would double the time for tiny dungeons."""
+        """Without its closing brace. json.dumps would take longer than a tiny dungeon does."""
         return (
             f'{{"file": {self._file}, "dungeon": {number}, "shape": {list(shape)},'
             f' "minutes": {"null" if minutes is None else minutes}'
@@ -99,7 +100,13 @@ class Report:
 
 
 def _in_colour() -> bool:
-    return os.isatty(1) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        from .._base.windows import switch_colours_on
+
+        return switch_colours_on(1)
+    return os.isatty(1)
 
 
 def _save(picture: str, path: str) -> None:

@@ -18,7 +18,7 @@ from .._base.shape import Cell
 # answer is a NotImplementedError. That serves tests, and races without an engine.
 ENGINES = (
     *("tiny", "sweep", "wave", "walk", "shared", "aim", "flood", "ring"),
-    *("regions", "buckets", "lattice", "landmarks", "touch"),
+    *("regions", "buckets", "lattice", "landmarks", "touch", "halls"),
 )
 
 Stop = list[bool] | None

@@ -36,7 +36,7 @@ def split(count: int, threads: int, worthwhile: int) -> list[slice]:
 def share(job: Callable[[int, list[bool]], object], pieces: int, threads: int) -> None:
     """Call `job(piece, stop)` for each piece. After a failure, `stop` is not empty.
 
-    ThreadPoolExecutor would add a fifth to the command's time on 250 MB, only to be imported.
+    Importing ThreadPoolExecutor would slow the command's start, which the `cli` race counts.
     """
     stop: list[bool] = []
     waiting = list(reversed(range(pieces)))

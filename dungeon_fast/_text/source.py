@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import stat
+import sys
 
 from .._base.errors import InputError
 
@@ -85,7 +86,7 @@ class FileSource(Source):
         if not piece and self._descriptor is not None:
             if self._size_at_start and os.fstat(self._descriptor).st_size < self._size_at_start:
                 raise OSError("the file shrank while it was being read")
-            if os.name == "posix" and not os.get_blocking(self._descriptor):
+            if sys.platform != "win32" and not os.get_blocking(self._descriptor):
                 _has_input(self._descriptor, None)
                 piece = self._attempt(size, promised)
         if piece is None:
@@ -128,8 +129,10 @@ def _descriptor_of(file: Any) -> int | None:
 
 
 def _has_input(descriptor: int, patience: float | None) -> bool:
-    if os.name != "posix":
-        return False
+    if sys.platform == "win32":
+        from .._base.windows import has_input
+
+        return has_input(descriptor, patience or 0)
     import select
 
     poll = select.poll()

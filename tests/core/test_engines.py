@@ -109,7 +109,7 @@ def test_routes_anywhere(name):
         assert dungeon.route(cell, start) == oracle.descent(field, cell)
 
 
-@with_each("wave", "walk shared", "flood", "ring")
+@with_each("wave", "walk shared", "halls", "flood", "ring")
 def test_several_exits():
     rng = np.random.default_rng(6)
     for name in CASES:
@@ -133,6 +133,17 @@ def test_thin_fronts_from_several_ends_collide():
 @with_each(*PAIR_ENGINES, "tiny aim")
 def test_the_first_arrival_counts():
     assert solve_text("1 2 2\nSE\n..\n" + "\n" * 64) == [1]
+
+
+@with_each(*PAIR_ENGINES)
+@pytest.mark.parametrize("shape", [(2, 2, 70), (2, 30, 70), (1, 2, 700)])
+def test_an_end_whose_only_way_crosses_into_the_next_word(shape):
+    mask = np.zeros(shape, bool)
+    mask[0, 0] = True
+    for column in (7, 8, 31, 32, 55, 56, 63, 64):
+        for ends in ((column, 69), (69, column), (column, 0), (0, column)):
+            text = as_text(mask, *((0, 0, end) for end in ends))
+            assert solve_text(text) == [abs(ends[0] - ends[1])]
 
 
 @with_each("sweep")

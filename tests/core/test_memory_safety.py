@@ -55,7 +55,7 @@ def test_text_that_touches_an_unreadable_page(edge, engine, compiled_backend):
 @needs_posix
 @pytest.mark.usefixtures("compiled_backend")
 @pytest.mark.parametrize("edge", ["first", "last"])
-@pytest.mark.parametrize("engine", ["shared", "walk shared", "flood", "ring"])
+@pytest.mark.parametrize("engine", ["shared", "walk shared", "flood", "ring touch"])
 def test_arrays_that_touch_an_unreadable_page(edge, engine):
     with forced(engine):
         for mask, start, exit, field in edge_cases():

@@ -8,7 +8,7 @@ from dungeon_fast._core import backend
 from dungeon_fast._core.contract import ENGINES
 
 # Those that can answer any such query by themselves.
-PAIR_ENGINES = "wave", "shared", "walk shared", "aim", "flood", "ring"
+PAIR_ENGINES = "wave", "shared", "walk shared", "lattice shared", "halls", "aim", "flood", "ring"
 FIELD_ENGINES = "shared", "walk shared", "flood", "ring"
 
 

@@ -8,6 +8,7 @@ from ..simd.simd cimport VECTOR_BYTES, every_lane, lanes, settled
 
 cdef extern from "simd/pages.h" nogil:
     void prefer_huge_pages(void* memory, size_t size)
+    void fence(void* block, size_t size, void* part, size_t used)
 
 
 cdef struct Block:
@@ -39,7 +40,9 @@ cdef inline void* reserve_dense(Block* block, size_t size) noexcept nogil:
         if not reserve(block, size + 64):
             return NULL
         prefer_huge_pages(block.memory, block.size)
-    return <void*>((<uintptr_t>block.memory + 63) & ~<uintptr_t>63)
+    cdef void* part = <void*>((<uintptr_t>block.memory + 63) & ~<uintptr_t>63)
+    fence(block.memory, block.size, part, size)
+    return part
 
 
 cdef inline void* reserve_zeros(Block* block, size_t size) noexcept nogil:

@@ -33,6 +33,7 @@ cdef inline bint must_stop(Pulse* pulse, Py_ssize_t cycles) noexcept nogil:
 
 
 cdef inline void fetch_line(Errand* errand) noexcept nogil:
+    """For the innermost loops, where one branch is cheaper than fetch_lines()'s arithmetic."""
     if errand.left > 64:
         prefetch_far(errand.at)
         errand.at += 64

@@ -11,22 +11,24 @@ from libc.stdint cimport int32_t
 from ..engines.buckets.search cimport Job, job_from, search
 from ..engines.landmarks cimport guided_minutes
 from ..engines.ring.general cimport breadth_first
-from ..engines.ring.corridors cimport Shortcuts, corridor_minutes
+from ..engines.ring.corridors cimport Shortcuts, corridor_minutes, minutes_to_hall
 from ..engines.ring.shared cimport finish
 from ..engines.sweep cimport sweep_minutes
 from ..engines.tiles.aim cimport aimed_minutes
 from ..engines.tiny cimport fits_window, window_minutes
 from ..engines.wave.passes cimport MOST_EXITS, wave_minutes
 from ..engines.wave.planes cimport vectors_in_plane
-from ..grid.bitmap cimport Triple, cells_in, is_one_pair, nearest_of, position_of, volume
+from ..grid.bitmap cimport (
+    CellList, Triple, cells_in, is_one_pair, nearest_of, position_of, volume,
+)
 from ..grid.field cimport Field
 from ..grid.moves cimport Ground, even_ground, has_diagonals
 from ..grid.status cimport LATER, STOPPED, TRAPPED, UNDECIDED
 from ..simd.simd cimport VECTOR_BYTES
 from .indexes cimport check_landmarks, check_regions
-from .sampling cimport FEW, MOSTLY
+from .sampling cimport FEW, MOSTLY, SOME
 from .workspace cimport (
-    AIM, BUCKETS, FLOOD, LATTICE, RING, SHARED, SWEEP, TINY, WALK, WAVE, Workspace,
+    AIM, BUCKETS, FLOOD, HALLS, LATTICE, RING, SHARED, SWEEP, TINY, WALK, WAVE, Workspace,
     corridors_in, may_run, run_flood,
 )
 
@@ -40,6 +42,7 @@ cdef enum:
     THIN_VECTOR = 16
     WAVE_PATIENCE = 10  # cycles for each cell: what A* would take for all of them
     GUIDE_PATIENCE = 10000  # cycles of A* on tiles, which crosses open ground sooner than landmarks
+    NEAR_HALL = 100  # minutes; a start that is nearer to one gains little from the queue
     SETUP_CELLS = 4  # that the wavefront or the shared queue prepares in a cycle
 
 
@@ -120,6 +123,10 @@ cdef inline int straight_minutes(Workspace* space, int32_t* answer) noexcept nog
             PY_SSIZE_T_MAX if space.choice.is_forced else WAVE_PATIENCE * cells,
             &space.pulse,
         )
+    elif minutes == UNDECIDED and may_run(
+        space, HALLS, is_oneshot(space) and corridors_in(space) == SOME
+    ):
+        minutes = minutes_through_halls(space)
     if minutes == UNDECIDED and may_aim:
         return aimed_minutes(
             &space.aim, &space.tiling, &space.grid, start, exit, NULL, PY_SSIZE_T_MAX, &space.pulse
@@ -127,6 +134,22 @@ cdef inline int straight_minutes(Workspace* space, int32_t* answer) noexcept nog
     if minutes == UNDECIDED and may_run(space, FLOOD, True):
         return run_flood(space, &space.ends.starts, &space.ends.exits, NULL, INT_MAX)
     return minutes
+
+
+cdef inline int minutes_through_halls(Workspace* space) noexcept nogil:
+    """The queue runs from an end that lies in corridors, and the flood goes on from its front."""
+    cdef const CellList* front = &space.shared.front
+    cdef const CellList* goal = &space.ends.exits
+    cdef int minutes = minutes_to_hall(
+        &space.shared, &space.grid, &space.ends.starts, goal, &space.pulse
+    )
+    if front.count and 0 <= minutes < NEAR_HALL:
+        goal = &space.ends.starts
+        minutes = minutes_to_hall(&space.shared, &space.grid, &space.ends.exits, goal, &space.pulse)
+    if minutes < 0 or front.count == 0:
+        return minutes
+    cdef int rest = run_flood(space, front, goal, NULL, INT_MAX)
+    return rest + minutes * (rest >= 0)
 
 
 cdef inline bint is_oneshot(const Workspace* space) noexcept nogil:

@@ -37,6 +37,7 @@ cdef enum:
     LATTICE = 1024
     GUIDED = 2048
     TOUCH = 4096
+    HALLS = 8192
 
 
 cdef struct Choice:

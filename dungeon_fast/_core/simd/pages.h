@@ -1,4 +1,4 @@
-/* Hints to the operating system. */
+/* Hints about memory, to the operating system and to AddressSanitizer. */
 #include <stddef.h>
 #include <stdint.h>
 #ifdef __linux__
@@ -13,3 +13,12 @@ static inline void prefer_huge_pages(void *memory, size_t size) {
     if (first < last) madvise((void *)first, last - first, MADV_HUGEPAGE);
 #endif
 }
+
+/* Make any access to a block an error, unless it is to the part in use. */
+#ifdef DUNGEON_FAST_SANITIZE
+#include <sanitizer/asan_interface.h>
+#define fence(block, size, part, used) \
+    (__asan_poison_memory_region(block, size), __asan_unpoison_memory_region(part, used))
+#else
+#define fence(block, size, part, used) ((void)0)
+#endif

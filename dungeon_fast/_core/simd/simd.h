@@ -7,15 +7,19 @@
      lanes_up(v), lanes_down(v)       lane i moves to i + 1 or to i - 1, and a zero comes in
      words_up(v), words_down(v)       the same for 64-bit words */
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
-#error "the core needs a little-endian 64-bit target"
+#error "the core needs gcc or clang, and a little-endian 64-bit target"
 #endif
 
 #if defined(__AVX512BW__)
 #include "avx512.h"
 #elif defined(__AVX2__)
 #include "avx2.h"
+#elif defined(DUNGEON_FAST_GENERIC)
+#include "generic.h"
 #elif defined(__SSE2__)
 #include "sse2.h"
+#elif defined(__aarch64__)
+#include "neon.h"
 #else
 #include "generic.h"
 #endif
@@ -58,7 +62,7 @@ static inline int bit_count(uint64_t bits) {
 
 /* Whether each of 16 numbers differs by less than `bound` from its partner. None is negative. */
 static inline int all_within(const int16_t *one, const int16_t *other, int16_t bound) {
-    typedef int16_t eight __attribute__((vector_size(16))) UNALIGNED;
+    typedef int16_t eight __attribute__((vector_size(16))) ANYWHERE;
     typedef uint64_t two __attribute__((vector_size(16)));
     const eight *a = (const eight *)one, *b = (const eight *)other;
     const eight low = a[0] - b[0], high = a[1] - b[1];

@@ -4,15 +4,15 @@
 
 #define LANES (VECTOR_BYTES / 4)
 #define WORDS (VECTOR_BYTES / 8)
-#define UNALIGNED __attribute__((aligned(1), may_alias))
-typedef uint8_t byte_lanes __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
-typedef uint32_t lanes __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
-typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES))) UNALIGNED;
-typedef uint32_t eight_lanes __attribute__((vector_size(32))) UNALIGNED;
-typedef uint64_t loose_word UNALIGNED;
+#define ANYWHERE __attribute__((aligned(1), may_alias))
+typedef uint8_t byte_lanes __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
+typedef uint32_t lanes __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
+typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
+typedef uint32_t eight_lanes __attribute__((vector_size(32))) ANYWHERE;
+typedef uint64_t loose_word ANYWHERE;
 
-typedef double four_doubles __attribute__((vector_size(32))) UNALIGNED;
-typedef uint64_t four_words __attribute__((vector_size(32))) UNALIGNED;
+typedef double four_doubles __attribute__((vector_size(32))) ANYWHERE;
+typedef uint64_t four_words __attribute__((vector_size(32))) ANYWHERE;
 #define four_from(at) ((four_doubles){(at)[0], (at)[1], (at)[2], (at)[3]})
 #define any_word(four) ((four)[0] | (four)[1] | (four)[2] | (four)[3])
 

@@ -2,13 +2,18 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
-from ...grid.bitmap cimport Ends, Grid, Triple, cells_in, position_of, volume
+from ...grid.bitmap cimport CellList, Ends, Grid, Triple, append, cells_in, position_of, volume
 from ...grid.field cimport Field, fill_cells
 from ...grid.pulse cimport Pulse, must_stop
-from ...grid.status cimport LATER, STOPPED, TRAPPED, UNDECIDED
+from ...grid.status cimport LATER, NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
 from .lattice cimport ends_in_rooms, has_rock_pillars, write_room_links
-from .links cimport EXIT, WAYS, Walker, walk, write_links
-from .shared cimport MOST_CHARS, STEP_CYCLES, Shared, advance, enter, take_seat, wrap
+from .links cimport EXIT, WAYS, Walker, links_size, walk, write_links
+from .shared cimport (
+    CELL_SHIFT, MOST_CHARS, STEP_CYCLES, Shared, advance, enter, finish, take_seat, wrap,
+)
+
+cdef enum:
+    HALL_FRONT = 192  # entries; a maze seldom has as many
 
 
 cdef struct Shortcuts:
@@ -42,12 +47,43 @@ cdef inline int corridor_minutes(
         status = walk(grid, links, &walker, Field(NULL, 0, 0), False, pulse)
         if status != UNDECIDED:
             return status
-    status = enter(shared, seat, grid, ends, walker)
+    status = enter(shared, seat, grid, &ends.starts, walker)
     if status:
         return status
     shared.seats[seat].answer, shared.seats[seat].began = answer, shared.minutes - walker.minutes
     shared.taken |= 1 << seat
     return LATER
+
+
+cdef inline int minutes_to_hall(
+    Shared* shared, const Grid* grid, const CellList* starts, const CellList* exits, Pulse* pulse
+) noexcept nogil:
+    """Search until the front is wide, and leave it in `shared.front`. Every way leads through it.
+
+    Returns the front's minutes, or a status. If the front is empty, those are the answer.
+    """
+    shared.front.count = 0
+    if links_size(grid) > MOST_CHARS:
+        return UNDECIDED
+    cdef int status = finish(shared, pulse) or take_seat(shared, grid, pulse)
+    if status:
+        return status
+    cdef Py_ssize_t i
+    write_links(grid, shared.links)
+    for i in range(exits.count):
+        shared.links[cells_in(exits)[i]] |= EXIT
+    shared.seats[0].stride, shared.minutes = 1, 0
+    status = enter(shared, 0, grid, starts, Walker(cells_in(starts)[0], 0, WAYS))
+    while status == 0 and shared.tail - shared.head < HALL_FRONT:
+        if advance(shared, NULL, Field(NULL, 0, 0), False, &pulse.errand):
+            return shared.minutes - 1
+        if must_stop(pulse, STEP_CYCLES * (shared.head - shared.ring)):
+            return STOPPED
+        status = 0 if wrap(shared, 0) else TRAPPED
+    for i in range(0 if status else shared.tail - shared.head):
+        if not append(&shared.front, shared.head[i] >> CELL_SHIFT):
+            return NO_MEMORY
+    return status or shared.minutes
 
 
 cdef inline int corridor_field(
@@ -64,7 +100,7 @@ cdef inline int corridor_field(
         status = walk(grid, shared.links, &walker, field, True, pulse)
         if status != UNDECIDED:
             return status
-    status = enter(shared, 0, grid, ends, walker)
+    status = enter(shared, 0, grid, &ends.starts, walker)
     if status:
         return status
     cdef Grid local = grid[0]

@@ -11,7 +11,7 @@ open way. A cell may thus be queued twice, but the second entry finds no way ope
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memcmp, memcpy, memset
 
-from ...grid.bitmap cimport Ends, Grid, cells_in, index_of
+from ...grid.bitmap cimport CellList, Grid, cells_in, index_of
 from ...grid.field cimport Field
 from ...grid.memory cimport Block, release, reserve, reserve_dense
 from ...grid.pulse cimport Errand, Pulse, fetch_line, must_stop
@@ -41,6 +41,7 @@ cdef struct Seat:
 
 cdef struct Shared:
     Block chars, slots, tables
+    CellList front  # corridors.pxd's
     uint8_t* links
     uint32_t* ring
     uint32_t* head
@@ -56,6 +57,7 @@ cdef inline void release_shared(Shared* shared) noexcept nogil:
     release(&shared.chars)
     release(&shared.slots)
     release(&shared.tables)
+    release(&shared.front.block)
 
 
 cdef inline bint make_seats(Shared* shared, Py_ssize_t size) noexcept nogil:
@@ -190,19 +192,19 @@ cdef inline int take_seat(Shared* shared, const Grid* grid, Pulse* pulse) noexce
 
 
 cdef inline int enter(
-    Shared* shared, int seat, const Grid* grid, const Ends* ends, Walker walker
+    Shared* shared, int seat, const Grid* grid, const CellList* starts, Walker walker
 ) noexcept nogil:
     """Queue the walker, or else all starts. Returns 0 or a status."""
     cdef Py_ssize_t i, first = seat * shared.seat_size
-    if shared.seat_size > MOST_CHARS or shared.taken and ends.starts.count > 1:
+    if shared.seat_size > MOST_CHARS or shared.taken and starts.count > 1:
         return UNDECIDED
-    if not shared.taken and not make_ring(shared, ends.starts.count):
+    if not shared.taken and not make_ring(shared, starts.count):
         return NO_MEMORY
     write_table(shared, seat, grid)
-    for i in range(ends.starts.count):
+    for i in range(starts.count):
         shared.tail[i] = (
-            (first + (cells_in(&ends.starts)[i] if i else walker.cell)) << CELL_SHIFT
+            (first + (cells_in(starts)[i] if i else walker.cell)) << CELL_SHIFT
             | seat << 6 | walker.ways
         )
-    shared.tail += ends.starts.count
+    shared.tail += starts.count
     return 0

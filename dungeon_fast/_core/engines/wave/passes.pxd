@@ -14,7 +14,7 @@ from ...grid.status cimport NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
 from ...simd.simd cimport (
     LANES, any_bit, every_lane, inlined_int, inlined_void, lanes, lanes_down, lanes_up, settled,
 )
-from .planes cimport Planes, Span, lane_at, make_planes, turned
+from .planes cimport Planes, Span, lane_at, make_planes, skew_for, turned
 
 cdef enum:
     MOST_EXITS = 64  # each is looked at after every pass
@@ -48,30 +48,31 @@ cdef inline inlined_void pass_sheet(
 ) noexcept nogil:
     """Go through `steps`, and on for as long as something changes. `held` is the depth, or 0."""
     cdef Py_ssize_t j, step = steps.first, last_step = planes.steps, first = step, end = 0
-    cdef Py_ssize_t depth = held or planes.depth
+    cdef Py_ssize_t depth = held or planes.depth, skew = skew_for(depth)
     cdef const lanes* open = planes.open + sheet * planes.sheet_size + step * depth
     cdef lanes* at = planes.reached + sheet * planes.sheet_size + step * depth
     # Where there is no sheet behind or ahead, this one stands in and is masked out.
     cdef Py_ssize_t behind = planes.sheet_size * (sheet > 0)
     cdef Py_ssize_t ahead = planes.sheet_size * (sheet + 1 < planes.sheets)
     cdef lanes from_behind = every_lane(behind != 0), from_ahead = every_lane(ahead != 0) << 31
-    cdef lanes old, near, changes, new = at[-1]
+    cdef lanes old, near, changes, new = at[-1], earlier = at[-1 - depth * (skew - 1)]
     cdef lanes[MOST_HELD] last
     cdef int shift = 31 if kind == FLAT else 0  # of a move along the inner axis
     cdef Errand errand = shared_errand[0]
     for j in range(held):
         last[j] = at[j - depth]
-    while step < last_step and (step < steps.end or step == end):
-        new, changes = lanes_up(new), every_lane(0)
+    while step < last_step and (step < steps.end or step < end + skew):
+        earlier, new = new, lanes_up(new if skew == 1 else earlier)
+        changes = every_lane(0)
         for j in range(depth):
-            old, near = at[j], at[j + 1] if j + 1 < depth else lanes_down(at[depth])
+            old, near = at[j], at[j + 1] if j + 1 < depth else lanes_down(at[skew * depth])
             near = near << shift | old >> 1 | at[j + depth]
             if kind == SHEETS:
                 near |= at[j + ahead] << 31 & from_ahead
             near = (near | old if may_go_back else old) | (last[j] if held else at[j - depth])
             if kind == SHEETS:
                 near |= at[j - behind] >> 31 & from_behind
-            near = (settled(near) | new >> shift) & open[j]
+            near = settled((settled(near) | new >> shift) & open[j])
             at[j] = new = open[j] & ~(open[j] + near) | near  # the carry runs along the columns
             changes |= new ^ old
             if held:
@@ -101,7 +102,7 @@ cdef inline inlined_int make_pass(
     live[0] = Span(0, 0)
     while sheet < planes.sheets and sheet <= max(sheets.end, live.end):
         steps = joined(changed[sheet], joined(changed[sheet - 1], changed[sheet + 1]))
-        steps.first = max(steps.first - 1, 0)
+        steps.first = max(steps.first - planes.skew, 0)
         if steps.end == 0:
             pass
         elif planes.is_flat and planes.depth == 1:  # each call is compiled for its case
@@ -132,9 +133,12 @@ cdef inline void first_pass(
     cdef Py_ssize_t sheet = 0 if planes.is_flat else start.column >> 5
     cdef Py_ssize_t step = <uint32_t>(vector - sheet * planes.sheet_size) // <uint32_t>planes.depth
     (<uint32_t*>planes.reached)[lane] = <uint32_t>1 << (start.column & 31)
-    planes.changed[sheet], live[0] = Span(step, step + 2), Span(sheet, sheet + 1)
+    cdef Span steps = Span(step, step + 1 + planes.skew)
+    planes.changed[sheet], live[0] = steps, Span(sheet, sheet + 1)
+    if sheet + 1 < planes.sheets:  # by its turn, the start's sheet has forgotten that change
+        planes.changed[sheet + 1] = steps
     make_pass(planes, live, False, errand)
-    planes.changed[sheet] = joined(planes.changed[sheet], Span(step, step + 2))
+    planes.changed[sheet] = joined(planes.changed[sheet], steps)
     live[0] = joined(live[0], Span(sheet, sheet + 1))
 
 

@@ -2,7 +2,8 @@
 
 Each lane holds a strip of 32 columns. A lane waits for those behind it on the inner and the outer
 axis, so the lanes of a vector work at different places along the outer one. With `depth` vectors
-in a step, place `depth * lane + j` of the inner axis lies in vector j of step `outer + lane`.
+in a step, place `depth * lane + j` of the inner axis lies in vector j of step
+`outer + skew * lane`. For a skew of 1:
 
     step        0  1  2  3
     lane 0      0  1  2          (the place along the outer axis)
@@ -33,16 +34,27 @@ cdef struct Planes:
     bint is_flat
     bint is_swapped  # the rows are the outer axis, since that fills the lanes better
     bint is_mirrored  # the columns are turned
-    Py_ssize_t depth, steps, strips, sheets
-    Py_ssize_t sheet_size  # in vectors, with a step of zeros before it
+    Py_ssize_t depth, skew, steps, strips, sheets
+    Py_ssize_t sheet_size  # in vectors, with `skew` steps of zeros before it
     lanes* open
     lanes* reached
     Span* changed  # for each sheet, the steps that its last pass changed
 
 
+cdef inline Py_ssize_t skew_for(Py_ssize_t depth) noexcept nogil:
+    """With 2, a long step need not wait for the end of the one before it."""
+    return 1 + (depth > 2)
+
+
+cdef inline Py_ssize_t steps_in_sheet(
+    Py_ssize_t outer, uint32_t inner, uint32_t depth
+) noexcept nogil:
+    return outer + skew_for(depth) * ((inner - 1) // depth)
+
+
 cdef inline Py_ssize_t vectors_in_sheet(Py_ssize_t outer, Py_ssize_t inner) noexcept nogil:
     cdef uint32_t depth = (inner + LANES - 1) // LANES
-    return (outer + <uint32_t>(inner - 1) // depth + 1) * depth
+    return (steps_in_sheet(outer, inner, depth) + skew_for(depth)) * depth
 
 
 cdef inline Py_ssize_t vectors_in_plane(Triple shape) noexcept nogil:
@@ -72,15 +84,17 @@ cdef inline bint make_planes(
     elif planes.is_swapped:
         planes.outer, planes.inner = planes.inner, planes.outer
     planes.depth = (planes.inner.side + LANES - 1) // LANES
-    planes.steps = planes.outer.side + <uint32_t>(planes.inner.side - 1) // <uint32_t>planes.depth
-    planes.sheet_size = (planes.steps + 1) * planes.depth
-    cdef Py_ssize_t plane = planes.sheets * planes.sheet_size + planes.depth
+    planes.skew = skew_for(planes.depth)
+    planes.steps = steps_in_sheet(planes.outer.side, planes.inner.side, planes.depth)
+    planes.sheet_size = (planes.steps + planes.skew) * planes.depth
+    cdef Py_ssize_t guard = planes.skew * planes.depth
+    cdef Py_ssize_t plane = planes.sheets * planes.sheet_size + guard
     cdef size_t size = 2 * plane * sizeof(lanes) + (planes.sheets + 2) * sizeof(Span)
     cdef lanes* memory = <lanes*>reserve_dense(block, size)
     if memory == NULL:
         return False
     zeroed(memory, size)
-    planes.open, planes.reached = memory + planes.depth, memory + plane + planes.depth
+    planes.open, planes.reached = memory + guard, memory + plane + guard
     planes.changed = <Span*>(memory + 2 * plane) + 1
     load_open(planes[0], grid[0])
     return True
@@ -105,7 +119,7 @@ cdef inline Py_ssize_t lane_at(const Planes* planes, Triple at) noexcept nogil:
     """Where a turned position lies in a plane."""
     cdef uint32_t inner = at.column >> 5 if planes.is_flat else at.row, depth = planes.depth
     cdef Py_ssize_t lane = inner // depth, sheet = 0 if planes.is_flat else at.column >> 5
-    return (sheet * planes.sheet_size + (at.level + lane) * depth + inner % depth) * LANES + lane
+    return (sheet * planes.sheet_size + (at.level + planes.skew * lane) * depth + inner % depth) * LANES + lane
 
 
 cdef inline lanes mirrored(lanes bits) noexcept nogil:

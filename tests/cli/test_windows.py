@@ -1,0 +1,47 @@
+"""What the command does for itself on Windows."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from running import ROOT, SAMPLE, SAMPLE_OUTPUT, run
+
+pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
+
+
+def test_wildcards_are_expanded_in_order():
+    Path("b.in").write_bytes(SAMPLE)
+    Path("a[1].in").write_bytes(b"SE")
+    first = b"Escaped in 1 minute(s).\n"
+    assert (
+        run("*.in").stdout == run("--threads=1", "a[1].?n", "b.in").stdout == first + SAMPLE_OUTPUT
+    )
+
+
+def test_a_wildcard_that_matches_nothing_is_an_error():
+    done = run("*.in")
+    assert (done.returncode, done.stderr[:6]) == (1, b"*.in: ")
+
+
+def test_a_pipe_is_ready_with_bytes_or_at_its_end():
+    from dungeon_fast._text.source import FileSource
+
+    reading, writing = os.pipe()
+    with open(reading, "rb", buffering=0) as file:
+        source = FileSource(file)
+        assert not source.is_ready(0.01)
+        os.write(writing, b"1")
+        assert source.is_ready(0)
+        assert source.read(1) == b"1"
+        os.close(writing)
+        assert source.is_ready(0)
+
+
+def test_show_switches_the_consoles_colours_on():
+    Path("a.in").write_bytes(SAMPLE)
+    program = [sys.executable, ROOT / "tests/programs/console_mode.py", "mode", "--show", "a.in"]
+    subprocess.run(program, creationflags=subprocess.CREATE_NEW_CONSOLE, check=True, timeout=120)
+    assert Path("mode").read_text() == "False True"
+    assert b"\x1b" not in run("--show", "a.in").stdout

@@ -1,0 +1,32 @@
+"""The fuzzer's targets on their seeds, and on seeded changes to those."""
+
+import random
+import shutil
+from pathlib import Path
+
+import fuzz_engines
+import fuzz_movingai
+import fuzz_text
+import planted
+import pytest
+from running import ROOT, needs_posix
+
+TARGETS = {"engines": fuzz_engines, "text": fuzz_text, "movingai": fuzz_movingai}
+pytestmark = needs_posix
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_changed_seeds(name):
+    """Each target asserts for itself."""
+    pick, seeds = random.Random(0), TARGETS[name].seeds()
+    for data in map(bytearray, seeds * (2000 // len(seeds))):
+        for _ in range(pick.choice([0, 1, 2, 20] if name == "engines" else [0, 1, 2])):
+            data[pick.randrange(len(data))] = pick.choice([pick.randrange(256), *data[:40:8]])
+        TARGETS[name].check(bytes(data))
+
+
+def test_every_planted_bug_still_has_its_place():
+    core = Path(shutil.copytree(ROOT / "dungeon_fast" / "_core", "core"))
+    planted.plant(core)
+    found = sum(path.read_text().count("(planted == ") for path in core.rglob("*.pxd"))
+    assert found == len(planted.BUGS)

@@ -1,0 +1,97 @@
+#!/bin/sh
+# Builds wheels into dist/, and runs the suite on those for other platforms.
+#     wheels     manylinux and Windows
+#     windows    the suite under wine
+#     arm        the suite on aarch64 under qemu-user
+# Further arguments go to pytest. The other platforms' Pythons come from conda-forge.
+set -eu
+root=$(pwd)
+work=$root/build/platforms
+minor=$("$PYTHON" -c 'import sys; print(sys.version_info.minor)')
+mkdir -p "$work" dist
+
+need() {  # a program, and where it comes from
+    command -v "$1" > /dev/null || { echo "this needs $1: install $2" >&2; exit 1; }
+}
+
+quietly() {
+    "$@" > "$work/log" 2>&1 || { tail -n 40 "$work/log"; exit 1; }
+}
+
+fetch_python() {  # conda's platform, and any other packages
+    need micromamba "it as https://mamba.readthedocs.io says"
+    prefix=$work/$1
+    [ -e "$prefix/fetched" ] && return
+    CONDA_OVERRIDE_GLIBC=2.28 CONDA_OVERRIDE_WIN=10 quietly micromamba create --yes \
+        --prefix "$prefix" --override-channels --channel conda-forge --no-pyc \
+        --platform "$@" "python=3.$minor"
+    touch "$prefix/fetched"
+}
+
+build() {
+    rm -rf build/lib.* build/bdist.* "$work/made"
+    quietly "$PYTHON" -m build --wheel --no-isolation --outdir "$work/made" .
+}
+
+cross_build() {  # zig's target, the wheel's platform, a module's suffix
+    rm -f dist/*"$2".whl
+    zig="$PYTHON -m ziglang cc -target $1"
+    CC=$zig LDSHARED="$zig -shared -s" _PYTHON_HOST_PLATFORM=$2 SETUPTOOLS_EXT_SUFFIX=$3 build
+    mv "$work"/made/*"$2".whl dist
+}
+
+windows_wheel() {
+    fetch_python win-64
+    CFLAGS="-I$prefix/include -DMS_WIN64 -DNDEBUG -fwrapv" LDFLAGS="$prefix/libs/python3$minor.lib" \
+        cross_build x86_64-windows-gnu win_amd64 ".cp3$minor-win_amd64.pyd"
+}
+
+install() {  # a folder, a pattern for the wheel, and the platforms of other packages' wheels
+    folder=$1 wheel=$2
+    shift 2
+    quietly "$PYTHON" -m pip install --upgrade --no-compile --only-binary :all: --target "$folder" \
+        $(printf ' --platform %s' "$@") $wheel colorama numpy pyte pytest pytest-xdist \
+        'dask[array,distributed]'
+}
+
+job=$1
+shift
+export DUNGEON_FAST_EMULATED=1
+case $job in
+wheels)
+    build
+    quietly "$PYTHON" -m auditwheel repair --wheel-dir dist "$work"/made/*linux_*.whl
+    windows_wheel
+    ls dist/*.whl
+    ;;
+windows)
+    need wine "Debian's wine and wine64"
+    windows_wheel
+    install "$prefix/Lib/site-packages" "dist/*win_amd64.whl" win_amd64
+    export WINEPREFIX="$work/wine" WINEDEBUG=-all
+    quietly wine winecfg -v win10
+    # Python under wine needs pipes for its standard streams, and a pipe would hide its status.
+    cd "$work"
+    : | { wine "$prefix/python.exe" -m pytest "$root/tests" -n auto "$@" 2>&1; echo $? > status; } | cat
+    exit "$(cat status)"
+    ;;
+arm)
+    need qemu-aarch64 "Debian's qemu-user"
+    libraries=/usr/aarch64-linux-gnu
+    [ -e $libraries/lib/libstdc++.so.6 ] || need "the libraries in $libraries" \
+        "Debian's libstdc++6-arm64-cross"
+    fetch_python linux-aarch64
+    CFLAGS="-I$prefix/include/python3.$minor -DNDEBUG -fwrapv ${CFLAGS:-}" \
+        cross_build aarch64-linux-gnu.2.17 linux_aarch64 ".cpython-3$minor-aarch64-linux-gnu.so"
+    install "$prefix/lib/python3.$minor/site-packages" "dist/*linux_aarch64.whl" linux_aarch64 \
+        manylinux_2_28_aarch64 manylinux2014_aarch64
+    # Python takes this script for itself, so the processes that it starts are emulated too.
+    printf '#!/bin/sh\nexec qemu-aarch64 -L %s -0 "$0" "%s" "$@"\n' \
+        $libraries "$prefix/bin/python3.$minor" > "$prefix/bin/emulated"
+    chmod +x "$prefix/bin/emulated"
+    sed -i "1s|.*|#!$prefix/bin/emulated|" "$prefix/lib/python3.$minor/site-packages/bin/dungeon-fast"
+    ln -sf "../lib/python3.$minor/site-packages/bin/dungeon-fast" "$prefix/bin"
+    cd "$work"
+    "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
+    ;;
+esac
