@@ -42,6 +42,12 @@ def extension(name: str, target: list[str]) -> Extension:
     )
 
 
+def is_stale() -> bool:
+    """Cython's own check loses track of some relative cimports."""
+    newest = max(map(os.path.getmtime, glob("dungeon_fast/**/*.px[di]", recursive=True)))
+    return any(os.path.getmtime(path) < newest for path in glob("build/c/**/*.c", recursive=True))
+
+
 targets = {"cpu": [], "portable": []}
 if PLATFORM.endswith("universal2"):  # one compiler run makes the halves for both CPUs
     for name, flags in X86_TARGETS.items():
@@ -50,7 +56,9 @@ elif PLATFORM.endswith(("x86_64", "amd64")):
     targets |= X86_TARGETS
 extensions = [extension(f"_core.targets.{name}", flags) for name, flags in targets.items()]
 extensions.append(extension("capi", []))
-modules = cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES)
+modules = cythonize(
+    extensions, build_dir="build/c", compiler_directives=DIRECTIVES, force=is_stale()
+)
 for module in modules:  # cythonize() would drop this
     module.optional = os.environ.get("DUNGEON_FAST_REQUIRE_BUILD") != "1"
 
