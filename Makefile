@@ -10,7 +10,7 @@ CORE := $(CYTHON) $(shell find dungeon_fast -name '*.h') setup.py
 export DUNGEON_FAST_REQUIRE_BUILD := 1
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test lint sanitize fuzz planted packages wheels windows arm bench race scale clean
+.PHONY: run test lint peers sanitize fuzz planted packages wheels windows arm bench race scale clean
 .SECONDARY:
 
 run: $(VENV)/built
@@ -25,6 +25,9 @@ lint: $(VENV)/has-lint
 	$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
+
+peers: $(VENV)/built $(VENV)/has-test $(VENV)/has-peers
+	DUNGEON_FAST_PEERS=1 $(BIN)/pytest tests/project/test_peers.py
 
 # The instrumented package stands apart, in front of the usual one. Python itself is not
 # instrumented, so the runtime is preloaded, and what Python never frees is no leak.

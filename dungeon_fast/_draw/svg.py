@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count, groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from .._base.shape import Cell, cell_at
 from .raster import DEAREST, FLOOR, ROCK, from_above
@@ -69,7 +69,7 @@ def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
         ]
     bottom = _HEADING + -(-levels // across) * step_y
     parts += _legend(scene, route, bottom + _LEGEND // 2)
-    narrowest = _NARROWEST + 2 * _ENTRY * bool(scene.shades)
+    narrowest = _NARROWEST + 3 * _ENTRY * bool(scene.shades)
     return parts, max(narrowest, _MARGIN + across * step_x), bottom + _LEGEND + 4
 
 
@@ -156,9 +156,10 @@ def _legend(scene: Scene, route: list[Cell], y: int) -> list[str]:
     if scene.shades:
         costs = zip((FLOOR, DEAREST), scene.cost_range, strict=True)
         entries += [(_swatch(colour), f"cost {cost:.2g}") for colour, cost in costs]
+    widths = (max(_ENTRY, 7 * len(meaning) + 26) for _, meaning in entries)
     return [
         _placed(sign, x + 8, y, 16) + f'<text x="{x + 21}" y="{y + 4}">{meaning}</text>'
-        for x, (sign, meaning) in zip(count(_MARGIN, _ENTRY), entries)
+        for x, (sign, meaning) in zip(accumulate(widths, initial=_MARGIN), entries, strict=False)
     ]
 
 

@@ -35,6 +35,8 @@ class Layouts(dict[bytes, bytes]):
 
 
 def _header_of(layout: bytes) -> bytes:
+    if not layout.isascii():  # it has been decoded once, so that is a fault
+        return b""
     stream = Stream(TextSource(layout.replace(b".", b"S", 1)))
     try:
         if header := read_header(stream):

@@ -1,5 +1,6 @@
 """Dungeon and solve_stack: what they take, refuse and keep."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -22,8 +23,8 @@ def layouts(mask):
     yield (mask * np.uint8(128)).view(bool)
     for dtype, value in (("i1", 127), ("u1", 2), (">i2", 256), ("<u4", 1 << 24), (">i8", 1 << 40)):
         yield np.where(mask, value, 0).astype(dtype)
-    np.save("mask.npy", mask)
-    yield np.load("mask.npy", mmap_mode="r")
+    np.save(name := f"{len(os.listdir())}.npy", mask)  # Windows cannot replace a mapped file
+    yield np.load(name, mmap_mode="r")
 
 
 @pytest.mark.parametrize("shape", [(5, 6, 7), (9, 70)])

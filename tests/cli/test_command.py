@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -34,7 +35,7 @@ def results(done):
 
 def test_the_default_backend_is_the_best_compiled_one(monkeypatch):
     monkeypatch.delenv("DUNGEON_FAST_BACKEND", raising=False)
-    script = Path(sys.executable).with_name("dungeon-fast")
+    script = Path(sysconfig.get_path("scripts"), "dungeon-fast")
     line = f"dungeon-fast {dungeon_fast.__version__} (backend: {VECTOR_SETS[0]})\n"
     assert subprocess.check_output([script, "--version"], text=True) == line
 

@@ -42,6 +42,6 @@ def test_a_pipe_is_ready_with_bytes_or_at_its_end():
 def test_show_switches_the_consoles_colours_on():
     Path("a.in").write_bytes(SAMPLE)
     program = [sys.executable, ROOT / "tests/programs/console_mode.py", "mode", "--show", "a.in"]
-    subprocess.run(program, creationflags=subprocess.CREATE_NEW_CONSOLE, check=True, timeout=120)
+    subprocess.run(program, creationflags=subprocess.CREATE_NO_WINDOW, check=True, timeout=120)
     assert Path("mode").read_text() == "False True"
     assert b"\x1b" not in run("--show", "a.in").stdout

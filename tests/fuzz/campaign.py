@@ -1,4 +1,4 @@
-"""Builds the core with clang's coverage and AddressSanitizer, and fuzzes each target in turn.
+"""Builds the core with clang's coverage and AddressSanitizer, and fuzzes each target.
 
 An input that fails is saved in build/fuzz/. Turn it into a test.
 """
@@ -10,13 +10,15 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import atheris
 import planted
 
 ROOT = Path(__file__).resolve().parents[2]
-SHARES = {"engines": 0.5, "text": 0.35, "movingai": 0.15}  # of the time
+# Two run at a time, each for its share of the time.
+SHARES = {"engines": 1, "text": 0.5, "loader": 0.3, "movingai": 0.2}
 PATIENCE = 600  # seconds for a planted bug
 
 
@@ -45,6 +47,7 @@ def fuzz(work, target, corpus, seconds, **variables):
     command = [sys.executable, ROOT / "tests/fuzz/run_target.py", target, work / corpus]
     command += [f"-max_total_time={round(seconds)}", f"-artifact_prefix={work}/{target}-"]
     command += ["-print_final_stats=1", "-timeout=30", "-rss_limit_mb=4096", "-len_control=0"]
+    command += ["-entropic=0"]  # its bookkeeping takes longer than most inputs
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
     done = subprocess.run(command, env=os.environ | variables, **output)
     if not (count := re.search(r"number_of_executed_units: (\d+)", done.stdout)):
@@ -53,31 +56,32 @@ def fuzz(work, target, corpus, seconds, **variables):
 
 
 def search(work, seconds):
-    total = 0
-    for target, share in SHARES.items():
-        count, report = fuzz(work, target, f"corpus/{target}", share * seconds)
+    def run(target):
+        count, report = fuzz(work, target, f"corpus/{target}", SHARES[target] * seconds)
         print(f"{target:10}{count:12,} inputs\n{report}", end="", flush=True)
-        if report:
-            return 1
-        total += count
-    print(f"{total:22,} inputs in {seconds} s, and no finding")
-    return 0
+        return count, report
+
+    with ThreadPoolExecutor(2) as pool:
+        counts, reports = zip(*pool.map(run, SHARES), strict=True)
+    print(f"{sum(counts):22,} inputs, and {sum(map(bool, reports))} findings")
+    return any(reports)
 
 
 def find_planted(work):
     """Each from the seeds alone. The seconds include starting up."""
-    if report := fuzz(work, "engines", "corpus", 20, PLANTED="0")[1]:
-        sys.exit(f"{report}\nit fails with no bug planted")
-    missed = 0
-    for number, name in enumerate(planted.BUGS, 1):
-        shutil.rmtree(work / "corpus")
-        began = time.monotonic()
-        count, report = fuzz(work, "engines", "corpus", PATIENCE, PLANTED=str(number))
-        verdict, missed = "found" if report else "MISSED", missed + (not report)
-        print(
-            f"{name:10}{verdict:7}{time.monotonic() - began:6.0f} s{count:10,} inputs", flush=True
-        )
-    return bool(missed)
+
+    def run(number, name, seconds=PATIENCE):
+        shutil.rmtree(work / f"corpus-{number}", ignore_errors=True)
+        target, began = "loader" if name == "loader" else "engines", time.monotonic()
+        count, report = fuzz(work, target, f"corpus-{number}", seconds, PLANTED=str(number))
+        figures = f"{time.monotonic() - began:6.0f} s{count:10,} inputs"
+        print(f"{name:10}{'found' if report else 'not found':10}{figures}", flush=True)
+        return bool(report)
+
+    with ThreadPoolExecutor(2) as pool:
+        control = pool.submit(run, 0, "no bug", 30)
+        found = list(pool.map(run, range(1, len(planted.BUGS) + 1), planted.BUGS))
+    return control.result() or not all(found)
 
 
 def main():

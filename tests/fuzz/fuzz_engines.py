@@ -8,14 +8,13 @@ import random
 from contextlib import suppress
 
 import numpy as np
-from engines import forced
+from engines import COMPILED_CORES, forced
 from guards import beside_a_guard
 
 from dungeon_fast import Dungeon, Terrain, solve_stack
 from dungeon_fast._core import backend
 
 LONGEST, HEAD, MOST_CELLS = 300, 24, 5000
-CORES = [backend.module_of(name).Core() for name in backend.usable() if name != "python"]
 
 
 class Case:
@@ -187,7 +186,7 @@ def seeds():
 def check(data):
     if len(data) > HEAD:
         job, engines = JOBS[data[0] % len(JOBS)]
-        usual, backend.core = backend.core, CORES[data[1] % len(CORES)]
+        usual, backend.core = backend.core, COMPILED_CORES[data[1] % len(COMPILED_CORES)]
         try:
             job(Case(data), engines)
         finally:

@@ -7,7 +7,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["dungeon_fast"], exclude=["dungeon_fast._core"]):
-    if sys.argv[1] != "engines":  # whose coverage comes from the C
+    if sys.argv[1] in ("text", "movingai"):  # the others' coverage comes from the C
         for module in ("_text.grammar.preamble", "_text.grammar.strict", "_text.tidy", "movingai"):
             importlib.import_module(f"dungeon_fast.{module}")
         importlib.import_module("dungeon_fast._text.reader")

@@ -5,13 +5,15 @@ import shutil
 from pathlib import Path
 
 import fuzz_engines
+import fuzz_loader
 import fuzz_movingai
 import fuzz_text
 import planted
 import pytest
 from running import ROOT, needs_posix
 
-TARGETS = {"engines": fuzz_engines, "text": fuzz_text, "movingai": fuzz_movingai}
+MODULES = fuzz_engines, fuzz_loader, fuzz_text, fuzz_movingai
+TARGETS = {module.__name__.removeprefix("fuzz_"): module for module in MODULES}
 pytestmark = needs_posix
 
 

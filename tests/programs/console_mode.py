@@ -4,11 +4,12 @@ import msvcrt
 import subprocess
 import sys
 from ctypes import byref, windll, wintypes
+from io import FileIO
 from pathlib import Path
 
 VIRTUAL_TERMINAL = 4
 
-with open("CONOUT$", "r+b", buffering=0) as console:
+with FileIO("CONOUT$", "r+") as console:
     handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(console.fileno())), wintypes.DWORD()
 
     def obeys():

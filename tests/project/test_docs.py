@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from running import ROOT, SAMPLE, needs_posix
 
@@ -35,6 +36,8 @@ def examples(away_from_the_checkout):
 @pytest.mark.usefixtures("backend")
 def test_python_examples(page):
     session = "\n".join(blocks(page, "pycon"))
+    if np.dtype(int) == np.int32:  # which NumPy 1 on Windows then leaves out
+        session = session.replace(", dtype=int32", "")
     test = doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0)
     failed, attempted = doctest.DocTestRunner(verbose=False).run(test)
     assert attempted and not failed

@@ -10,6 +10,7 @@ from dungeon_fast._core.contract import ENGINES
 # Those that can answer any such query by themselves.
 PAIR_ENGINES = "wave", "shared", "walk shared", "lattice shared", "halls", "aim", "flood", "ring"
 FIELD_ENGINES = "shared", "walk shared", "flood", "ring"
+COMPILED_CORES = [backend.module_of(name).Core() for name in backend.usable() if name != "python"]
 
 
 @contextmanager

@@ -2,19 +2,27 @@
 
 import ctypes
 import mmap
+from functools import cache
+from itertools import cycle
 
 import numpy as np
 
+PAGE = mmap.PAGESIZE
+_turns = cycle(range(16))
+
+
+@cache
+def _between_guards(pages, turn):
+    memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * PAGE), np.uint8)
+    for offset in (0, (pages + 1) * PAGE):
+        address = ctypes.c_void_p(memory.ctypes.data + offset)
+        assert ctypes.CDLL(None).mprotect(address, ctypes.c_size_t(PAGE), 0) == 0
+    return memory[PAGE:-PAGE]
+
 
 def beside_a_guard(data, edge):
-    """A copy of `data` whose first or last byte touches such a page."""
-    page = mmap.PAGESIZE
-    inside = -(-len(data) // page) * page
-    memory = np.frombuffer(mmap.mmap(-1, inside + 2 * page), np.uint8)
-    for offset in (0, page + inside):
-        address = ctypes.c_void_p(memory.ctypes.data + offset)
-        assert ctypes.CDLL(None).mprotect(address, ctypes.c_size_t(page), 0) == 0
-    begin = page if edge == "first" else page + inside - len(data)
-    copy = memory[begin : begin + len(data)]
+    """A copy of `data` whose first or last byte touches such a page. It lasts for 15 more calls."""
+    memory = _between_guards(-(-len(data) // PAGE), next(_turns))
+    copy = memory[: len(data)] if edge == "first" else memory[len(memory) - len(data) :]
     copy[:] = np.frombuffer(data, np.uint8)
     return copy

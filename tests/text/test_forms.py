@@ -189,6 +189,11 @@ def test_more_refused_forms(text, message):
         steady_outcome(text.encode())
 
 
+def test_broken_bytes_around_a_zero_width_space_do_not_join_into_a_character():
+    answers, message = steady_outcome(b"1 1 2 SE \n\xef\xbb\xe2\x80\x8b\xbf1 1 2\nSE\n")
+    assert (answers, message[:16]) == ([1], "line 2, column 1")
+
+
 def test_text_after_the_closing_line_gives_one_warning_at_the_caller():
     for solve in (solve_text, lambda data: list(solve_file(io.BytesIO(data)))):
         with pytest.warns(UserWarning, match="ignored, from line 24") as caught:

@@ -46,12 +46,18 @@ windows_wheel() {
         cross_build x86_64-windows-gnu win_amd64 ".cp3$minor-win_amd64.pyd"
 }
 
-install() {  # a folder, a pattern for the wheel, and the platforms of other packages' wheels
-    folder=$1 wheel=$2
+install() {  # a folder, more requirements than the suite's, and the platforms of their wheels
+    folder=$1 others=$2
     shift 2
     quietly "$PYTHON" -m pip install --upgrade --no-compile --only-binary :all: --target "$folder" \
-        $(printf ' --platform %s' "$@") $wheel colorama numpy pyte pytest pytest-xdist \
+        $(printf ' --platform %s' "$@") $others numpy pyte pytest pytest-xdist \
         'dask[array,distributed]'
+}
+
+under_wine() {  # Python needs pipes for its streams there, and a pipe would hide its status
+    rm -f "$work/passed"
+    : | { wine "$prefix/python.exe" "$@" 2>&1 && touch "$work/passed"; } | cat
+    [ -e "$work/passed" ]
 }
 
 job=$1
@@ -67,13 +73,13 @@ wheels)
 windows)
     need wine "Debian's wine and wine64"
     windows_wheel
-    install "$prefix/Lib/site-packages" "dist/*win_amd64.whl" win_amd64
+    # NumPy 2 calls functions that wine 8 lacks.
+    install "$prefix/Lib/site-packages" "pip tqdm colorama numpy<2" win_amd64
     export WINEPREFIX="$work/wine" WINEDEBUG=-all
     quietly wine winecfg -v win10
-    # Python under wine needs pipes for its standard streams, and a pipe would hide its status.
+    under_wine -m pip install --quiet --no-index --no-deps --force-reinstall dist/*win_amd64.whl
     cd "$work"
-    : | { wine "$prefix/python.exe" -m pytest "$root/tests" -n auto "$@" 2>&1; echo $? > status; } | cat
-    exit "$(cat status)"
+    under_wine -m pytest "$root/tests" -n auto "$@"
     ;;
 arm)
     need qemu-aarch64 "Debian's qemu-user"

@@ -1,0 +1,50 @@
+"""Each row of the table in docs/other-libraries.md. `make peers` installs what this needs."""
+
+import os
+import re
+
+import numpy as np
+import oracle
+import pytest
+from grids import open_cells
+from running import ROOT
+
+from dungeon_fast import TRAPPED, Dungeon, Terrain
+
+if "DUNGEON_FAST_PEERS" not in os.environ:
+    pytest.skip("`make peers` runs these", allow_module_level=True)
+
+PAGE = (ROOT / "docs" / "other-libraries.md").read_text("utf-8")
+ROWS = re.findall(r"^\| `(.+?)` \| `(.+?)`", PAGE, re.M)
+
+
+def libraries():
+    import cc3d
+    import dijkstra3d
+    import scipy.ndimage
+    import skimage.graph
+    import tcod.path
+    from pathfinding.core.grid import Grid
+    from pathfinding.finder.a_star import AStarFinder
+    from w9_pathfinding import envs, pf
+
+    modules = {each.__name__: each for each in (cc3d, dijkstra3d, scipy, skimage, tcod)}
+    return modules | {"Grid": Grid, "AStarFinder": AStarFinder, "envs": envs, "pf": pf}
+
+
+def test_no_row_is_missed():
+    assert len(ROWS) == PAGE.partition("| there |")[2].count("\n|") - 1
+
+
+@pytest.mark.parametrize(("there", "here"), ROWS)
+def test_both_sides_agree(there, here):
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        mask, costs = rng.random((9, 13)) > 0.3, rng.uniform(1, 9, (9, 13))
+        a = (4, 6)
+        mask[4, 6:8] = True
+        (b,) = open_cells(rng, oracle.distances(mask, [a]) > 0, 1)
+        names = {"np": np, "Dungeon": Dungeon, "Terrain": Terrain, **libraries()}
+        names |= {"mask": mask, "costs": costs, "a": a, "b": b}
+        theirs, ours = (np.nan_to_num(eval(side, names), posinf=TRAPPED) for side in (there, here))
+        assert np.allclose(theirs, ours, rtol=1e-5)
