@@ -79,9 +79,9 @@ $(VENV)/has-%: $(VENV)/made pyproject.toml
 	$(PIP) install --group $*
 	touch $@
 
-# An editable install hooks into imports only, but Cython looks for capi.pxd on the path. Its
-# warning is about folders that shadow the package, and here the two are the same.
+# An editable install's import hook slows every start, and Cython looks for capi.pxd on the path,
+# so the checkout goes on the path instead. Its warning is about folders that shadow the package.
 $(VENV)/built: $(VENV)/has-build $(CORE)
 	PYTHONWARNINGS="ignore:Editable installation" $(PIP) install --no-build-isolation --editable .
-	echo $(CURDIR) > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/checkout.pth"
+	echo $(CURDIR) > $$(ls $(VENV)/lib/*/site-packages/__editable__.dungeon_fast-*.pth)
 	touch $@

@@ -33,11 +33,11 @@ class Map(NamedTuple):
         return tuple(self.starts[len(self.starts) // 2].tolist())
 
 
-def with_random_pairs(passable: Mask, rng: Rng) -> Map:
-    """In the largest region: 1,000, or 200 in a volume."""
+def with_random_pairs(passable: Mask, rng: Rng, count: int = 0) -> Map:
+    """In the largest region: by default 1,000, or 200 in a volume."""
     labels = ndimage.label(passable)[0]
     cells = np.argwhere(labels == np.bincount(labels.ravel())[1:].argmax() + 1).astype(np.int32)
-    ends = rng.choice(cells, (2, 1000 if passable.ndim == 2 else 200))
+    ends = rng.choice(cells, (2, count or (1000 if passable.ndim == 2 else 200)))
     return Map(np.ascontiguousarray(passable, bool), *ends)
 
 

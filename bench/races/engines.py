@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from inputs.files import batch, unusual_batch
-from inputs.maps import generated
+from inputs.maps import generated, with_random_pairs
+from inputs.unusual import blobs
 
 from dungeon_fast import Dungeon, Terrain, solve_text
 from dungeon_fast._core import backend
@@ -41,8 +42,9 @@ def jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     rooms, foam = generated("rooms", seed), generated("foam", seed)
     yield "aim", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
     yield "flood", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())
-    maze = generated("maze", seed)
-    yield "landmarks", "maze pairs", fresh(Dungeon, maze.passable, "escape_times", *maze[1:])
+    rng = np.random.default_rng(seed)
+    winding, *ends = with_random_pairs(blobs(rng, (512, 512), 8, 0.52), rng, 5000)
+    yield "landmarks", "winding caves", fresh(Dungeon, winding, "escape_times", *ends)
     ends = rooms.sample(100)[1:]
     yield "buckets", "diagonals", fresh(Dungeon, rooms[0], "escape_times", *ends, connectivity=8)
     costs = np.random.default_rng(seed).integers(1, 10, foam.passable.shape, np.uint8)

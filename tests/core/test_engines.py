@@ -76,7 +76,7 @@ def test_fields_at_the_edges():
         assert np.array_equal(dungeon.distances(limit=i % 20, fill=77), near)
 
 
-@with_each("aim", "flood")
+@with_each("aim", "flood", "shared")
 def test_routes_at_the_edges():
     for mask, start, exit, _ in edge_cases():
         assert Dungeon(mask).route(start, exit) == oracle.route(mask, [start], [exit])
@@ -100,7 +100,7 @@ def test_fields_anywhere(name):
     assert np.array_equal(Dungeon(mask).distances(start), field)
 
 
-@with_each("aim", "flood")
+@with_each("aim", "flood", "aim shared")
 @pytest.mark.parametrize("name", CASES)
 def test_routes_anywhere(name):
     mask, start, _, field = solved(name)

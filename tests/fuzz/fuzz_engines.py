@@ -170,7 +170,7 @@ JOBS = [
     *((text, names) for names in ("tiny ring", "wave", "lattice walk shared")),
     *((batch, names) for names in ("lattice walk shared", "aim regions", "landmarks flood")),
     *((field, names) for names in ("shared", "walk shared", "flood")),
-    *((route, names) for names in ("aim", "flood")),
+    *((route, names) for names in ("aim", "flood", "shared")),
     *((terrain, names) for names in ("buckets", "touch buckets")),
     (diagonal_field, "flood"),
     (diagonal_route, "buckets"),

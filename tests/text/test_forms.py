@@ -109,7 +109,7 @@ def test_damaged_input_has_one_outcome_however_it_is_cut():
 @pytest.mark.parametrize("threads", [0, 2, 5])
 def test_threads_keep_the_order_and_the_answers_before_an_error(threads):
     rng = np.random.default_rng(2)
-    plain = b"".join(as_text(*scattered(rng, (20, 20, 20), 0.1)) for _ in range(100))
+    plain = b"".join(as_text(*scattered(rng, (20, 20, 20), 0.1)) for _ in range(100)) * 3
     odd, odd_answers = batch_in_changing_forms(3, 10)
     expected = solve_text(plain)
     text = plain + odd + b"\n" + plain
@@ -117,7 +117,7 @@ def test_threads_keep_the_order_and_the_answers_before_an_error(threads):
     damaged = plain + plain[:-30] + b"?" + plain[-29:] + plain
     answers, message = outcome(io.BytesIO(damaged), threads=threads)
     assert answers == expected + expected[:-1]
-    assert "dungeon 200: '?'" in message
+    assert "dungeon 600: '?'" in message
 
 
 @pytest.mark.parametrize(

@@ -89,8 +89,8 @@ arm)
     fetch_python linux-aarch64
     CFLAGS="-I$prefix/include/python3.$minor -DNDEBUG -fwrapv ${CFLAGS:-}" \
         cross_build aarch64-linux-gnu.2.17 linux_aarch64 ".cpython-3$minor-aarch64-linux-gnu.so"
-    install "$prefix/lib/python3.$minor/site-packages" "dist/*linux_aarch64.whl" linux_aarch64 \
-        manylinux_2_28_aarch64 manylinux2014_aarch64
+    install "$prefix/lib/python3.$minor/site-packages" \
+        "dist/*linux_aarch64.whl Cython setuptools" linux_aarch64 manylinux_2_28_aarch64 manylinux2014_aarch64
     # Python takes this script for itself, so the processes that it starts are emulated too.
     printf '#!/bin/sh\nexec qemu-aarch64 -L %s -0 "$0" "%s" "$@"\n' \
         $libraries "$prefix/bin/python3.$minor" > "$prefix/bin/emulated"
@@ -98,6 +98,6 @@ arm)
     sed -i "1s|.*|#!$prefix/bin/emulated|" "$prefix/lib/python3.$minor/site-packages/bin/dungeon-fast"
     ln -sf "../lib/python3.$minor/site-packages/bin/dungeon-fast" "$prefix/bin"
     cd "$work"
-    "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
+    CC=$zig LDSHARED="$zig -shared" CFLAGS=-O1 "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
     ;;
 esac

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..._text.reader import Consumer
     from ..._text.source import File
 
-_PIECE_BYTES = 1 << 18  # less text than this is solved before a thread has started
+_PIECE_BYTES = 1 << 20  # less text than this hardly pays for a thread and a fresh workspace
 
 
 def solve_text(text: str | Buffer, *, strict: bool = False, threads: int = 1) -> list[int | None]:

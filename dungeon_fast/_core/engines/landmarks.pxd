@@ -17,6 +17,7 @@ cdef enum:
     # The first two are the sum and the difference of row and column, which give the Manhattan
     # distance. All of a cell's together are half a cache line.
     LANDMARKS = 16
+    GROUP = 32
     ROCK = 255  # among the stamps
     CELL_CYCLES = 50
     ROUND = 256  # cells between two checks for room
@@ -48,44 +49,59 @@ cdef inline bint fits_landmarks(const Grid* grid) noexcept nogil:
 
 
 cdef inline bint open_landmarks(Landmarks* landmarks, const Grid* grid) noexcept nogil:
-    """With only the Manhattan distance for an estimate. False if memory has run out."""
-    landmarks.minutes = <int16_t*>reserve_dense(&landmarks.minute_block, 2 * LANDMARKS * grid.size)
+    """False if memory has run out."""
+    cdef Py_ssize_t row, column, size = 2 * LANDMARKS * (grid.size + GROUP)
+    landmarks.minutes = <int16_t*>reserve_dense(&landmarks.minute_block, size)
     if not (landmarks.minutes and reserve(&landmarks.stamp_block, grid.size + 2 * grid.row_pitch)):
         return False
     landmarks.stamps = <uint8_t*>landmarks.stamp_block.memory + grid.row_pitch
     landmarks.stamp = ROCK - 1
-    cdef Py_ssize_t row, column, k
-    cdef int16_t* own
     for row in range(grid.shape.row):
         for column in range(grid.shape.column):
-            own = landmarks.minutes + LANDMARKS * (row * grid.row_pitch + column)
-            for k in range(LANDMARKS):
-                own[k] = row + column
-            own[1] = row - column + grid.shape.column
+            slot(landmarks, 0, row * grid.row_pitch + column)[0] = row + column
+            slot(landmarks, 1, row * grid.row_pitch + column)[0] = row - column + grid.shape.column
     return True
+
+
+cdef inline int16_t* slot(const Landmarks* landmarks, int number, Py_ssize_t cell) noexcept nogil:
+    """Until close_landmarks(), one landmark's minutes for a group of cells are a cache line."""
+    return landmarks.minutes + (cell & -GROUP) * LANDMARKS + number * GROUP + (cell & GROUP - 1)
 
 
 cdef inline Py_ssize_t add_landmark(
     Landmarks* landmarks, int number, const Grid* grid, const int32_t* field, int32_t* nearest
 ) noexcept nogil:
-    """Keep a field, unless it is too long, and lower `nearest` to it.
+    """Keep a field, and lower `nearest` to it. Where it has nothing that fits, repeat the first.
 
     Returns the index that is farthest from all landmarks, where the next does the most good.
     """
     cdef Py_ssize_t row, column, index, farthest = 0, columns = grid.shape.column
-    cdef int32_t most = 0, best = -1
+    cdef int32_t minutes, most = 0, best = -1
     for index in range(grid.shape.row * columns):
         most, nearest[index] = max(most, field[index]), min(nearest[index], field[index])
         best = max(best, nearest[index])
     while nearest[farthest] != best:
         farthest += 1
-    for row in range(grid.shape.row if most <= INT16_MAX else 0):
+    for row in range(grid.shape.row):
         for column in range(columns):
-            if field[row * columns + column] >= 0:
-                landmarks.minutes[LANDMARKS * (row * grid.row_pitch + column) + number] = field[
-                    row * columns + column
-                ]
+            minutes = field[row * columns + column] if most <= INT16_MAX else -1
+            slot(landmarks, number, row * grid.row_pitch + column)[0] = (
+                minutes if minutes >= 0 else row + column
+            )
     return farthest
+
+
+cdef inline void close_landmarks(Landmarks* landmarks, const Grid* grid) noexcept nogil:
+    cdef int16_t[LANDMARKS][GROUP] before
+    cdef int16_t* group = landmarks.minutes
+    cdef Py_ssize_t _, cell, number
+    for _ in range((grid.size + GROUP - 1) // GROUP):
+        memcpy(before, group, sizeof(before))
+        for cell in range(GROUP):
+            for number in range(LANDMARKS):
+                group[cell * LANDMARKS + number] = before[number][cell]
+        group += LANDMARKS * GROUP
+    landmarks.is_built = True
 
 
 cdef inline int estimate(const int16_t* one, const int16_t* other) noexcept nogil:

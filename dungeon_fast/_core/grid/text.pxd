@@ -129,7 +129,7 @@ cdef inline bint load_dots(const Grid* grid, Stretch stretch) noexcept nogil:
     """False if the stretch holds anything else than dots and the model's bytes."""
     cdef loose_word* out = words_of(grid, stretch)
     cdef Py_ssize_t i, last = (stretch.length - 1) >> 6
-    cdef uint64_t dots, inside = low_bits(stretch.length - 64 * last)
+    cdef uint64_t inside = low_bits(stretch.length - 64 * last)
     cdef byte_lanes found = departures(
         stretch.text + 64 * last, stretch.model + 64 * last, inside, False
     )

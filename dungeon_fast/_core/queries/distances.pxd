@@ -17,8 +17,8 @@ cdef inline int fill_field(Workspace* space, Field field) noexcept nogil:
     space.ends.exits.count = 0
     if not has_diagonals(space.moves) and may_run(space, SHARED, corridors_in(space) == MOSTLY):
         status = corridor_field(
-            &space.shared, &space.grid, &space.ends, space.choice.engines & WALK, field,
-            &space.pulse,
+            &space.shared, &space.grid, &space.ends.starts, space.choice.engines & WALK, field,
+            NULL, &space.pulse,
         )
     if status == UNDECIDED and can_flood(&space.grid, space.moves) and may_run(space, FLOOD, True):
         status = run_flood(space, &space.ends.starts, &space.ends.exits, &space.times, field.limit)

@@ -3,7 +3,9 @@
 from libc.stdint cimport INT32_MAX, int32_t, uint32_t
 from libc.stdlib cimport free, malloc
 
-from ..engines.landmarks cimport LANDMARKS, add_landmark, fits_landmarks, open_landmarks
+from ..engines.landmarks cimport (
+    LANDMARKS, add_landmark, close_landmarks, fits_landmarks, open_landmarks,
+)
 from ..engines.regions cimport build_regions, labelling_cycles, region_at
 from ..engines.ring.shared cimport finish
 from ..grid.bitmap cimport cells_in, index_of, is_one_pair, volume
@@ -47,7 +49,9 @@ cdef inline int check_landmarks(Workspace* space) noexcept nogil:
         status = finish(&space.shared, &space.pulse) or place_landmarks(space, fields)
     free(fields)
     cells_in(&space.ends.starts)[0], space.ends.exits.count = start, 1
-    space.landmarks.is_built, space.searched_cycles = status == 0, 0
+    if status == 0:
+        close_landmarks(&space.landmarks, &space.grid)
+    space.searched_cycles = 0
     # They would search all of a region for an exit that is not in it.
     space.trapped_cycles += labelling_cycles(&space.grid) + 1
     return STOPPED if status == STOPPED else 0

@@ -19,7 +19,7 @@ from ..engines.tiny cimport fits_window, window_minutes
 from ..engines.wave.passes cimport MOST_EXITS, wave_minutes
 from ..engines.wave.planes cimport vectors_in_plane
 from ..grid.bitmap cimport (
-    CellList, Triple, cells_in, is_one_pair, nearest_of, position_of, volume,
+    CellList, Triple, cells_in, is_one_pair, manhattan, nearest_of, position_of, volume,
 )
 from ..grid.field cimport Field
 from ..grid.moves cimport Ground, even_ground, has_diagonals
@@ -42,6 +42,7 @@ cdef enum:
     THIN_VECTOR = 16
     WAVE_PATIENCE = 10  # cycles for each cell: what A* would take for all of them
     GUIDE_PATIENCE = 10000  # cycles of A* on tiles, which crosses open ground sooner than landmarks
+    NEAR_SWEEP = 64  # minutes; the sweep reads fewer cache lines than A*, but more often in vain
     NEAR_HALL = 100  # minutes; a start that is nearer to one gains little from the queue
     SETUP_CELLS = 4  # that the wavefront or the shared queue prepares in a cycle
 
@@ -67,9 +68,15 @@ cdef inline int minutes_soon(Workspace* space, int32_t* answer) noexcept nogil:
     status = status or any_minutes(space, answer)
     if status == TRAPPED:
         space.trapped_cycles += space.pulse.cycles - began
-    elif may_guide:
+    elif may_guide and (status == LATER or is_winding(space, status)):
         space.searched_cycles += max(space.pulse.cycles - began - GUIDE_PATIENCE, 0)
     return status
+
+
+cdef inline bint is_winding(const Workspace* space, Py_ssize_t minutes) noexcept nogil:
+    """Landmarks spare nothing where the Manhattan distance is a good estimate already."""
+    cdef Triple start = position_of(&space.grid, cells_in(&space.ends.starts)[0])
+    return 3 * minutes > 4 * manhattan(start, nearest_of(&space.grid, &space.ends.exits, start))
 
 
 cdef inline int any_minutes(Workspace* space, int32_t* answer) noexcept nogil:
@@ -102,7 +109,10 @@ cdef inline int straight_minutes(Workspace* space, int32_t* answer) noexcept nog
     cdef bint may_aim = is_one_pair(&space.ends) and may_run(space, AIM, True)
     cdef int minutes = UNDECIDED
     if space.is_reused and may_aim:  # a near exit must not cost the volume
-        minutes = aim(space, start, exit)
+        if may_run(space, SWEEP, manhattan(start, exit) <= NEAR_SWEEP):
+            minutes = sweep_minutes(&space.sweep, &space.grid, start, exit, &space.pulse.errand)
+        if minutes == UNDECIDED:
+            minutes = aim(space, start, exit)
     elif space.ends.starts.count == 1:
         minutes = quick_minutes(space, start, exit)
 

@@ -6,16 +6,17 @@ from libc.stdint cimport UINT32_MAX, uint32_t
 
 from ..engines.buckets.search cimport minutes_at
 from ..engines.buckets.retrace cimport descend
+from ..engines.ring.corridors cimport corridor_route
 from ..engines.tiles.aim cimport aimed_minutes
 from ..engines.tiles.tiling cimport spot_at
 from ..engines.tiles.times cimport time_at
 from ..engines.tiles.trace cimport Trace, trace_route
-from ..grid.bitmap cimport Triple, cells_in, index_at, is_one_pair, position_of
+from ..grid.bitmap cimport Triple, cells_in, index_at, is_one_pair, position_of, volume
 from ..grid.memory cimport make_room
 from ..grid.moves cimport has_diagonals
-from ..grid.status cimport NO_MEMORY, TRAPPED
+from ..grid.status cimport NO_MEMORY, TRAPPED, UNDECIDED
 from .indexes cimport check_regions
-from .pair cimport diagonal_minutes
+from .pair cimport SETUP_CELLS, diagonal_minutes, is_oneshot, suits_queue
 from .workspace cimport AIM, Workspace, may_run, run_flood
 
 
@@ -58,6 +59,18 @@ cdef inline int diagonal_route(Workspace* space) noexcept nogil:
 
 
 cdef inline int straight_route(Workspace* space) noexcept nogil:
+    cdef int minutes = UNDECIDED
+    if is_one_pair(&space.ends) and suits_queue(space):
+        if not is_oneshot(space):  # a near exit must not cost the volume
+            minutes = tiled_route(space, volume(&space.grid) // SETUP_CELLS)
+        if minutes == UNDECIDED:
+            minutes = corridor_route(
+                &space.shared, &space.grid, &space.ends, &space.route, &space.pulse
+            )
+    return tiled_route(space, PY_SSIZE_T_MAX) if minutes == UNDECIDED else minutes
+
+
+cdef inline int tiled_route(Workspace* space, Py_ssize_t budget) noexcept nogil:
     cdef Trace trace = Trace(
         position_of(&space.grid, cells_in(&space.ends.starts)[0]), 0,
         is_one_pair(&space.ends) and may_run(space, AIM, True),
@@ -66,7 +79,7 @@ cdef inline int straight_route(Workspace* space) noexcept nogil:
     if trace.is_aimed:
         trace.minutes = aimed_minutes(
             &space.aim, &space.tiling, &space.grid, trace.exit, trace.start, &space.times,
-            PY_SSIZE_T_MAX, &space.pulse,
+            budget, &space.pulse,
         )
     else:
         trace.minutes = run_flood(

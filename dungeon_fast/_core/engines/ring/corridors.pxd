@@ -1,9 +1,13 @@
 """The queries that the shared ring queue answers, with the shortcuts that a grid allows."""
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 
-from ...grid.bitmap cimport CellList, Ends, Grid, Triple, append, cells_in, position_of, volume
+from ...grid.bitmap cimport (
+    CellList, Ends, Grid, Triple, append, cells_in, index_of, level_step, open_from, position_of,
+    row_step, volume,
+)
 from ...grid.field cimport Field, fill_cells
+from ...grid.memory cimport reserve_dense
 from ...grid.pulse cimport Pulse, must_stop
 from ...grid.status cimport LATER, NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
 from .lattice cimport ends_in_rooms, has_rock_pillars, write_room_links
@@ -87,20 +91,24 @@ cdef inline int minutes_to_hall(
 
 
 cdef inline int corridor_field(
-    Shared* shared, const Grid* grid, const Ends* ends, bint may_walk, Field field, Pulse* pulse
+    Shared* shared, const Grid* grid, const CellList* starts, bint may_walk, Field field,
+    const int32_t* wanted, Pulse* pulse,
 ) noexcept nogil:
-    """No seat may be taken. Returns TRAPPED once the field is full, or another status."""
+    """Returns TRAPPED once the field is full, or as far as `wanted` if any; or another status.
+
+    No seat may be taken.
+    """
     cdef int status = take_seat(shared, grid, pulse)
     if status or fill_cells(field.minutes, volume(grid), field.fill, pulse):
         return status or STOPPED
     write_links(grid, shared.links)
     shared.seats[0].stride = 1
-    cdef Walker walker = Walker(cells_in(&ends.starts)[0], 0, WAYS)
-    if may_walk and ends.starts.count == 1:
+    cdef Walker walker = Walker(cells_in(starts)[0], 0, WAYS)
+    if may_walk and starts.count == 1:
         status = walk(grid, shared.links, &walker, field, True, pulse)
         if status != UNDECIDED:
             return status
-    status = enter(shared, 0, grid, &ends.starts, walker)
+    status = enter(shared, 0, grid, starts, walker)
     if status:
         return status
     cdef Grid local = grid[0]
@@ -109,5 +117,38 @@ cdef inline int corridor_field(
         advance(shared, &local, field, True, &pulse.errand)
         if must_stop(pulse, STEP_CYCLES * (shared.head - shared.ring)):
             return STOPPED
+        if wanted and wanted[0] != field.fill:
+            break
         wrap(shared, 0)
     return TRAPPED
+
+
+cdef inline int corridor_route(
+    Shared* shared, const Grid* grid, const Ends* ends, CellList* route, Pulse* pulse
+) noexcept nogil:
+    """For one start: append the least route's indices. Returns its minutes, or a status."""
+    if links_size(grid) > MOST_CHARS:
+        return UNDECIDED
+    cdef int32_t* left = <int32_t*>reserve_dense(&shared.field, 4 * volume(grid))
+    if left == NULL:
+        return NO_MEMORY
+    cdef Py_ssize_t step, cell = cells_in(&ends.starts)[0], index = index_of(grid, cell)
+    cdef int way, minutes = corridor_field(
+        shared, grid, &ends.exits, True, Field(left, INT32_MAX, TRAPPED), left + index, pulse
+    )
+    if minutes != TRAPPED or left[index] == TRAPPED:
+        return minutes
+    cdef Py_ssize_t[6] steps = [-level_step(grid), -row_step(grid), -1, 1, 0, 0]
+    steps[4], steps[5], minutes = -steps[1], -steps[0], left[index]
+    while append(route, index):
+        if left[index] == 0:
+            return minutes
+        for way in range(6):
+            step = steps[way]
+            if open_from(grid, cell + step) & 1 and (
+                left[index_of(grid, cell + step)] == left[index] - 1
+            ):
+                break
+        cell += step
+        index = index_of(grid, cell)
+    return NO_MEMORY

@@ -41,7 +41,8 @@ cdef struct Seat:
 
 cdef struct Shared:
     Block chars, slots, tables
-    CellList front  # corridors.pxd's
+    CellList front  # corridors.pxd's, as is the next
+    Block field
     uint8_t* links
     uint32_t* ring
     uint32_t* head
@@ -58,6 +59,7 @@ cdef inline void release_shared(Shared* shared) noexcept nogil:
     release(&shared.slots)
     release(&shared.tables)
     release(&shared.front.block)
+    release(&shared.field)
 
 
 cdef inline bint make_seats(Shared* shared, Py_ssize_t size) noexcept nogil:

@@ -55,6 +55,14 @@ cdef inline void dilate_along(uint64_t bits, Side side, uint64_t* parts) noexcep
     parts[1] = bits | (bits & ~side.last) << side.shift | (bits & ~side.first) >> side.shift
 
 
+cdef inline void fetch_around(const Tiling* tiling, Py_ssize_t tile) noexcept nogil:
+    """A volume's front outgrows the cache."""
+    cdef Py_ssize_t side
+    for side in range(-1, 2, 2):
+        prefetch_at(tiling.tiles + tile + side * tiling.level_step, 0)
+        prefetch_at(tiling.tiles + tile + side * tiling.row_step, 0)
+
+
 cdef inline inlined_int spread(
     Flood* flood, Tiling* tiling, Py_ssize_t count, const uint64_t* goals, Times* times, int limit,
     Pulse* pulse, bint is_flat, bint has_cube,
@@ -89,6 +97,8 @@ cdef inline inlined_int spread(
             return STOPPED
         listed = coming
         for i in range(count):
+            if not is_flat:
+                fetch_around(&local, live[min(i + AHEAD // 2, count - 1)])
             if has_cube:
                 listed = offer_cube(&local, live[i], fronts[i], listed, is_flat)
             else:

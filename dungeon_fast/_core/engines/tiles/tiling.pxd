@@ -89,9 +89,10 @@ cdef inline uint32_t* offer(
     """Let `bits` arrive where they can. The tile is listed when its first ones do."""
     cdef uint64_t before = marks[tile].marks[ARRIVING]
     bits &= tiles[tile].open & ~marks[tile].marks[SEEN]
-    marks[tile].marks[ARRIVING] = before | bits
+    bits |= before
+    marks[tile].marks[ARRIVING] = bits
     listed[0] = tile
-    return listed + ((before == 0) & (bits != 0))
+    return listed + (bits - 1 < before - 1)  # which wraps round at 0
 
 
 cdef inline uint32_t* offer_around(

@@ -119,7 +119,8 @@ cdef inline Py_ssize_t lane_at(const Planes* planes, Triple at) noexcept nogil:
     """Where a turned position lies in a plane."""
     cdef uint32_t inner = at.column >> 5 if planes.is_flat else at.row, depth = planes.depth
     cdef Py_ssize_t lane = inner // depth, sheet = 0 if planes.is_flat else at.column >> 5
-    return (sheet * planes.sheet_size + (at.level + planes.skew * lane) * depth + inner % depth) * LANES + lane
+    cdef Py_ssize_t step = at.level + planes.skew * lane
+    return (sheet * planes.sheet_size + step * depth + inner % depth) * LANES + lane
 
 
 cdef inline lanes mirrored(lanes bits) noexcept nogil:
