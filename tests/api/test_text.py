@@ -126,7 +126,7 @@ def test_all_cpus_are_those_that_python_is_told_of(monkeypatch):
     monkeypatch.setattr(os, "process_cpu_count", lambda: 5, raising=False)
     monkeypatch.setattr(threading.Thread, "join", lambda thread: None)
     monkeypatch.setattr(threading.Thread, "start", lambda thread: started.append(thread))
-    assert solve_text((b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 80, threads=0) == [1] * 80
+    assert solve_text((b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 120, threads=0) == [1] * 120
     assert len(started) == 4
 
 

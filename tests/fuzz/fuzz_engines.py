@@ -19,14 +19,18 @@ LONGEST, HEAD, MOST_CELLS = 300, 24, 5000
 
 class Case:
     def __init__(self, data):
-        self.edge, self.limit, self.noise = ("first", "last")[data[2] & 1], data[3], data[HEAD:]
+        self.edge, self.limit, self.noise = (
+            ("first", "last")[data[2] & 1],
+            data[3] // 8,
+            data[HEAD:],
+        )
         self.rule = data[2] >> 1
         columns = data[4] + 2 if data[4] < 140 else data[4] % 18 + 2
-        rows = data[5] % (MOST_CELLS // columns) % 70 + 1
-        levels = data[6] % (MOST_CELLS // (rows * columns)) % 40 + 1
+        rows = data[5] % (MOST_CELLS // columns) % (3 if data[5] & 1 else 70) + 1
+        levels = data[6] % (MOST_CELLS // (rows * columns)) % (3 if data[6] & 1 else 40) + 1
         shape = (levels, rows, columns) * 2
         shape = shape[data[7] % 3 :][:3]
-        mask = self.numbers(shape) >= data[8]
+        mask = self.numbers(shape) >= data[8] ** 2 // 360
         ends = np.frombuffer(data[10:HEAD], "<u2") % mask.size
         cells = np.transpose(np.unravel_index(ends, shape))
         if data[9] & 1:  # rooms and walls
@@ -67,6 +71,18 @@ def pair(case, engines):
         assert Dungeon(case.mask).escape_time(case.starts, case.exits) == expected
 
 
+def many_pairs(case, engines):
+    """Some faults show for few exits, so this takes some near the start and some from all over."""
+    field, cells = case.field(case.start), np.argwhere(case.mask)
+    cells = cells[abs(cells - case.start).sum(axis=1).argsort()]
+    exits = map(tuple, [*cells[:120:3].tolist(), *cells[:: -1 - len(cells) // 20].tolist()])
+    with forced(engines):
+        dungeon = Dungeon(case.mask)
+        for exit in exits:
+            with suppress(NotImplementedError):
+                assert dungeon.escape_time(case.start, exit) == nearest(field, [exit])
+
+
 def batch(case, engines):
     """On a stack, and then on one grid that is used again."""
     field = case.field(case.start)
@@ -93,10 +109,11 @@ def text(case, engines):
 
 def field(case, engines, **moves):
     expected = case.field(case.starts, **moves)
-    expected = np.where((expected < 0) | (expected > case.limit), 777, expected)
+    limit = case.limit if case.limit < 24 else MOST_CELLS
+    expected = np.where((expected < 0) | (expected > limit), 777, expected)
     with forced(engines), suppress(NotImplementedError):
         dungeon = Dungeon(case.mask, case.starts, **moves)
-        found = dungeon.distances(limit=case.limit, fill=777, out=case.out(np.int32))
+        found = dungeon.distances(limit=limit, fill=777, out=case.out(np.int32))
         assert np.array_equal(found, expected)
 
 
@@ -166,10 +183,11 @@ def ring(case, engines):
 
 QUEUES = "shared", "walk shared", "lattice shared", "halls"
 JOBS = [
-    *((pair, names) for names in ("tiny", "sweep", "wave", *QUEUES, "aim", "flood", "ring")),
+    *((pair, names) for names in ("wave", *QUEUES, "flood", "ring")),
+    *((many_pairs, names) for names in ("tiny", "sweep", "wave", "aim")),
     *((text, names) for names in ("tiny ring", "wave", "lattice walk shared")),
     *((batch, names) for names in ("lattice walk shared", "aim regions", "landmarks flood")),
-    *((field, names) for names in ("shared", "walk shared", "flood")),
+    *((field, names) for names in ("shared", "walk shared", "flood", "ring")),
     *((route, names) for names in ("aim", "flood", "shared")),
     *((terrain, names) for names in ("buckets", "touch buckets")),
     (diagonal_field, "flood"),

@@ -6,7 +6,7 @@ All go into one copy of the source, where `BUG` is 1 only for the one that PLANT
 # The file under _core/, the text to find, and what takes its place.
 BUGS = {
     "loader": ("grid/text.pxd", "stretch.length + 64 or", "((stretch.length + 63) & -64) - BUG or"),
-    "tiny": ("engines/tiny.pxd", "within <= to_edge + 2", "within <= to_edge + 2 + 2 * BUG"),
+    "tiny": ("engines/tiny.pxd", "(corner.row > 0)", "(corner.row > BUG)"),
     "sweep": ("engines/sweep.pxd", "| run >> (SPAN - 1)", "| run >> (SPAN - 1 - BUG)"),
     "wave": ("engines/wave/passes.pxd", "first - planes.skew, 0)", "first - planes.skew + BUG, 0)"),
     "ring": ("engines/ring/general.pxd", "<= field.limit:", "<= field.limit - BUG:"),
