@@ -2,7 +2,6 @@
 #include <arm_neon.h>
 #define VECTOR_SET "portable"
 #define VECTOR_BYTES 16
-#define VECTOR_REGISTER "+w"
 #include "types.h"
 
 static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
