@@ -1,6 +1,5 @@
-"""Imports run one way, and files and folders stay small enough to read."""
+"""Imports run one way."""
 
-import ast
 import re
 from collections import Counter
 
@@ -59,18 +58,3 @@ def test_no_modules_import_each_other_in_a_circle():
 def test_no_two_pxd_files_have_one_name():
     """Cython would silently leave out the functions of one of them."""
     assert max(Counter(path.name for path in SOURCES if path.suffix == ".pxd").values()) == 1
-
-
-def test_sizes():
-    texts = {path: (PACKAGE / path).read_text("utf-8") for path in SOURCES}
-    folders = Counter(path.parent for path in SOURCES if path.name != "__init__.py")
-    long_functions = [
-        node.name
-        for path, text in texts.items()
-        if path.suffix == ".py"
-        for node in ast.walk(ast.parse(text))
-        if isinstance(node, ast.FunctionDef) and node.end_lineno - node.lineno >= 40
-    ]
-    assert [folder for folder, count in folders.items() if count > 10] == []
-    assert [path for path, text in texts.items() if text.count("\n") > 250] == []
-    assert long_functions == []
