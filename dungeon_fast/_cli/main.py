@@ -1,127 +1,130 @@
-"""The command: runs the inputs in turn, and makes one line and a status of each failure."""
+"""The command's entry point: solves each input in turn and prints the answers.
+
+The first failure ends the run, with one line on standard error and exit status 1.
+"""
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]  # `signal` would slow the start
-import errno
+import _signal  # type: ignore[import-not-found]  # `signal` imports enum, which is slow
 import os
 import sys
 
 from .. import __version__
 from .._base.errors import InputError, in_compiler_style
-from .._draw.answers import answer_lines, printable
+from .._draw.answers import answer_lines
 from .._text.reader import read_batches
 from .._text.source import FileSource
 from .._text.stream import Stream
 from .options import Options, parse_options
 from .progress import Progress
+from .streams import STDIN, STDOUT, Failure, print_error, print_output
 
-_STDOUT, _STDERR = 1, 2
-
-
-class Failure(Exception):
-    """Holds the line to print."""
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from io import FileIO
 
 
 def main() -> int:
-    # Python would miss a Ctrl-C that came just before a read. Nothing is buffered, so the
-    # process may simply die of it.
-    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
-        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    _let_ctrl_c_end_the_process()
     try:
         _run(parse_options(sys.argv[1:]))
     except BrokenPipeError:
-        if os.name == "posix":  # end as other tools do, now that the bar is off the screen
+        # Die of SIGPIPE, as other tools do. Python ignores that signal until here, which gave
+        # _run() the chance to erase the progress bar.
+        if os.name == "posix":
             _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
             _signal.raise_signal(_signal.SIGPIPE)
         return 1
     except Failure as failure:
-        _complain(str(failure))
+        print_error(str(failure))
         return 1
     return 0
 
 
+def _let_ctrl_c_end_the_process() -> None:
+    """Python's handler only sets a flag, so it misses a Ctrl-C just before a blocking read.
+
+    The system's default has no such gap, and loses no output, since none is buffered. A process
+    that was started with SIGINT ignored goes on ignoring it.
+    """
+    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+
+
 def _run(options: Options) -> None:
     if options.help:
-        _print(options.help)
+        print_output(options.help_text)
         return
     try:
         from .._core.backend import BACKEND
-    except ImportError as error:
+    except ImportError as error:  # such as for an unusable DUNGEON_FAST_BACKEND
         raise Failure(f"dungeon-fast: {error}") from error
     if options.version:
-        _print(f"dungeon-fast {__version__} (backend: {BACKEND})\n")
+        print_output(f"dungeon-fast {__version__} (backend: {BACKEND})\n")
         return
 
     progress = Progress(options.files)
     try:
         for position, name in enumerate(options.files, 1):
-            label = "<stdin>" if name == "-" else name
             try:
-                _answer(name, label, position, options, progress)
+                _solve_input(name, position, options, progress)
             except InputError as error:
-                raise Failure(in_compiler_style(error, label)) from error
+                raise Failure(in_compiler_style(error, _label(name))) from error
             except MemoryError:
-                raise Failure(f"{label}: out of memory") from None
-            except BrokenPipeError:
+                raise Failure(f"{_label(name)}: out of memory") from None
+            except BrokenPipeError:  # an OSError, but one that main() handles without a message
                 raise
             except OSError as error:
-                raise Failure(f"{error.filename or label}: {error.strerror or error}") from error
+                raise Failure(_describe_os_error(error, name)) from error
     finally:
         progress.close()
 
 
-def _answer(name: str, label: str, position: int, options: Options, progress: Progress) -> None:
-    from .._api.text.solve import solver
+def _label(name: str) -> str:
+    """What messages call an input."""
+    return "<stdin>" if name == "-" else name
+
+
+def _describe_os_error(error: OSError, name: str) -> str:
+    """The error names its own file if it has one, which may be a picture and not the input."""
+    path = error.filename if error.filename else _label(name)
+    cause = error.strerror if error.strerror else str(error)
+    return f"{path}: {cause}"
+
+
+def _solve_input(name: str, position: int, options: Options, progress: Progress) -> None:
+    """Print the output for the `position`-th input, counted from 1."""
 
     def warn(text: str) -> None:
-        progress.aside(_complain, f"{label}: warning: {text}")
+        progress.write_without_bar(print_error, f"{_label(name)}: warning: {text}")
 
-    with open(0 if name == "-" else name, "rb", buffering=0, closefd=name != "-") as file:
+    with _open_input(name) as file:
         source = FileSource(file)
         stream = Stream(source, options.strict)
-        progress.follow(lambda: source.bytes_read - stream.backlog())
+        progress.start_input(lambda: source.bytes_read - stream.backlog())
         if options.json or options.route or options.show or options.svg:
             from .report import Report
 
-            output = Report(name, position, options).pieces(stream, warn)
+            output = Report(name, position, options).chunks(stream, warn)
         else:
-            batches = read_batches(stream, solver(options.threads), warn)
-            output = (text for answers in batches for text in answer_lines(answers))
-        shares_screen = os.isatty(_STDOUT)
+            output = _plain_answers(stream, options.threads, warn)
+        is_terminal = os.isatty(STDOUT)
         for text in output:
-            if shares_screen:
-                progress.aside(_print, text)
+            if is_terminal:
+                progress.write_without_bar(print_output, text)
             else:
-                _print(text)
+                print_output(text)
 
 
-def _write(descriptor: int, data: bytes) -> None:
-    """Unbuffered, so an answer is out before anything else can go wrong."""
-    rest = memoryview(data)
-    while rest:
-        try:
-            rest = rest[os.write(descriptor, rest) :]
-        except BlockingIOError:
-            import select
-
-            select.select([], [descriptor], [])
+def _open_input(name: str) -> FileIO:
+    if name == "-":
+        return open(STDIN, "rb", buffering=0, closefd=False)
+    return open(name, "rb", buffering=0)
 
 
-def _print(text: str) -> None:
-    try:
-        _write(_STDOUT, text.encode())
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
-            raise BrokenPipeError from error
-        raise Failure(f"dungeon-fast: cannot write the output: {error.strerror}") from error
+def _plain_answers(stream: Stream, threads: int, warn: Callable[[str], None]) -> Iterator[str]:
+    from .._api.text.solve import solver  # loads the backend, whose failure _run() must report
 
-
-def _complain(line: str) -> None:
-    encoding = os.device_encoding(_STDERR) or getattr(sys.stderr, "encoding", "ascii")
-    try:
-        _write(_STDERR, f"{printable(line)}\n".encode(encoding, "backslashreplace"))
-    except OSError:  # nowhere is left to say it; the status still does
-        return
+    for answers in read_batches(stream, solver(threads), warn):
+        yield from answer_lines(answers)

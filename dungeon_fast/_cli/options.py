@@ -1,4 +1,7 @@
-"""The command's arguments."""
+"""Parses the command's arguments.
+
+Importing argparse takes as long as the rest of the start-up, so it is used only if there are flags.
+"""
 
 from __future__ import annotations
 
@@ -21,30 +24,38 @@ exit status: 0 done, 1 bad input or a failed read or write, 2 bad usage"""
 
 
 class Options:
-    files: list[str]
+    """The parsed arguments, with their defaults. docs/cli.md describes each flag."""
+
+    files: list[str]  # never empty; "-" is standard input
     threads = 0
-    strict = json = route = show = version = False
+    strict = False
+    json = False
+    route = False
+    show = False
     svg: str | None = None
-    help = ""  # the text, if it was asked for; argparse would hide a failure to print it
+    version = False
+    help = False
+    help_text = ""  # the caller prints it, because argparse would ignore a failed write
 
 
 def parse_options(arguments: list[str]) -> Options:
     """Exits with status 2 on bad usage."""
-    options = Options()
     if any(argument.startswith("-") and argument != "-" for argument in arguments):
-        _parse_flags(arguments, options)
+        options = _parse_with_flags(arguments)
     else:
+        options = Options()
         options.files = arguments
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # its shells leave wildcards to the program
         from .._base.windows import expanded
 
         options.files = [file for name in options.files for file in expanded(name)]
-    options.files = options.files or ["-"]
+    if not options.files:
+        options.files = ["-"]
     return options
 
 
-def _parser() -> ArgumentParser:
-    import argparse  # takes as long as all the rest of the start
+def _make_parser() -> ArgumentParser:
+    import argparse
 
     def thread_count(text: str) -> int:
         if not (text.isascii() and text.isdigit()):
@@ -53,7 +64,7 @@ def _parser() -> ArgumentParser:
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
-            super().error(printable(message))  # it may quote an argument
+            super().error(printable(message))  # it may quote an argument with control characters
 
     parser = Parser(
         prog="dungeon-fast",
@@ -78,15 +89,18 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _parse_flags(arguments: list[str], options: Options) -> None:
-    parser = _parser()
-    # parse_intermixed_args() mishandles "--" in some Pythons, so it never sees one.
+def _parse_with_flags(arguments: list[str]) -> Options:
+    parser = _make_parser()
+    # All that follows "--" is a file name. parse_intermixed_args() gets this wrong in some
+    # versions of Python, so it is given only what comes before.
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    parser.parse_intermixed_args(arguments[:end], options)
+    options = Options()
+    parser.parse_intermixed_args(arguments[:end], namespace=options)
     options.files += arguments[end + 1 :]
     if options.help:
-        options.help = parser.format_help()
+        options.help_text = parser.format_help()
     if options.json and options.show:
         parser.error("--show and --json cannot be combined: both need standard output")
     if options.svg == "":
         parser.error("--svg needs a directory")
+    return options

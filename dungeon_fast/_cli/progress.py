@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import _thread  # `threading` would slow the start
+import _thread  # `threading` is slow to import
 import os
 import stat
+
+from .streams import STDERR, STDIN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_DELAY, _INTERVAL = 1.0, 0.2  # seconds
+_DELAY_SECONDS = 1.0
+_REFRESH_SECONDS = 0.2
 
 
 class Progress:
@@ -19,57 +22,68 @@ class Progress:
 
     def __init__(self, files: list[str]) -> None:
         self._files = files
-        self._bytes_done_here: Callable[[], int] = lambda: 0
-        self._earlier_bytes = 0
-        self._bar: Any = None
-        self._screen, self._running = _thread.allocate_lock(), _thread.allocate_lock()
-        self._stopped = _thread.allocate_lock()
-        self._running.acquire()
-        is_typed = "-" in files and os.isatty(0)
-        if os.isatty(2) and not is_typed:
-            self._stopped.acquire()
+        self._bytes_of_earlier_inputs = 0
+        self._bytes_of_this_input: Callable[[], int] = lambda: 0
+        self._bar: Any = None  # a tqdm, once the delay has passed
+        # Guards the three attributes above, and writes to the terminal.
+        self._lock = _thread.allocate_lock()
+        # These two locks stand in for threading.Event: to release one is to set the event, and
+        # to acquire it is to wait for the event.
+        self._stop_requested = _thread.allocate_lock()
+        self._stop_requested.acquire()
+        self._thread_ended = _thread.allocate_lock()
+
+        is_input_typed = "-" in files and os.isatty(STDIN)
+        if os.isatty(STDERR) and not is_input_typed:
+            self._thread_ended.acquire()
             try:
-                _thread.start_new_thread(self._run, ())
-            except RuntimeError:  # no thread to spare, so no bar
-                self._stopped.release()
+                _thread.start_new_thread(self._run_thread, ())
+            except RuntimeError:  # the system has no thread to spare, so do without the bar
+                self._thread_ended.release()
 
-    def follow(self, bytes_done: Callable[[], int]) -> None:
-        """Go on to the next input."""
-        with self._screen:
-            self._earlier_bytes = self._bytes_done()
-            self._bytes_done_here = bytes_done
+    def start_input(self, bytes_done: Callable[[], int]) -> None:
+        """Go on to the next input. The bar's thread calls `bytes_done` for the progress in it."""
+        with self._lock:
+            self._bytes_of_earlier_inputs = self._bytes_done()
+            self._bytes_of_this_input = bytes_done
 
-    def aside(self, write: Callable[[str], None], text: str) -> None:
-        """Write to the terminal while the bar is off it. The next tick draws it again."""
-        with self._screen:
+    def write_without_bar(self, write: Callable[[str], None], text: str) -> None:
+        """Erase the bar and call `write(text)`. The next refresh draws the bar again."""
+        with self._lock:
             if self._bar is not None:
                 self._bar.clear()
             write(text)
 
     def close(self) -> None:
-        self._running.release()
-        self._stopped.acquire()
+        """Returns once the bar is erased and its thread has ended."""
+        self._stop_requested.release()
+        self._thread_ended.acquire()
 
     def _bytes_done(self) -> int:
-        return self._earlier_bytes + max(self._bytes_done_here(), 0)
+        return self._bytes_of_earlier_inputs + max(self._bytes_of_this_input(), 0)
 
-    def _run(self) -> None:
+    def _wait_for_stop(self, seconds: float) -> bool:
+        """Returns whether close() was called before the time ran out."""
+        return self._stop_requested.acquire(timeout=seconds)
+
+    def _run_thread(self) -> None:
         try:
-            if not self._running.acquire(timeout=_DELAY):
-                self._show()
-        except Exception:  # such as from a TQDM_ variable: the answers matter, the bar does not
+            if not self._wait_for_stop(_DELAY_SECONDS):
+                self._show_bar_until_stopped()
+        except Exception:
+            # A broken bar must not disturb the answers. A bad TQDM_* variable is one cause.
             self._bar = None
         finally:
-            self._stopped.release()
+            self._thread_ended.release()
 
-    def _show(self) -> None:
+    def _show_bar_until_stopped(self) -> None:
         from threading import RLock
 
         from tqdm import tqdm
 
-        tqdm.monitor_interval = 0
-        tqdm.set_lock(RLock())  # its own would also make one for multiprocessing
-        with self._screen:
+        tqdm.monitor_interval = 0  # this thread refreshes the bar, so tqdm need not start another
+        tqdm.set_lock(RLock())  # tqdm's default would also create a multiprocessing lock
+        with self._lock:
             self._bar = tqdm(
                 total=_total_bytes(self._files),
                 unit="B",
@@ -77,26 +91,30 @@ class Progress:
                 leave=False,
                 dynamic_ncols=True,
                 smoothing=0,
-                delay=0,  # ours has passed, and tqdm would not clear a bar drawn within its own
+                delay=0,  # overrides TQDM_DELAY, during which tqdm would not erase the bar
             )
             if self._bar.disable:  # by TQDM_DISABLE
                 return
-            self._bar.start_t -= _DELAY  # the rate is that of the whole run
+            self._bar.start_t -= _DELAY_SECONDS  # so that the rate is that of the whole run
         while True:
-            with self._screen:
+            with self._lock:
                 self._bar.n = self._bytes_done()
                 self._bar.refresh()
-            if self._running.acquire(timeout=_INTERVAL):
+            if self._wait_for_stop(_REFRESH_SECONDS):
                 break
-        with self._screen:
+        with self._lock:
             self._bar.close()
 
 
 def _total_bytes(files: list[str]) -> int | None:
     """None unless every input is a regular file."""
-    try:
-        statuses = [os.stat(0 if name == "-" else name) for name in files]
-    except OSError:
-        return None
-    is_known = all(stat.S_ISREG(status.st_mode) for status in statuses)
-    return sum(status.st_size for status in statuses) if is_known else None
+    total = 0
+    for name in files:
+        try:
+            status = os.stat(STDIN if name == "-" else name)
+        except OSError:
+            return None
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        total += status.st_size
+    return total

@@ -1,4 +1,7 @@
-"""What the command prints and saves for the flags --json, --route, --show and --svg."""
+"""What the command prints and saves for the flags --json, --route, --show and --svg.
+
+Output is yielded in chunks of bounded size, since one route can have millions of cells.
+"""
 
 from __future__ import annotations
 
@@ -17,103 +20,152 @@ from .._api.text.parse import parse_run
 from .._api.text.solve import solver
 from .._base.plain import Run, extents
 from .._base.shape import Shape, cell_at, in_three_axes
-from .._draw.answers import AT_ONCE, format_answer, legs, listed
+from .._draw.answers import ITEMS_PER_CHUNK, comma_separated, format_answer, straight_runs
 from .._draw.svg import draw_svg
-from .._draw.terminal import draw_text, excuse
+from .._draw.terminal import draw_text, too_large_notice
 from .._text.reader import read_batches
 from .._text.stream import Stream
 from .options import Options
+from .streams import STDOUT
 
 if TYPE_CHECKING:
     from .._text.reader import Warn
 
-_LONGEST_STEM = 48  # characters of an input's name in a picture's
+_MAX_STEM_LENGTH = 48  # how much of an input's name goes into a picture's name
 
 
 class Report:
     """The output for the `position`-th input, counted from 1."""
 
     def __init__(self, name: str, position: int, options: Options) -> None:
-        self._name, self._position, self._options = name, position, options
-        self._file = json.dumps(os.fsencode(name).decode("utf-8", "backslashreplace"))
+        self._name = name
+        self._position = position
+        self._options = options
+        self._name_as_json = json.dumps(os.fsencode(name).decode("utf-8", "backslashreplace"))
 
-    def pieces(self, stream: Stream, warn: Warn) -> Iterator[str]:
-        options, numbers = self._options, count(1)
-        if options.route or options.show or options.svg:
-            for dungeons in read_batches(stream, parse_run, warn):
-                dungeons.reverse()  # so that each can be dropped, with its workspace, when done
-                while dungeons:
-                    yield from self._describe(dungeons.pop(), next(numbers))
-            return
-        solve = solver(options.threads)
+    def chunks(self, stream: Stream, warn: Warn) -> Iterator[str]:
+        if self._options.route or self._options.show or self._options.svg:
+            return self._report_each_dungeon(stream, warn)
+        return self._report_json_only(stream, warn)
 
-        def solve_records(text: bytes, begin: int, end: int) -> Run[int | None]:
+    def _report_json_only(self, stream: Stream, warn: Warn) -> Iterator[str]:
+        """With no routes or pictures, whole batches are solved on threads, as in a plain run."""
+        solve = solver(self._options.threads)
+        numbers = count(1)
+        shapes: Iterator[Shape] = iter(())
+
+        def solve_and_keep_shapes(text: bytes, begin: int, end: int) -> Run[int | None]:
+            # The solver returns only minutes, so the shapes are read from the headers again.
+            nonlocal shapes
             run = solve(text, begin, end)
-            shapes[:] = [(extent.shape for extent in extents(text, begin, run.end))]
+            shapes = (extent.shape for extent in extents(text, begin, run.end))
             return run
 
-        shapes: list[Iterator[Shape]] = []  # those of the last run
-        for answers in read_batches(stream, solve_records, warn):
-            pairs = zip(answers, shapes[0], numbers, strict=False)
-            lines = (self._record(number, shape, minutes) for minutes, shape, number in pairs)
-            while text := "}\n".join([*islice(lines, AT_ONCE), ""]):
-                yield text
+        for answers in read_batches(stream, solve_and_keep_shapes, warn):
+            # `numbers` comes last, so that zip() takes none from it once the batch has ended.
+            records = (
+                self._unclosed_record(number, shape, minutes)
+                for minutes, shape, number in zip(answers, shapes, numbers, strict=False)
+            )
+            while chunk := list(islice(records, ITEMS_PER_CHUNK)):
+                yield "}\n".join(chunk) + "}\n"
 
-    def _record(self, number: int, shape: Shape, minutes: int | None) -> str:
-        """Without its closing brace. json.dumps would take longer than a tiny dungeon does."""
+    def _report_each_dungeon(self, stream: Stream, warn: Warn) -> Iterator[str]:
+        numbers = count(1)
+        for dungeons in read_batches(stream, parse_run, warn):
+            # Take each out of the list, so that its memory is freed before the next is searched.
+            dungeons.reverse()
+            while dungeons:
+                yield from self._report_dungeon(dungeons.pop(), next(numbers))
+
+    def _report_dungeon(self, dungeon: Dungeon, number: int) -> Iterator[str]:
+        options = self._options
+        shape = in_three_axes(dungeon.shape)
+        width = shutil.get_terminal_size().columns if options.show else 0
+        notice = too_large_notice(shape, width) if options.show else None
+        is_drawn = options.show and notice is None
+
+        scene = None
+        route: Sequence[int] = ()
+        if is_drawn or options.svg or options.route:
+            scene = dungeon._scene()
+            route = scene.route
+            minutes = len(route) - 1 if route else None
+        else:
+            minutes = dungeon.escape_time()
+
+        if options.show:
+            is_first = self._position == 1 and number == 1
+            separator = "" if is_first else "\n"
+            if notice is not None:
+                yield separator + notice
+            elif scene is not None:
+                yield separator + draw_text(scene, width, in_colour=_enable_colour())
+        if options.json:
+            yield from self._json_answer(number, shape, minutes, route)
+        else:
+            yield from self._text_answer(shape, minutes, route)
+        # This comes last, so that the answer is printed even if the picture cannot be written.
+        if scene is not None and options.svg:
+            _save_picture(draw_svg(scene), os.path.join(options.svg, self._picture_name(number)))
+
+    def _text_answer(
+        self, shape: Shape, minutes: int | None, route: Sequence[int]
+    ) -> Iterator[str]:
+        answer = format_answer(minutes) + "\n"
+        if self._options.route and route:
+            yield from comma_separated(answer, straight_runs(route, shape), "\n")
+        else:
+            yield answer
+
+    def _json_answer(
+        self, number: int, shape: Shape, minutes: int | None, route: Sequence[int]
+    ) -> Iterator[str]:
+        record = self._unclosed_record(number, shape, minutes)
+        if not self._options.route:
+            yield record + "}\n"
+        elif not route:
+            yield record + ', "route": null}\n'
+        else:
+            cells = (str(list(cell_at(index, shape))) for index in route)
+            yield from comma_separated(record + ', "route": [', cells, "]}\n")
+
+    def _unclosed_record(self, number: int, shape: Shape, minutes: int | None) -> str:
+        """A JSON object without its closing brace, so that a route can follow.
+
+        It is formatted by hand because json.dumps takes longer than solving a small dungeon.
+        """
         return (
-            f'{{"file": {self._file}, "dungeon": {number}, "shape": {list(shape)},'
+            f'{{"file": {self._name_as_json}, "dungeon": {number}, "shape": {list(shape)},'
             f' "minutes": {"null" if minutes is None else minutes}'
         )
 
-    def _describe(self, dungeon: Dungeon, number: int) -> Iterator[str]:
-        options, shape = self._options, in_three_axes(dungeon.shape)
-        width = shutil.get_terminal_size().columns if options.show else 0
-        is_shown = options.show and not excuse(shape, width)
-        scene = dungeon._scene() if is_shown or options.svg or options.route else None
-        route = scene.route if scene else ()
-        minutes = (len(route) - 1 if route else None) if scene else dungeon.escape_time()
-        if options.show:
-            drawing = draw_text(scene, width, _in_colour()) if scene and is_shown else ""
-            yield "\n" * (number > 1 or self._position > 1) + (drawing or excuse(shape, width))
-        yield from self._answer(number, shape, minutes, route if options.route else ())
-        if scene and options.svg:
-            _save(draw_svg(scene), os.path.join(options.svg, self._svg_name(number)))
-
-    def _answer(
-        self, number: int, shape: Shape, minutes: int | None, route: Sequence[int]
-    ) -> Iterator[str]:
-        if not self._options.json:
-            return listed(f"{format_answer(minutes)}\n", legs(route, shape), "\n" * bool(route))
-        record = self._record(number, shape, minutes)
-        if not route:
-            return listed(record, (), ', "route": null' * self._options.route + "}\n")
-        cells = (str(list(cell_at(index, shape))) for index in route)
-        return listed(f'{record}, "route": [', cells, "]}\n")
-
-    def _svg_name(self, number: int) -> str:
-        """The position keeps inputs of the same name apart."""
-        name = self._name
-        stem = "stdin" if name == "-" else os.path.splitext(os.path.basename(name))[0]
-        safe_stem = re.sub(r"[^\w.-]", "_", stem[:_LONGEST_STEM])
+    def _picture_name(self, number: int) -> str:
+        """It begins with the input's position, so that inputs of the same name cannot collide."""
+        stem = "stdin"
+        if self._name != "-":
+            stem, _ = os.path.splitext(os.path.basename(self._name))
+        safe_stem = re.sub(r"[^\w.-]", "_", stem[:_MAX_STEM_LENGTH])
         return f"{self._position}-{safe_stem}-{number:04}.svg"
 
 
-def _in_colour() -> bool:
+def _enable_colour() -> bool:
+    """Returns whether standard output takes colours. A Windows console must be told to."""
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32":
         from .._base.windows import switch_colours_on
 
-        return switch_colours_on(1)
-    return os.isatty(1)
+        return switch_colours_on(STDOUT)
+    return os.isatty(STDOUT)
 
 
-def _save(picture: str, path: str) -> None:
+def _save_picture(picture: str, path: str) -> None:
     try:
-        with suppress(FileExistsError):  # if that is a file, open() says so better
+        # If a file has the directory's name, open() gives the clearer error: "Not a directory".
+        with suppress(FileExistsError):
             os.makedirs(os.path.dirname(path))
         with open(path, "w", encoding="utf-8", newline="\n") as file:
             file.write(picture)
-    except OSError as error:
+    except OSError as error:  # a failed write names no file, so the input would get the blame
         raise OSError(error.errno, error.strerror, path) from error

@@ -1,1 +1,1 @@
-"""Answers and pictures."""
+"""Turns results into text and pictures. Nothing here searches, or needs NumPy."""

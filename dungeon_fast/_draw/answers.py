@@ -1,4 +1,4 @@
-"""Answers as text."""
+"""Formats answers and routes as text. Every run of the command imports this, so keep it light."""
 
 from __future__ import annotations
 
@@ -11,41 +11,55 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-AT_ONCE = 1 << 14  # answers, legs or cells in one piece of output, which bounds its memory
+# Long output is yielded in chunks of this many answers, moves or cells, to bound its memory.
+ITEMS_PER_CHUNK = 1 << 14
 
 
 def format_answer(minutes: int | None) -> str:
     """The judge's line, without a newline. None and TRAPPED both give `Trapped!`."""
-    return "Trapped!" if minutes is None or minutes < 0 else f"Escaped in {minutes:d} minute(s)."
+    if minutes is None or minutes < 0:
+        return "Trapped!"
+    return f"Escaped in {minutes:d} minute(s)."
 
 
 def answer_lines(answers: list[int | None]) -> Iterator[str]:
-    lines = {minutes: format_answer(minutes) + "\n" for minutes in set(answers)}
-    for first in range(0, len(answers), AT_ONCE):
-        yield "".join(map(lines.__getitem__, answers[first : first + AT_ONCE]))
+    """A line for each answer, in chunks."""
+    # Formatting takes longer than solving a small dungeon, so each value is formatted only once.
+    line_for = {minutes: format_answer(minutes) + "\n" for minutes in set(answers)}
+    for first in range(0, len(answers), ITEMS_PER_CHUNK):
+        chunk = answers[first : first + ITEMS_PER_CHUNK]
+        yield "".join(map(line_for.__getitem__, chunk))
 
 
 def move_names(route: Sequence[int], shape: Shape) -> Iterator[str]:
-    """For a route of indices, with no diagonals."""
+    """The name of each move, such as "east", along a route of indices that has no diagonals."""
     _, rows, columns = shape
-    names = {(m[0] * rows + m[1]) * columns + m[2]: name_of(m) for m in STRAIGHT.within(shape)}
-    return map(names.__getitem__, map(int.__sub__, route[1:], route))
+    name_for_offset = {}
+    for move in STRAIGHT.within(shape):
+        down, south, east = move
+        name_for_offset[(down * rows + south) * columns + east] = name_of(move)
+    # With map(), no Python code runs for each cell, and a route can have millions.
+    offsets = map(int.__sub__, route[1:], route)
+    return map(name_for_offset.__getitem__, offsets)
 
 
-def legs(route: Sequence[int], shape: Shape) -> Iterator[str]:
-    return (f"{name} {sum(1 for _ in moves)}" for name, moves in groupby(move_names(route, shape)))
+def straight_runs(route: Sequence[int], shape: Shape) -> Iterator[str]:
+    """Each run of equal moves as its name and length, such as "east 4"."""
+    for name, moves in groupby(move_names(route, shape)):
+        length = sum(1 for _ in moves)
+        yield f"{name} {length}"
 
 
-def listed(before: str, items: Iterable[str], after: str) -> Iterator[str]:
-    """One line, in pieces."""
+def comma_separated(prefix: str, items: Iterable[str], suffix: str) -> Iterator[str]:
+    """`prefix + ", ".join(items) + suffix`, in chunks. A short list is a single chunk."""
     items = iter(items)
-    text = before + ", ".join(islice(items, AT_ONCE))
-    while more := ", ".join(islice(items, AT_ONCE)):
-        yield text
-        text = f", {more}"
-    yield text + after
+    chunk = prefix + ", ".join(islice(items, ITEMS_PER_CHUNK))
+    while following := ", ".join(islice(items, ITEMS_PER_CHUNK)):
+        yield chunk
+        chunk = ", " + following
+    yield chunk + suffix
 
 
 def printable(text: str) -> str:
-    """Escape what a terminal would obey or could not show, such as in a file's name."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    """Escape the characters that a terminal would obey or could not show, as in a file's name."""
+    return "".join(char if char.isprintable() else ascii(char).strip("'") for char in text)

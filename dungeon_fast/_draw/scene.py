@@ -1,4 +1,4 @@
-"""What the pictures of a grid show, in the terminal and as SVG."""
+"""What a picture of a grid shows. The terminal's drawing and the SVG both start from a Scene."""
 
 from __future__ import annotations
 
@@ -9,41 +9,66 @@ from .._base.plain import letters_of
 from .._base.shape import Shape
 from .answers import format_answer
 
-SHADES = 8  # of a terrain's costs
-_REACHED = ord("*")  # among the letters: an open cell that a trapped start can get to
+SHADES = 8  # the number of colours for a terrain's costs
+REACHED = "*"  # the letter for an open cell that a trapped start can reach
+
+# Beyond these sizes, cells would be too small to see and an SVG would take megabytes.
+_MAX_LEVELS = 64
+_MAX_SIDE = 256
+_MAX_CELLS = 1 << 16
 
 
 def is_drawable(shape: Shape) -> bool:
-    """Cell by cell. Beyond this, cells would be specks and a file would take megabytes."""
+    """Whether a grid is small enough to be drawn cell by cell."""
     levels, rows, columns = shape
-    return levels <= 64 and max(rows, columns) <= 256 and levels * rows * columns <= 1 << 16
+    return (
+        levels <= _MAX_LEVELS
+        and max(rows, columns) <= _MAX_SIDE
+        and levels * rows * columns <= _MAX_CELLS
+    )
 
 
-def size_of(shape: Shape) -> str:
+def format_shape(shape: Shape) -> str:
     return " x ".join(map(str, shape))
 
 
 class Scene:
-    """Cells are given by their indices."""
+    """A grid with its starts, exits and route, all given as indices of cells.
+
+    `mask` has a byte for each cell: 1 for open and 0 for rock. `ends` is (starts, exits). `route`
+    holds uint32 indices, and is empty if there is no route.
+    """
 
     def __init__(
         self, shape: Shape, mask: bytes, ends: tuple[Sequence[int], Sequence[int]], route: bytes
     ) -> None:
-        self.shape, self.mask, (self.starts, self.exits) = shape, mask, ends
-        self.route = memoryview(route).cast("I")  # empty if there is none
+        self.shape = shape
+        self.mask = mask
+        self.starts, self.exits = ends
+        self.route = memoryview(route).cast("I")
+
+        # The caller may set the rest before drawing.
+        # The answer in the title. An empty route gives -1 minutes, which reads "Trapped!".
         self.verdict = format_answer(len(self.route) - 1) if self.starts else "No start"
-        self.minutes: Sequence[int] = ()  # if it is trapped: positive where the start can get to
-        self.shades = b""  # for each cell of a terrain, from 0 for the cheapest
-        self.cost_range = 1.0, 1.0
+        # For a trapped start: a number for each cell, positive if the start can reach it.
+        self.minutes: Sequence[int] = ()
+        # For a terrain: each cell's shade, from 0 for the lowest cost to SHADES - 1 for the
+        # highest, and those two costs.
+        self.shades = b""
+        self.cost_range = (1.0, 1.0)
 
     @cached_property
     def letters(self) -> str:
+        """A letter for each cell: one of "#.SE", or REACHED."""
         letters = letters_of(self.mask, self.starts, self.exits)
+        reached = ord(REACHED)
         for index, minutes in enumerate(self.minutes):
-            letters[index] = _REACHED if minutes > 0 else letters[index]
+            if minutes > 0:
+                letters[index] = reached
         return letters.decode()
 
     def level(self, level: int) -> list[str]:
+        """The letters of one level, as a string for each row."""
         _, rows, columns = self.shape
-        starts = range(level * rows * columns, (level + 1) * rows * columns, columns)
-        return [self.letters[at : at + columns] for at in starts]
+        row_starts = range(level * rows * columns, (level + 1) * rows * columns, columns)
+        return [self.letters[start : start + columns] for start in row_starts]

@@ -1,189 +1,288 @@
-"""Draws a dungeon as SVG. Nothing that a user wrote, such as a file name, goes into it."""
+"""Draws a grid as SVG, under a title and above a legend.
+
+A small grid gets a panel for each level, drawn cell by cell. A large one is seen from above, as
+one embedded PNG. No text from the user, such as a file name, goes in, so nothing needs escaping.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
+from math import ceil
 
 from .._base.shape import Cell, cell_at
-from .raster import DEAREST, FLOOR, ROCK, from_above
-from .scene import Scene, is_drawable, size_of
+from .raster import COSTLIEST, FLOOR, ROCK, png_from_above
+from .scene import REACHED, Scene, format_shape, is_drawable
 
-_REACHED, _INK = "#9fd3f0", "#1f2937"
-_ROUTE, _START, _EXIT, _STAIRS = "#e8710a", "#15803d", "#c81e1e", "#6d28d9"
-_MARGIN, _HEADING, _LABEL, _LEGEND, _ENTRY = 16, 28, 22, 30, 76  # pixels
-_NARROWEST, _ROOMY, _WIDEST = 340, 960, 1600
-# A large grid is seen from above. These keep its file under 1 MB.
-_MOST_PIXELS, _MOST_POINTS, _MOST_BADGES = 768, 12000, 16
-_MOST_SIGNS = 1500  # where a route changes levels
+_TEXT_COLOUR = "#1f2937"
+_REACHED_COLOUR = "#9fd3f0"
+_ROUTE_COLOUR = "#e8710a"
+_STAIRS_COLOUR = "#6d28d9"
+_END_COLOURS = {"S": "#15803d", "E": "#c81e1e"}
 
-# Signs fill a cell of side 1 around the origin.
-_DOWN = f'<path d="M-.42-.34H.42L0 .42Z" fill="{_STAIRS}"/>'
-_UP = f'<path d="M-.42 .34H.42L0-.42Z" fill="{_STAIRS}"/>'
-_LANDING = f'<circle r=".27" fill="#fff" stroke="{_STAIRS}" stroke-width=".14"/>'
+# The layout, in pixels.
+_MARGIN = 16
+_TITLE_HEIGHT = 28
+_LABEL_HEIGHT = 22
+_LEGEND_HEIGHT = 30
+_LEGEND_ENTRY_WIDTH = 76  # at least; a long caption gets more
+_CHARACTER_WIDTH = 7  # an estimate, since the viewer chooses the font
+_SYMBOL_SIZE = 16  # in the legend, and the least for a badge in a panel
+_MIN_PICTURE_WIDTH = 340  # room for the title and the legend
+_COMFORTABLE_WIDTH = 960  # panels fill this width before they wrap
+_MAX_WIDTH = 1600
+_ASPECT_RATIO = 1.6  # of all panels together, if the two widths above allow it
+_MIN_PANEL_WIDTH = 52  # room for the label
+_PANEL_ROW_GAP = 6
+_MIN_IMAGE_SIDE = 24  # in the view from above, as are the next two
+_BADGE_SIZE_FROM_ABOVE = 20
+_ROUTE_WIDTH_FROM_ABOVE = 2.5
+
+_ROUTE_WIDTH = 0.3  # in cells
+
+# These keep a file under 1 MB.
+_MAX_IMAGE_SIDE = 768
+_MAX_ROUTE_POINTS = 12000
+_MAX_BADGES = 16
+_MAX_MARKED_SEGMENTS = 1500  # later changes of level get no symbols
+
+# A symbol fills a square of side 1, centred on the origin.
+_DOWN = f'<path d="M-.42-.34H.42L0 .42Z" fill="{_STAIRS_COLOUR}"/>'
+_UP = f'<path d="M-.42 .34H.42L0-.42Z" fill="{_STAIRS_COLOUR}"/>'
+_ARRIVAL = f'<circle r=".27" fill="#fff" stroke="{_STAIRS_COLOUR}" stroke-width=".14"/>'
 
 
 def draw_svg(scene: Scene) -> str:
-    parts, width, height = (_draw_levels if is_drawable(scene.shape) else _draw_from_above)(scene)
-    title = f"{size_of(scene.shape)}: {scene.verdict}"
+    if is_drawable(scene.shape):
+        elements, width, height = _draw_levels(scene)
+    else:
+        elements, width, height = _draw_from_above(scene)
+    title = f"{format_shape(scene.shape)}: {scene.verdict}"
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
             f' viewBox="0 0 {width} {height}" style="max-width:100%;height:auto"'
-            f' font-family="sans-serif" font-size="12" fill="{_INK}" role="img">',
+            f' font-family="sans-serif" font-size="12" fill="{_TEXT_COLOUR}" role="img">',
             f"<title>{title}</title>",
             f'<rect width="{width}" height="{height}" fill="#fff"/>',
-            f'<text x="{_MARGIN}" y="{_HEADING - 2}" font-size="14" font-weight="bold">'
+            f'<text x="{_MARGIN}" y="{_TITLE_HEIGHT - 2}" font-size="14" font-weight="bold">'
             f"{title}</text>",
-            *parts,
+            *elements,
             "</svg>\n",
         ]
     )
 
 
 def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
+    """A panel for each level. Returns the elements, and the picture's width and height."""
     levels, rows, columns = scene.shape
-    side = max(5, min(32, 300 // max(rows, columns)), min(10, 1000 // max(rows, columns)))
-    step_x, step_y = max(columns * side, 52) + _MARGIN, rows * side + _LABEL + 6
-    across = round((1.6 * levels * step_y / step_x) ** 0.5)  # a little wider than high
-    across = max(1, min(max(across, _ROOMY // step_x), levels, _WIDEST // step_x))
+    cell_size = _cell_size(max(rows, columns))
+    panel_width = max(columns * cell_size, _MIN_PANEL_WIDTH) + _MARGIN
+    panel_height = _LABEL_HEIGHT + rows * cell_size + _PANEL_ROW_GAP
+    panels_per_row = _panels_per_row(levels, panel_width, panel_height)
 
     route = [cell_at(index, scene.shape) for index in scene.route]
-    marks = _route_marks(route, levels)
-    parts = []
+    route_elements = _route_by_level(route, levels)
+    elements = []
     for level in range(levels):
-        x = _MARGIN + level % across * step_x
-        y = _HEADING + _LABEL + level // across * step_y
-        lines = scene.level(level)
-        parts += [
+        panel_row, panel_column = divmod(level, panels_per_row)
+        x = _MARGIN + panel_column * panel_width
+        y = _TITLE_HEIGHT + _LABEL_HEIGHT + panel_row * panel_height
+        letters = scene.level(level)
+        elements += [
             f'<text x="{x}" y="{y - 5}">level {level}</text>',
-            f'<g transform="translate({x} {y}) scale({side})">',
+            f'<g transform="translate({x} {y}) scale({cell_size})">',  # the unit is now a cell
             f'<rect width="{columns}" height="{rows}" fill="{FLOOR}" stroke="{ROCK}"'
-            f' stroke-width="{1 / side:.3f}"/>',
-            _ground(scene, level) + _area(lines, "*", _REACHED),
-            '<g transform="translate(.5 .5)">',
-            *marks[level],
-            *_ends(lines, max(1, 16 / side)),
+            f' stroke-width="{1 / cell_size:.3f}"/>',
+            _background(scene, level) + _filled_cells(letters, REACHED, _REACHED_COLOUR),
+            '<g transform="translate(.5 .5)">',  # whole numbers are now the centres of cells
+            *route_elements[level],
+            *_starts_and_exits(letters, badge_scale=max(1, _SYMBOL_SIZE / cell_size)),
             "</g></g>",
         ]
-    bottom = _HEADING + -(-levels // across) * step_y
-    parts += _legend(scene, route, bottom + _LEGEND // 2)
-    narrowest = _NARROWEST + 3 * _ENTRY * bool(scene.shades)
-    return parts, max(narrowest, _MARGIN + across * step_x), bottom + _LEGEND + 4
+
+    bottom = _TITLE_HEIGHT + ceil(levels / panels_per_row) * panel_height
+    changes_level = len({level for level, _, _ in route}) > 1
+    elements += _legend(scene, bottom + _LEGEND_HEIGHT // 2, with_stairs=changes_level)
+    min_width = _MIN_PICTURE_WIDTH
+    if scene.shades:
+        min_width += 3 * _LEGEND_ENTRY_WIDTH  # room for the two costs, whose captions can be long
+    width = max(min_width, _MARGIN + panels_per_row * panel_width)
+    return elements, width, bottom + _LEGEND_HEIGHT + 4
 
 
-def _ground(scene: Scene, level: int) -> str:
-    _, rows, columns = scene.shape
+def _cell_size(longest_side: int) -> int:
+    """Pixels for a cell, from 5 to 32. A panel grows only as its cells become hard to see."""
+    in_small_panel = min(32, 300 // longest_side)
+    in_large_panel = min(10, 1000 // longest_side)
+    return max(5, in_small_panel, in_large_panel)
+
+
+def _panels_per_row(levels: int, panel_width: int, panel_height: int) -> int:
+    for_aspect_ratio = round((_ASPECT_RATIO * levels * panel_height / panel_width) ** 0.5)
+    wanted = max(for_aspect_ratio, _COMFORTABLE_WIDTH // panel_width)
+    allowed = min(levels, _MAX_WIDTH // panel_width)
+    return max(1, min(wanted, allowed))
+
+
+def _background(scene: Scene, level: int) -> str:
+    """A level's rock. A terrain's is an image with a pixel for each cell, to show costs too."""
     if not scene.shades:
-        return _area(scene.level(level), "#", ROCK)
+        return _filled_cells(scene.level(level), "#", ROCK)
+    _, rows, columns = scene.shape
     cells = slice(level * rows * columns, (level + 1) * rows * columns)
-    pixels = from_above(scene.mask[cells], scene.shades[cells], (1, rows, columns), _MOST_PIXELS)
-    return _image(pixels, columns, rows)
+    png = png_from_above(
+        scene.mask[cells], scene.shades[cells], (1, rows, columns), _MAX_IMAGE_SIDE
+    )
+    return _image(png, columns, rows)
 
 
-def _image(pixels: str, width: int, height: int) -> str:
+def _starts_and_exits(letters: list[str], badge_scale: float) -> list[str]:
+    """A badge for each, or just coloured cells if so many badges would hide the level."""
+    ends = []
+    for row, line in enumerate(letters):
+        for match in re.finditer("[SE]", line):
+            ends.append((match[0], match.start(), row))
+    if len(ends) > _MAX_BADGES:
+        starts = _filled_cells(letters, "S", _END_COLOURS["S"])
+        exits = _filled_cells(letters, "E", _END_COLOURS["E"])
+        return [_placed(starts + exits, -0.5, -0.5)]  # back from the cells' centres to corners
+    return [_placed(_badge(letter), column, row, badge_scale) for letter, column, row in ends]
+
+
+def _route_by_level(route: list[Cell], levels: int) -> list[list[str]]:
+    """For each level: the route's lines on it, then symbols where the route leaves and arrives."""
+    elements: list[list[str]] = [[] for _ in range(levels)]
+    # A segment is a part of the route that stays on one level.
+    segments = [list(cells) for _, cells in groupby(route, key=lambda cell: cell[0])]
+    for segment in segments:
+        if len(segment) > 1:
+            level, _, _ = segment[0]
+            points = ((column, row) for _, row, column in segment)
+            elements[level].append(_route_line(points, _ROUTE_WIDTH))
+
+    for segment, following in pairwise(segments[:_MAX_MARKED_SEGMENTS]):
+        level, row, column = segment[-1]
+        next_level, next_row, next_column = following[0]
+        if segment[-1] != route[0]:  # the start's badge would cover the symbol
+            stairs = _DOWN if next_level > level else _UP
+            elements[level].append(_placed(stairs, column, row))
+        # A lone cell straight above or below gets the next stairs, or the exit's badge, instead.
+        if len(following) > 1 or (next_row, next_column) != (row, column):
+            elements[next_level].append(_placed(_ARRIVAL, next_column, next_row))
+    return elements
+
+
+def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
+    """All levels as one image. Returns the elements, and the picture's width and height."""
+    levels, rows, columns = scene.shape
+    top = _TITLE_HEIGHT + _LABEL_HEIGHT + 4
+    longest_side = max(rows, columns)
+    width = max(_MIN_IMAGE_SIDE, _MAX_IMAGE_SIDE * columns // longest_side)
+    height = max(_MIN_IMAGE_SIDE, _MAX_IMAGE_SIDE * rows // longest_side)
+
+    def centre_of(index: int) -> tuple[int, int]:
+        _, row, column = cell_at(index, scene.shape)
+        return round((column + 0.5) * width / columns), round((row + 0.5) * height / rows)
+
+    def badges(letter: str, indices: Sequence[int]) -> list[str]:
+        centres = map(centre_of, indices[:_MAX_BADGES])
+        return [_placed(_badge(letter), x, y, _BADGE_SIZE_FROM_ABOVE) for x, y in centres]
+
+    if scene.route:
+        # Of several starts and exits, only the two that the route joins get badges.
+        starts: Sequence[int] = [scene.route[0]]
+        exits: Sequence[int] = [scene.route[-1]]
+        stride = len(scene.route) // _MAX_ROUTE_POINTS + 1
+        sampled_route = [*scene.route[::stride], scene.route[-1]]
+        line = _route_line(map(centre_of, sampled_route), _ROUTE_WIDTH_FROM_ABOVE)
+    else:
+        starts = scene.starts
+        exits = scene.exits
+        line = ""
+
+    note = "All levels from above: the darker, the more rock." if levels > 1 else ""
+    png = png_from_above(scene.mask, scene.shades, scene.shape, _MAX_IMAGE_SIDE)
+    bottom = top + height
+    elements = [
+        f'<text x="{_MARGIN}" y="{top - 9}">{note}</text>',
+        f'<g transform="translate({_MARGIN} {top})">',
+        _image(png, width, height),
+        line,
+        *badges("S", starts),
+        *badges("E", exits),
+        "</g>",
+        *_legend(scene, bottom + _LEGEND_HEIGHT // 2 + 4, with_stairs=False),
+    ]
+    return elements, max(width + 2 * _MARGIN, _MIN_PICTURE_WIDTH), bottom + _LEGEND_HEIGHT + 8
+
+
+def _legend(scene: Scene, y: int, *, with_stairs: bool) -> list[str]:
+    """One line of symbols and captions, centred on the height `y`."""
+    entries = []
+    if any(scene.minutes):
+        entries.append((_swatch(_REACHED_COLOUR), "reachable"))
+    elif scene.route:
+        entries.append((_route_line([(-0.5, 0), (0.5, 0)], _ROUTE_WIDTH), "route"))
+        if with_stairs:
+            entries += [(_DOWN, "down"), (_UP, "up"), (_ARRIVAL, "arrives")]
+    if scene.shades:
+        lowest, highest = scene.cost_range
+        entries.append((_swatch(FLOOR), f"cost {lowest:.2g}"))
+        entries.append((_swatch(COSTLIEST), f"cost {highest:.2g}"))
+
+    gap = 5  # pixels before and after a caption
+    elements = []
+    x = _MARGIN
+    for symbol, caption in entries:
+        icon = _placed(symbol, x + _SYMBOL_SIZE // 2, y, _SYMBOL_SIZE)
+        caption_x = x + _SYMBOL_SIZE + gap
+        elements.append(f'{icon}<text x="{caption_x}" y="{y + 4}">{caption}</text>')
+        caption_end = caption_x + _CHARACTER_WIDTH * len(caption)
+        x = max(x + _LEGEND_ENTRY_WIDTH, caption_end + gap)
+    return elements
+
+
+def _image(uri: str, width: int, height: int) -> str:
     return (
         f'<image width="{width}" height="{height}" preserveAspectRatio="none"'
-        f' image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="{pixels}"/>'
+        f' image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="{uri}"/>'
     )
 
 
-def _area(lines: list[str], letter: str, colour: str) -> str:
-    runs = "".join(
+def _filled_cells(letters: list[str], letter: str, colour: str) -> str:
+    """One path over all cells that hold `letter`, with a rectangle for each run within a row."""
+    rectangles = "".join(
         f"M{run.start()} {row}h{len(run[0])}v1h-{len(run[0])}z"
-        for row, line in enumerate(lines)
+        for row, line in enumerate(letters)
         for run in re.finditer(f"[{letter}]+", line)
     )
-    return runs and f'<path d="{runs}" fill="{colour}" shape-rendering="crispEdges"/>'
+    if not rectangles:
+        return ""
+    return f'<path d="{rectangles}" fill="{colour}" shape-rendering="crispEdges"/>'
 
 
-def _line(points: Iterable[Sequence[float]], width: float) -> str:
+def _route_line(points: Iterable[Sequence[float]], width: float) -> str:
+    coordinates = " ".join(f"{x:g},{y:g}" for x, y in points)
     return (
-        f'<polyline points="{" ".join(f"{x:g},{y:g}" for x, y in points)}" fill="none"'
-        f' stroke="{_ROUTE}" stroke-width="{width}" stroke-linejoin="round"/>'
+        f'<polyline points="{coordinates}" fill="none"'
+        f' stroke="{_ROUTE_COLOUR}" stroke-width="{width}" stroke-linejoin="round"/>'
     )
 
 
-def _placed(sign: str, x: float, y: float, scale: float = 1) -> str:
-    return f'<g transform="translate({x:g} {y:g}) scale({scale:.3g})">{sign}</g>'
+def _placed(symbol: str, x: float, y: float, scale: float = 1) -> str:
+    return f'<g transform="translate({x:g} {y:g}) scale({scale:.3g})">{symbol}</g>'
 
 
 def _badge(letter: str) -> str:
+    """The symbol for a start or an exit: "S" or "E" on a disc."""
     return (
-        f'<circle r=".44" fill="{_START if letter == "S" else _EXIT}"/><text y="6"'
+        f'<circle r=".44" fill="{_END_COLOURS[letter]}"/><text y="6"'
         ' transform="scale(.036)" font-size="17" font-weight="bold" text-anchor="middle"'
         f' fill="#fff">{letter}</text>'
     )
 
 
-def _ends(lines: list[str], scale: float) -> list[str]:
-    """Badges, or plain areas where there are so many that badges would hide the level."""
-    ends = [(end, row) for row, line in enumerate(lines) for end in re.finditer("[SE]", line)]
-    if len(ends) > _MOST_BADGES:
-        return [_placed(_area(lines, "S", _START) + _area(lines, "E", _EXIT), -0.5, -0.5)]
-    return [_placed(_badge(end[0]), end.start(), row, scale) for end, row in ends]
-
-
-def _route_marks(route: list[Cell], levels: int) -> list[list[str]]:
-    """For each level: the route's stretches on it, then the signs where it comes and goes."""
-    marks: list[list[str]] = [[] for _ in range(levels)]
-    stretches = [list(cells) for _, cells in groupby(route, lambda cell: cell[0])]
-    for stretch in stretches:
-        if len(stretch) > 1:
-            marks[stretch[0][0]].append(_line(((x, y) for _, y, x in stretch), 0.3))
-    for stretch, following in pairwise(stretches[:_MOST_SIGNS]):
-        (level, row, column), next_level = stretch[-1], following[0][0]
-        if stretch[-1] != route[0]:  # the start's badge would cover it
-            marks[level].append(_placed(_DOWN if next_level > level else _UP, column, row))
-        if len(following) > 1 or following[0][1:] != (row, column):
-            marks[next_level].append(_placed(_LANDING, following[0][2], following[0][1]))
-    return marks
-
-
 def _swatch(colour: str) -> str:
     return f'<path d="M-.4-.4h.8v.8h-.8z" fill="{colour}"/>'
-
-
-def _legend(scene: Scene, route: list[Cell], y: int) -> list[str]:
-    entries = []
-    if any(scene.minutes):
-        entries = [(_swatch(_REACHED), "reachable")]
-    elif scene.route:
-        entries = [(_line([(-0.5, 0), (0.5, 0)], 0.3), "route")]
-        if len({cell[0] for cell in route}) > 1:
-            entries += [(_DOWN, "down"), (_UP, "up"), (_LANDING, "arrives")]
-    if scene.shades:
-        costs = zip((FLOOR, DEAREST), scene.cost_range, strict=True)
-        entries += [(_swatch(colour), f"cost {cost:.2g}") for colour, cost in costs]
-    widths = (max(_ENTRY, 7 * len(meaning) + 26) for _, meaning in entries)
-    return [
-        _placed(sign, x + 8, y, 16) + f'<text x="{x + 21}" y="{y + 4}">{meaning}</text>'
-        for x, (sign, meaning) in zip(accumulate(widths, initial=_MARGIN), entries, strict=False)
-    ]
-
-
-def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
-    """For a large grid: its rock as pixels, and a sample of the route."""
-    levels, rows, columns = scene.shape
-    top = _HEADING + _LABEL + 4
-    width, height = (max(24, _MOST_PIXELS * n // max(rows, columns)) for n in (columns, rows))
-
-    def point(index: int) -> tuple[int, int]:
-        _, row, column = cell_at(index, scene.shape)
-        return round((column + 0.5) * width / columns), round((row + 0.5) * height / rows)
-
-    sample = [*scene.route[:: len(scene.route) // _MOST_POINTS + 1], *scene.route[-1:]]
-    starts, exits = (sample[:1], sample[-1:]) if sample else (scene.starts, scene.exits)
-    note = "All levels from above: the darker, the more rock." * (levels > 1)
-    parts = [
-        f'<text x="{_MARGIN}" y="{top - 9}">{note}</text>',
-        f'<g transform="translate({_MARGIN} {top})">',
-        _image(from_above(scene.mask, scene.shades, scene.shape, _MOST_PIXELS), width, height),
-        _line(map(point, sample), 2.5) if sample else "",
-        *(_placed(_badge("S"), *point(index), 20) for index in starts[:_MOST_BADGES]),
-        *(_placed(_badge("E"), *point(index), 20) for index in exits[:_MOST_BADGES]),
-        "</g>",
-        *_legend(scene, [], top + height + _LEGEND // 2 + 4),
-    ]
-    return parts, max(width + 2 * _MARGIN, _NARROWEST), top + height + _LEGEND + 8

@@ -1,4 +1,7 @@
-"""Draws a dungeon for the terminal, in ASCII; colour only adds to it."""
+"""Draws a dungeon for --show: one panel for each level, side by side, then a legend.
+
+The drawing is ASCII and is complete without colour.
+"""
 
 from __future__ import annotations
 
@@ -6,59 +9,96 @@ from itertools import groupby
 
 from .._base.shape import Shape, cell_at
 from .answers import move_names
-from .scene import Scene, is_drawable, size_of
+from .scene import REACHED, Scene, format_shape, is_drawable
 
-_MARKS = {"north": "^", "south": "v", "west": "<", "east": ">", "up": "U", "down": "D"}
-_LANDING = "o"
-_LEGEND = {"^v<>": "route", "U": "up", "D": "down", _LANDING: "arrives", "*": "reachable"}
-_COLOURS = {"#": "2", "S": "1;32", "E": "1;31", "*": "36"}
-_COLOURS |= dict.fromkeys("^v<>", "1;33") | dict.fromkeys("UD" + _LANDING, "1;35")
-_GUTTER = "   "
-_WIDEST_SPACED = 12  # columns; spaces make cells square, but halve the levels in a line
+_MOVE_MARKS = {"north": "^", "south": "v", "west": "<", "east": ">", "up": "U", "down": "D"}
+_ARROWS = "^v<>"
+_ARRIVAL = "o"  # where the route arrives from another level
+_LEGEND = {_ARROWS: "route", "U": "up", "D": "down", _ARRIVAL: "arrives", REACHED: "reachable"}
+_ANSI_STYLES = {
+    "#": "2",  # dim
+    "S": "1;32",  # bold green
+    "E": "1;31",  # bold red
+    REACHED: "36",  # cyan
+    **dict.fromkeys(_ARROWS, "1;33"),  # bold yellow
+    **dict.fromkeys(("U", "D", _ARRIVAL), "1;35"),  # bold magenta
+}
+_GUTTER = "   "  # between panels, and between the legend's entries
+# A space between cells makes them look square, but only half as many panels fit in a line.
+_MAX_SPACED_COLUMNS = 12
+
+_Marks = list[list[list[str]]]  # the character for each cell, by level, row and column
 
 
-def excuse(shape: Shape, width: int) -> str:
-    """The line that stands in for a dungeon that is too large, if it is."""
+def too_large_notice(shape: Shape, width: int) -> str | None:
+    """The line to print in place of the drawing, or None if that fits in `width` characters."""
+    _, _, columns = shape
     if not is_drawable(shape):
-        return f"({size_of(shape)} is too large to draw)\n"
-    return f"({size_of(shape)} is too large to draw in {width} columns)\n" * (shape[2] > width)
+        return f"({format_shape(shape)} is too large to draw)\n"
+    if columns > width:
+        return f"({format_shape(shape)} is too large to draw in {width} columns)\n"
+    return None
 
 
-def draw_text(scene: Scene, width: int, in_colour: bool) -> str:
+def draw_text(scene: Scene, width: int, *, in_colour: bool) -> str:
     levels, rows, columns = scene.shape
-    cells = [[list(row) for row in scene.level(level)] for level in range(levels)]
-    _mark_route(cells, scene)
-    gap = " " if columns <= _WIDEST_SPACED and 2 * columns <= width else ""
-    panel = max(len(gap.join("." * columns)), len(f"level {levels - 1}"))
-    across = max(1, (width + len(_GUTTER)) // (panel + len(_GUTTER)))
+    marks = [[list(row) for row in scene.level(level)] for level in range(levels)]
+    _mark_route(marks, scene)
+
+    is_spaced = columns <= _MAX_SPACED_COLUMNS and 2 * columns <= width
+    gap = " " if is_spaced else ""
+    row_width = columns + (columns - 1) * len(gap)
+    panel_width = max(row_width, len(f"level {levels - 1}"))
+    panels_per_line = max(1, (width + len(_GUTTER)) // (panel_width + len(_GUTTER)))
+
     lines = []
-    for first in range(0, levels, across):
-        band = range(first, min(first + across, levels))
-        lines.append(_GUTTER.join(f"level {level}".ljust(panel) for level in band).rstrip())
+    for first in range(0, levels, panels_per_line):
+        shown = range(first, min(first + panels_per_line, levels))
+        lines.append(_side_by_side([f"level {level}" for level in shown], panel_width))
         for row in range(rows):
-            line = _GUTTER.join(gap.join(cells[level][row]).ljust(panel) for level in band).rstrip()
+            line = _side_by_side([gap.join(marks[level][row]) for level in shown], panel_width)
             lines.append(_coloured(line) if in_colour else line)
         lines.append("")
-
-    used = {mark for level in cells for row in level for mark in row}
-    legend: list[str] = []
-    for marks, meaning in _LEGEND.items():
-        if used.intersection(marks):
-            entry = f"{marks} {meaning}"
-            fits = legend and len(legend[-1] + _GUTTER + entry) <= width
-            legend.append(legend.pop() + _GUTTER + entry if fits else entry)
-    return "\n".join([*lines, *legend, ""])
+    lines += _legend(marks, width)
+    return "\n".join(lines) + "\n"
 
 
-def _mark_route(cells: list[list[list[str]]], scene: Scene) -> None:
-    """A cell shows the move that leaves it, or that the route arrives there from another level."""
+def _mark_route(marks: _Marks, scene: Scene) -> None:
+    """Mark each cell between the start and the exit with the move that leaves it.
+
+    Where the route stops going up or down, the cell gets the mark of arrival instead.
+    """
     moves = list(move_names(scene.route, scene.shape))
-    for index, before, move in zip(scene.route[1:], moves, moves[1:], strict=False):
+    for index, entering, leaving in zip(scene.route[1:], moves, moves[1:], strict=False):
         level, row, column = cell_at(index, scene.shape)
-        has_landed = before in ("up", "down") and move != before
-        cells[level][row][column] = _LANDING if has_landed else _MARKS[move]
+        if entering in ("up", "down") and leaving != entering:
+            marks[level][row][column] = _ARRIVAL
+        else:
+            marks[level][row][column] = _MOVE_MARKS[leaving]
+
+
+def _side_by_side(texts: list[str], panel_width: int) -> str:
+    return _GUTTER.join([text.ljust(panel_width) for text in texts]).rstrip()
+
+
+def _legend(marks: _Marks, width: int) -> list[str]:
+    """Lines that explain only the marks in use, wrapped to `width`."""
+    used = {mark for level in marks for row in level for mark in row}
+    lines: list[str] = []
+    for symbols, meaning in _LEGEND.items():
+        if used.isdisjoint(symbols):
+            continue
+        entry = f"{symbols} {meaning}"
+        if lines and len(lines[-1] + _GUTTER + entry) <= width:
+            lines[-1] += _GUTTER + entry
+        else:
+            lines.append(entry)
+    return lines
 
 
 def _coloured(line: str) -> str:
-    runs = ((colour, "".join(run)) for colour, run in groupby(line, _COLOURS.get))
-    return "".join(f"\x1b[{colour}m{run}\x1b[0m" if colour else run for colour, run in runs)
+    parts = []
+    for style, characters in groupby(line, _ANSI_STYLES.get):
+        text = "".join(characters)
+        parts.append(text if style is None else f"\x1b[{style}m{text}\x1b[0m")
+    return "".join(parts)
