@@ -1,4 +1,9 @@
-"""What follows from whole fields of minutes. It is the same code on every backend."""
+"""`Dungeon.directions` and `Dungeon.farthest_pair`, which are computed from distance fields.
+
+A distance field holds each cell's minutes from the nearest source, or -1 for rock and for cells
+that cannot be reached. The backend supplies the fields. The rest is NumPy, so every backend gives
+the same results.
+"""
 
 from __future__ import annotations
 
@@ -9,67 +14,142 @@ from typing import Any
 from .._base.moves import Move, Moves
 from .checks.extra import NDArray, np
 
-_UNBOUNDED = 2**31 - 1
+_NO_MATCH = -2  # equal to no value in a distance field
+_POSITION_RANGE = 2**31  # more than any position in an array of cells
+_NEVER_CENTRAL = 2**31 - 1  # more than any distance
 
 
 def directions(to_exit: NDArray[np.int32], moves: Moves) -> NDArray[np.int8]:
-    """Each cell's least move to a cell that is a minute nearer. The field has -1 for no way."""
-    table = moves.within(to_exit.shape)
-    chosen, nearer = np.zeros(to_exit.shape, np.uint8), np.where(to_exit > 0, to_exit - 1, -2)
+    """Each cell's first move towards an exit, given the distance field from the exits.
 
-    def moved(move: Move, by: Move) -> tuple[slice, ...]:
-        """The cells from which `move` stays inside, shifted `by`."""
-        ends = zip(to_exit.shape, move, by, strict=True)
-        return tuple(slice((step < 0) + k, side - (step > 0) + k) for side, step, k in ends)
+    Of the legal moves to a cell that is one minute nearer, the first in the table of moves is
+    chosen, as in a route. An exit, and a cell that reaches none, gets all zeros.
+    """
+    shape = to_exit.shape
+    stay = (0,) * to_exit.ndim
+    # In reverse, so that the preferred move has the highest number.
+    options = [stay, *reversed(moves.within(shape))]
+    chosen = np.zeros(shape, np.uint8)  # for each cell, a position in `options`
+    one_nearer = np.where(to_exit > 0, to_exit - 1, _NO_MATCH)
 
-    for number, move in enumerate(reversed(table), 1):
-        cells = moved(move, (0,) * len(move))
-        is_right = to_exit[moved(move, move)] == nearer[cells]
-        for part in set(moves.needs(move)) - {move}:  # such a cell has a way if it is open
-            is_right &= to_exit[moved(move, part)] >= 0
-        np.maximum(chosen[cells], is_right * np.uint8(number), out=chosen[cells])
-    return np.array([(0,) * to_exit.ndim, *reversed(table)], np.int8).take(chosen, axis=0)
+    for number, move in enumerate(options[1:], 1):
+        origins = _shifted_origins(shape, move, stay)
+        targets = _shifted_origins(shape, move, move)
+        is_good = to_exit[targets] == one_nearer[origins]
+        # A diagonal may need the cells beside it to be open. An open one would be connected to
+        # the origin, and so would have a distance: the field can stand in for the mask.
+        for corner in moves.needs(move):
+            if corner != move:
+                is_good &= to_exit[_shifted_origins(shape, move, corner)] >= 0
+        # This is `chosen[origins][is_good] = number`, without its slow branch for each cell.
+        np.maximum(chosen[origins], is_good * np.uint8(number), out=chosen[origins])
+    return np.array(options, np.int8).take(chosen, axis=0)
+
+
+def _shifted_origins(shape: tuple[int, ...], move: Move, shift: Move) -> tuple[slice, ...]:
+    """Slices for the cells from which `move` stays inside the grid, displaced by `shift`."""
+    slices = []
+    for side, step, offset in zip(shape, move, shift, strict=True):
+        first = 1 if step < 0 else 0
+        end = side - 1 if step > 0 else side
+        slices.append(slice(first + offset, end + offset))
+    return tuple(slices)
 
 
 def farthest_pair(
     labels: NDArray[np.int32], field_from: Callable[[Any], NDArray[np.int32]]
 ) -> tuple[int, int, int] | None:
-    """Two indices and their minutes, by bounding each cell's minutes to its farthest.
+    """The indices of two connected cells that are farthest apart, and their distance.
 
-    A cell is a candidate while it might end a longer route than the best so far. Both ends of such
-    a route are candidates, so a field bounds it by the way to the field's source plus the way from
-    there to the farthest candidate. Sources take turns: the likeliest candidate, to raise the best,
-    and the most central cell, to lower the bounds. One field serves a source in every region.
+    `labels` numbers the regions from 1, with 0 for rock. `field_from(indices)` returns the
+    distance field from those sources. The result is None if all is rock.
+
+    This finds the graph's diameter with, as a rule, far fewer searches than one from each cell.
+    It keeps the best pair so far, and a bound `upper` for each cell, with this invariant:
+
+        if d(v, w) > best, then d(v, w) <= upper[v] and d(v, w) <= upper[w].
+
+    A cell with upper > best is a candidate. Both ends of any better pair are candidates, so the
+    best pair is exact once none is left. At first, `upper` is the size of the region less one.
+    A search from a source s then lowers it in two ways, which both keep the invariant:
+
+    - d(v, w) <= d(s, v) + d(s, w), and w is a candidate. So upper[v] need be no more than d(s, v)
+      plus the distance from s to the farthest candidate.
+    - The best pair now takes account of all distances from s, so upper[s] can be 0.
+
+    The choice of sources affects only the speed. They alternate between the cell with the highest
+    `upper`, which is likely to improve the best pair, and the most central cell, which lowers the
+    bounds most. The former is always a candidate and then ceases to be one, so the loop ends.
+    Regions are not connected to each other, so a single search serves one source in each.
     """
+    # The open cells, sorted by region. `lower` and `upper` are parallel to this array.
     cells = np.flatnonzero(labels).astype(np.int64, copy=False)
+    if len(cells) == 0:
+        return None
     cells = cells[np.argsort(labels.take(cells), kind="stable")]
-    sizes = np.bincount(labels.take(cells))[1:]
-    lower, upper = np.zeros(len(cells), np.int64), np.repeat(sizes - 1, sizes)
-    best = (int(cells[0]), int(cells[0]), 0) if len(cells) else None
+    region_sizes = np.bincount(labels.take(cells))[1:]
+    upper = np.repeat(region_sizes - 1, region_sizes)
+    # A lower bound on each cell's distance to its farthest cell. It is least for central cells.
+    lower = np.zeros(len(cells), np.int64)
+    best_ends = (int(cells[0]), int(cells[0]))
+    best_minutes = 0
+
     for turn in count():
-        if not best or not (is_candidate := upper > best[2]).any():
+        is_candidate = upper > best_minutes
+        if not is_candidate.any():
             break
-        is_live = np.logical_or.reduceat(is_candidate, np.cumsum(sizes) - sizes)
-        kept, sizes = np.repeat(is_live, sizes), sizes[is_live]
-        cells, lower, upper, is_candidate = (a[kept] for a in (cells, lower, upper, is_candidate))
-        firsts = np.cumsum(sizes) - sizes
-        sources = _first_of_most(-lower if turn % 2 else upper, firsts)
+
+        # Drop the regions that have no candidate left.
+        has_candidate = np.logical_or.reduceat(is_candidate, _region_starts(region_sizes))
+        is_kept = np.repeat(has_candidate, region_sizes)
+        cells = cells[is_kept]
+        lower = lower[is_kept]
+        upper = upper[is_kept]
+        is_candidate = is_candidate[is_kept]
+        region_sizes = region_sizes[has_candidate]
+        region_starts = _region_starts(region_sizes)
+
+        if turn % 2 == 0:
+            sources = _argmax_by_region(upper, region_starts)
+        else:
+            sources = _argmax_by_region(-lower, region_starts)
         minutes = field_from(cells[sources]).take(cells).astype(np.int64)
-        if minutes[far := int(minutes.argmax())] > best[2]:
-            ends = cells[sources[firsts.searchsorted(far, "right") - 1]], cells[far]
-            best = int(min(ends)), int(max(ends)), int(minutes[far])
-        farthest, reach = (
-            np.repeat(np.maximum.reduceat(some, firsts), sizes)
-            for some in (minutes, minutes * is_candidate)
-        )
-        lower = np.maximum(lower, np.maximum(minutes, farthest - minutes))
-        upper = np.minimum(upper, minutes + reach)
-        lower[sources], upper[sources] = _UNBOUNDED, 0
-    return best
+
+        farthest = int(minutes.argmax())
+        if minutes[farthest] > best_minutes:
+            region = region_starts.searchsorted(farthest, "right") - 1
+            best_ends = (int(cells[sources[region]]), int(cells[farthest]))
+            best_minutes = int(minutes[farthest])
+
+        to_farthest_cell = _region_maximum(minutes, region_starts, region_sizes)
+        lower = np.maximum(lower, np.maximum(minutes, to_farthest_cell - minutes))
+        candidate_minutes = minutes * is_candidate  # 0 for the others; quicker than np.where
+        to_farthest_candidate = _region_maximum(candidate_minutes, region_starts, region_sizes)
+        upper = np.minimum(upper, minutes + to_farthest_candidate)
+        # A second search from the same source would tell nothing new.
+        lower[sources] = _NEVER_CENTRAL
+        upper[sources] = 0
+    return min(best_ends), max(best_ends), best_minutes
 
 
-def _first_of_most(scores: NDArray[np.int64], firsts: NDArray[Any]) -> NDArray[np.int64]:
-    """The position of the highest score in each stretch that begins at one of `firsts`."""
-    ranks = scores * 2**31 + (_UNBOUNDED - np.arange(len(scores)))
-    found: NDArray[np.int64] = _UNBOUNDED - np.maximum.reduceat(ranks, firsts) % 2**31
-    return found
+def _region_starts(sizes: NDArray[Any]) -> NDArray[Any]:
+    """Where each region begins in an array that is sorted by region."""
+    starts: NDArray[Any] = np.cumsum(sizes) - sizes
+    return starts
+
+
+def _region_maximum(
+    values: NDArray[np.int64], starts: NDArray[Any], sizes: NDArray[Any]
+) -> NDArray[np.int64]:
+    """For each cell, the highest value in its region."""
+    return np.repeat(np.maximum.reduceat(values, starts), sizes)
+
+
+def _argmax_by_region(scores: NDArray[np.int64], starts: NDArray[Any]) -> NDArray[np.int64]:
+    """For each region, the position of its first highest score."""
+    # NumPy has no argmax over segments, so each position is packed into the bits below its score.
+    # Positions are counted backwards, so that the first wins a tie.
+    last = _POSITION_RANGE - 1
+    packed = scores * _POSITION_RANGE + (last - np.arange(len(scores)))
+    positions: NDArray[np.int64] = last - np.maximum.reduceat(packed, starts) % _POSITION_RANGE
+    return positions
