@@ -1,4 +1,7 @@
-"""Makes arrays of what users pass for them, and checks `passable` and `out`."""
+"""Converts array-like arguments to NumPy arrays, and checks `passable` and `out`.
+
+Ctrl-C cannot interrupt a NumPy call, so a pass over a large array is made in slabs: see slabs().
+"""
 
 from __future__ import annotations
 
@@ -13,85 +16,121 @@ from .cells import PLAIN_TYPES
 from .extra import NDArray, np
 
 PLAIN_TYPES.update({np.ndarray, *(np.dtype(code).type for code in np.typecodes["AllInteger"])})
-STEP = 1 << 22  # cells in one call of NumPy, which Ctrl-C cannot interrupt
-_SCALARS = int, float, complex, str, bytes, type(None), np.generic
-_MOST_AXES = 8
+STEP = 1 << 22  # about the most cells to process in one NumPy call
+_SCALAR_TYPES = (int, float, complex, str, bytes, type(None), np.generic)
+_MAX_AXES = 8  # also ends the descent into a list that contains itself
 
 
 def as_array(value: Any, name: str) -> NDArray[Any]:
-    """A plain array, or a masked one if any part of `value` was."""
+    """An ndarray, or a masked array if any part of `value` was masked. `name` is for errors."""
     if type(value) is np.ndarray:
         return value
     if isinstance(value, (list, tuple)):
         return _from_lists(value, name)
     if hasattr(value, "__dlpack__") and not hasattr(value, "__array__"):
         return np.from_dlpack(value)
-    array = np.asanyarray(value)
-    return array if is_masked(array) else np.asarray(array)
+    array: NDArray[Any] = np.asanyarray(value)
+    if is_masked(array):
+        return array
+    return np.asarray(array)  # other subclasses, such as np.matrix, index differently
 
 
 def is_masked(array: NDArray[Any]) -> bool:
+    # The first test spares ordinary arrays the import of numpy.ma, which is slow.
     return type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray)
 
 
 def _from_lists(items: Any, name: str) -> NDArray[Any]:
-    """numpy.array would drop the masks of the items, and not every NumPy refuses ragged ones."""
-    ragged = ValueError(f"{name} is ragged; give all its rows the same length")
-    leaves = items
-    for _ in range(_MOST_AXES):
-        kinds = set(map(type, leaves))
-        if all(issubclass(kind, _SCALARS) for kind in kinds):
-            array = np.array(items)
-            are_whole = bool(kinds) and all(issubclass(kind, (int, np.integer)) for kind in kinds)
-            # NumPy makes floats of signed and unsigned 64-bit integers together.
-            return np.array(items, object) if are_whole and array.dtype.kind == "f" else array
-        if not all(issubclass(kind, (list, tuple)) for kind in kinds):
-            parts = [as_array(item, name) for item in items]
-            if len({part.shape for part in parts}) > 1:
-                raise ragged
-            return np.ma.stack(parts) if any(map(is_masked, parts)) else np.array(parts)
-        if len(set(map(len, leaves))) > 1:
-            raise ragged
-        leaves = list(chain.from_iterable(leaves))
-    raise ValueError(f"{name} has more than {_MOST_AXES} axes")
+    """Convert nested lists or tuples, after checking them one depth at a time.
+
+    np.array alone would drop the masks of masked items, and older versions accept ragged lists.
+    """
+    at_depth = items
+    for _ in range(_MAX_AXES):
+        types = set(map(type, at_depth))
+        if all(issubclass(item_type, _SCALAR_TYPES) for item_type in types):
+            return _from_scalars(items, types)
+        if not all(issubclass(item_type, (list, tuple)) for item_type in types):
+            return _from_array_likes(items, name)
+        if len(set(map(len, at_depth))) > 1:
+            raise _ragged_error(name)
+        at_depth = list(chain.from_iterable(at_depth))
+    raise ValueError(f"{name} has more than {_MAX_AXES} axes")
+
+
+def _from_scalars(items: Any, types: set[type]) -> NDArray[Any]:
+    """Convert rectangular nested lists whose innermost items have these `types`."""
+    array = np.array(items)
+    if array.dtype.kind != "f" or not types:
+        return array
+    if all(issubclass(item_type, (int, np.integer)) for item_type in types):
+        # NumPy turns a mix of int64 and uint64 into floats. As objects, they stay integers.
+        return np.array(items, object)
+    return array
+
+
+def _from_array_likes(items: Any, name: str) -> NDArray[Any]:
+    """Convert each item by itself, and stack the results with their masks."""
+    parts = [as_array(item, name) for item in items]
+    if len({part.shape for part in parts}) > 1:
+        raise _ragged_error(name)
+    return np.ma.stack(parts) if any(map(is_masked, parts)) else np.array(parts)
+
+
+def _ragged_error(name: str) -> ValueError:
+    return ValueError(f"{name} is ragged; give all its rows the same length")
 
 
 def slabs(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
-    """Cuts an array into parts of about STEP cells, across the first axis that is long enough."""
+    """Indices that cut an array of this shape, along one axis, into slabs of about STEP cells."""
     size = prod(shape)
-    axis = next((k for k, side in enumerate(shape) if side * STEP >= size), shape.index(max(shape)))
-    step = max(1, STEP * shape[axis] // max(size, 1))
-    for first in range(0, shape[axis] if size else 0, step):
-        yield (slice(None),) * axis + (slice(first, first + step),)
+    axis = _axis_to_cut(shape, size)
+    if size == 0:
+        return
+    thickness = max(1, STEP * shape[axis] // size)
+    earlier_axes = (slice(None),) * axis
+    for first in range(0, shape[axis], thickness):
+        yield (*earlier_axes, slice(first, first + thickness))
 
 
-def _distinct(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
-    """In slabs, without what broadcasting repeats."""
-    array = array[tuple(slice(None if stride else 1) for stride in array.strides)]
-    return (array[part] for part in slabs(array.shape))
+def _axis_to_cut(shape: tuple[int, ...], size: int) -> int:
+    """The first axis whose cross-section has at most STEP cells, or failing that the longest."""
+    for axis, side in enumerate(shape):
+        if size <= side * STEP:
+            return axis
+    return shape.index(max(shape))
+
+
+def _stored_values(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """The array in slabs. A broadcast axis only repeats its values, so it is cut to length 1."""
+    without_repeats = tuple(slice(1) if stride == 0 else slice(None) for stride in array.strides)
+    array = array[without_repeats]
+    return (array[slab] for slab in slabs(array.shape))
 
 
 def is_binary(array: NDArray[Any]) -> bool:
-    return all(((part == 0) | (part == 1)).all() for part in _distinct(array))
+    """Whether every value is 0 or 1."""
+    return all(((slab == 0) | (slab == 1)).all() for slab in _stored_values(array))
 
 
 def checked_passable(passable: Any, is_stack: bool = False) -> NDArray[Any]:
-    """One grid or a stack of them, non-zero for open."""
+    """One grid, or a stack of grids, as an array that is non-zero for open. Masked means rock."""
     cells = as_array(passable, "passable")
     if is_masked(cells):
         cells = np.ma.filled(cells, 0)
-    shape, kind = cells.shape[is_stack:], cells.dtype.kind
-    if kind not in "biuf" and cells.size:
-        raise _not_a_mask(cells)
-    if len(shape) not in (2, 3):
-        each = "N, " * is_stack
-        forms = f"({each}levels, rows, columns) or ({each}rows, columns)"
+    grid_shape = cells.shape[1:] if is_stack else cells.shape
+    kind = cells.dtype.kind
+    if kind not in "biuf" and cells.size > 0:  # bool, signed, unsigned or float
+        raise _not_a_mask_error(cells)
+    if len(grid_shape) not in (2, 3):
+        stack_axis = "N, " if is_stack else ""
+        forms = f"({stack_axis}levels, rows, columns) or ({stack_axis}rows, columns)"
         raise ValueError(f"passable has the shape {cells.shape}; reshape it to {forms}")
-    if not 0 < prod(shape) <= MAX_CELLS:
+    if not 0 < prod(grid_shape) <= MAX_CELLS:
         raise ValueError(f"passable has the shape {cells.shape}; a dungeon has 1 to 2^30 cells")
     if kind == "f" and not is_binary(cells):
-        raise _not_a_mask(cells)
-    if kind == "i" and any(part.min() < 0 for part in _distinct(cells)):
+        raise _not_a_mask_error(cells)
+    if kind == "i" and any(slab.min() < 0 for slab in _stored_values(cells)):
         warn(
             "passable has negative values, which count as open, as all but 0 do;"
             " pass passable > 0 if they are walls, or else passable != 0"
@@ -99,57 +138,70 @@ def checked_passable(passable: Any, is_stack: bool = False) -> NDArray[Any]:
     return cells
 
 
-def _not_a_mask(cells: NDArray[Any]) -> TypeError:
-    fixes = {"U": "passable != '#'", "S": "passable != b'#'"}
-    fix = _comparison_for(cells) if cells.dtype.kind == "f" else fixes.get(cells.dtype.kind)
-    text_hint = "; for text with line ends, use parse_text" * (cells.dtype.kind in fixes)
+def _not_a_mask_error(cells: NDArray[Any]) -> TypeError:
+    """An error that suggests how to make a mask of these values."""
+    kind = cells.dtype.kind
+    if kind == "f":
+        fix = _suggest_comparison(cells)
+    elif kind == "U":
+        fix = "passable != '#'; for text with line ends, use parse_text"
+    elif kind == "S":
+        fix = "passable != b'#'; for text with line ends, use parse_text"
+    else:
+        fix = "passable != 0"
     return TypeError(
         f"passable must be bool or integer, or all 0 and 1, not {cells.dtype};"
-        f" compare it first, as in {fix or 'passable != 0'}{text_hint}"
+        f" compare it first, as in {fix}"
     )
 
 
-def _comparison_for(cells: NDArray[Any]) -> str:
-    """One that leaves some of these floats open and makes rock of the others."""
-    least, most, are_finite = np.inf, -np.inf, True
-    for part in _distinct(cells):
-        finite = part[np.isfinite(part)]
-        least, most = finite.min(initial=least), finite.max(initial=most)
-        are_finite &= finite.size == part.size
-    has_both_signs = least <= 0 < most
-    if not are_finite:
-        return "np.isfinite(passable)" + " & (passable > 0)" * bool(has_both_signs)
-    if has_both_signs or least == most:
+def _suggest_comparison(cells: NDArray[Any]) -> str:
+    """An expression that, if possible, makes some of these floats open and the others rock."""
+    lowest = np.inf
+    highest = -np.inf
+    all_finite = True
+    for slab in _stored_values(cells):
+        finite = slab[np.isfinite(slab)]
+        lowest = finite.min(initial=lowest)
+        highest = finite.max(initial=highest)
+        if finite.size < slab.size:
+            all_finite = False
+
+    zero_separates = lowest <= 0 < highest
+    if not all_finite:
+        if zero_separates:
+            return "np.isfinite(passable) & (passable > 0)"
+        return "np.isfinite(passable)"
+    if zero_separates or lowest == highest:
         return "passable > 0"
-    middle = least / 2 + most / 2
+    middle = lowest / 2 + highest / 2  # halved first, since the sum could overflow
     return f"passable > {middle:g}, or < if the larger values are walls"
 
 
 def as_mask(cells: NDArray[Any]) -> NDArray[Any]:
-    """C-ordered bytes, non-zero for open; the same memory if it is that already."""
+    """A byte for each cell, in C order and non-zero for open. It copies only if it must."""
     if cells.itemsize == 1 and cells.flags.c_contiguous:
         return cells
     return copied(cells, bool)
 
 
 def copied(cells: NDArray[Any], dtype: Any) -> NDArray[Any]:
-    """In C order."""
+    """A copy in C order, converted to `dtype`."""
     copy = np.empty(cells.shape, dtype)
-    for part in slabs(cells.shape):
-        copy[part] = cells[part]
+    for slab in slabs(cells.shape):
+        copy[slab] = cells[slab]
     return copy
 
 
 def checked_out(out: Any, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
-    """A new array if `out` is None."""
+    """An array that a backend can write to directly: `out`, or a new one if that is None."""
     if out is None:
         return np.empty(shape, dtype)
     fix = f"make it with numpy.empty({shape}, numpy.{dtype})"
     if not isinstance(out, np.ndarray):
         raise TypeError(f"out must be an array, not {type(out).__name__}; {fix}")
     if out.dtype != dtype:
-        demand = f"out must be {dtype} in native byte order"
-        raise TypeError(f"{demand}, not {out.dtype}; {fix}")
+        raise TypeError(f"out must be {dtype} in native byte order, not {out.dtype}; {fix}")
     if out.shape != shape:
         raise ValueError(f"out has the shape {out.shape}; {fix}")
     if not (out.flags.writeable and out.flags.c_contiguous and out.flags.aligned):
@@ -158,5 +210,5 @@ def checked_out(out: Any, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
 
 
 def view_of(mask: bytes, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    """Read-only for good."""
+    """A view that cannot be made writable, because bytes are immutable."""
     return np.frombuffer(mask, bool).reshape(shape)

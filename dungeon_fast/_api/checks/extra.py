@@ -1,4 +1,8 @@
-"""NumPy, which only arrays need. Whatever imports this module is imported on first use."""
+"""Imports NumPy, an optional extra, with an error that says how to get it.
+
+Text and the command work without NumPy. A module that imports this one must therefore be imported
+only where an array is first needed.
+"""
 
 try:
     import numpy as np

@@ -1,4 +1,7 @@
-"""Checks the keyword arguments that are plain numbers."""
+"""Checks the scalar keyword arguments: `connectivity`, `cut_corners`, `limit` and `fill`.
+
+Each check returns its argument in the form that a backend takes. None of them needs NumPy.
+"""
 
 from __future__ import annotations
 
@@ -11,10 +14,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_NO_LIMIT = "limit must be 0 or more, or None for no limit, not {}"
+_BAD_LIMIT = "limit must be 0 or more, or None for no limit, not {}"
+_INT32_MIN = -(2**31)
+_INT32_MAX = 2**31 - 1
 
 
 def _integer(value: Any, demand: str) -> int:
+    """`value` as an int, or a TypeError whose message begins with `demand`."""
     try:
         return index(value)
     except TypeError:
@@ -22,18 +28,26 @@ def _integer(value: Any, demand: str) -> int:
 
 
 def real(value: Any, demand: str) -> float:
+    """`value` as a float, or a TypeError whose message begins with `demand`."""
+    # float() alone would also accept a string, or an array of one element.
     if not hasattr(value, "__float__") or getattr(value, "shape", ()) != ():
         raise TypeError(f"{demand}, not {type(value).__name__}")
     return float(value)
 
 
 def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
+    """The moves in a grid with 2 or 3 `axes`. A connectivity of None means no diagonals."""
     if connectivity is None and cut_corners is False:
         return STRAIGHT
-    if getattr(cut_corners, "ndim", 0) or cut_corners not in (False, True):
+    is_array = getattr(cut_corners, "ndim", 0) != 0  # `in` would compare its elements
+    if is_array or cut_corners not in (False, True):
         raise TypeError(f"cut_corners must be True or False, not {cut_corners!r}")
-    known, demand = CONNECTIVITIES[axes], "connectivity must be an integer or None"
-    connectivity = min(known) if connectivity is None else _integer(connectivity, demand)
+
+    known = CONNECTIVITIES[axes]
+    if connectivity is None:
+        connectivity = min(known)
+    else:
+        connectivity = _integer(connectivity, "connectivity must be an integer or None")
     if connectivity not in known:
         choices = ", ".join(map(str, known))
         raise ValueError(
@@ -44,21 +58,28 @@ def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
 
 
 def whole_limit(limit: Any) -> int:
-    limit = MAX_CELLS if limit is None else _integer(limit, "limit must be an integer or None")
-    if limit < 0:
-        raise ValueError(_NO_LIMIT.format(limit))
-    return int(min(limit, MAX_CELLS))
+    """A Dungeon's limit. No route takes MAX_CELLS minutes, so that value means no limit."""
+    if limit is None:
+        return MAX_CELLS
+    minutes = _integer(limit, "limit must be an integer or None")
+    if minutes < 0:
+        raise ValueError(_BAD_LIMIT.format(minutes))
+    return min(minutes, MAX_CELLS)
 
 
 def real_limit(limit: Any) -> float:
-    limit = float("inf") if limit is None else real(limit, "limit must be a number or None")
-    if not limit >= 0:
-        raise ValueError(_NO_LIMIT.format(limit))
-    return float(limit)
+    """A Terrain's limit, which is infinite if there is none."""
+    if limit is None:
+        return float("inf")
+    minutes = real(limit, "limit must be a number or None")
+    if not minutes >= 0:  # unlike `minutes < 0`, this also refuses NaN
+        raise ValueError(_BAD_LIMIT.format(minutes))
+    return minutes
 
 
 def whole_fill(fill: Any) -> int:
+    """The value for unreached cells in an int32 array of distances."""
     number = _integer(fill, "fill must be an integer, such as 2**31 - 1")
-    if not -(2**31) <= number < 2**31:
+    if not _INT32_MIN <= number <= _INT32_MAX:
         raise ValueError(f"fill must fit an int32, so at most 2**31 - 1, not {number}")
     return number
