@@ -92,7 +92,7 @@ def test_strict():
         (["--threads", "many"], b"0 or more"),
         (["--svg"], b"expected one argument"),
         (["--svg", ""], b"needs a directory"),
-        (["--js"], b"unrecognized"),
+        (["--js"], b"unrecognized arguments: --js"),
         (["--\x1b[31m\nred"], b"unrecognized arguments: --\\x1b[31m\\nred"),
     ],
 )
@@ -108,7 +108,9 @@ def test_help_fits_a_screen_and_its_example_works(monkeypatch):
     lines = run("--help").stdout.decode().splitlines()
     assert len(lines) < 24
     assert max(map(len, lines)) < 80
-    command, *printed = lines[lines.index("example:") + 1 :][:3]
+    example = lines.index("example:")
+    command, *printed = lines[example + 1 : example + 4]
+    assert len(printed) == 2
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     output = subprocess.check_output(command, shell=True, text=True)
     assert output.splitlines() == [line.strip() for line in printed]
@@ -119,16 +121,20 @@ def test_json_records_and_routes():
     rng = np.random.default_rng(5)
     cases = [scattered(rng, tuple(rng.integers(2, 7, 3))) for _ in range(40)]
     text = b"".join(as_text(*case) for case in cases)
-    plain, routed = (
-        run(*flags, stdin=text).stdout for flags in (["--json"], ["--json", "--route"])
-    )
+    plain = run("--json", stdin=text).stdout
+    routed = run("--json", "--route", stdin=text).stdout
+    assert b'"route": null' in routed
+    assert b'"route": [[' in routed
     records = zip(cases, plain.splitlines(), routed.splitlines(), strict=True)
     for number, ((mask, start, exit), short, long) in enumerate(records, 1):
         route = oracle.route(mask, [start], [exit])
-        minutes = route and len(route) - 1
-        expected = {"file": "-", "dungeon": number, "shape": [*mask.shape], "minutes": minutes}
+        expected = {"file": "-", "dungeon": number, "shape": [*mask.shape], "minutes": None}
+        cells = None
+        if route is not None:
+            expected["minutes"] = len(route) - 1
+            cells = [list(cell) for cell in route]
         assert json.loads(short) == expected
-        assert json.loads(long) == expected | {"route": route and list(map(list, route))}
+        assert json.loads(long) == expected | {"route": cells}
 
 
 def test_route_in_words():
@@ -175,19 +181,25 @@ def test_a_file_name_that_is_not_utf_8():
 @pytest.mark.parametrize("flags", [["--show", "--route"], ["--json", "--route", "--strict"]])
 def test_every_flag_works_without_numpy(flags, sample):
     printed = run_program("command_without_numpy", sample, "--svg", "out", *flags)
-    assert printed.splitlines()[:-1] == run(sample, *flags).stdout.decode().splitlines()
+    with_numpy = run(sample, *flags)
+    assert (with_numpy.returncode, with_numpy.stderr) == (0, b"")
+    *output, _imported_modules = printed.splitlines()
+    assert output == with_numpy.stdout.decode().splitlines()
     assert len(os.listdir("out")) == 2
 
 
 def test_a_plain_run_imports_nothing_slow(sample):
     imported = set(run_program("command_without_numpy", sample).splitlines()[-1].split())
     assert "dungeon_fast._text.reader" in imported
-    assert not imported & {"argparse", "json", "re", "threading", "tqdm", "typing"}
+    slow = {"argparse", "dataclasses", "enum", "json", "re", "threading", "tqdm", "typing"}
+    assert not imported & slow
 
 
 def test_a_long_route_comes_whole():
+    """It is printed in several chunks, whose joins must not show."""
     mask, start, exit = snake((1, 20001, 3))
-    text, minutes = as_text(mask, start, exit), int(mask.sum()) - 1
+    text = as_text(mask, start, exit)
+    minutes = int(mask.sum()) - 1
     legs = run("--route", stdin=text).stdout.decode().splitlines()[1].split(", ")
     assert legs == (["east 2", "south 2", "west 2", "south 2"] * 5001)[:20001]
     route = json.loads(run("--route", "--json", stdin=text).stdout)["route"]

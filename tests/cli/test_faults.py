@@ -43,12 +43,17 @@ def test_a_picture_that_cannot_be_written_keeps_its_answer():
     assert done.stderr == b"taken/1-stdin-0001.svg: Not a directory\n"
 
 
-@pytest.mark.parametrize(("descriptor", "start"), [(0, b"<stdin>: "), (1, b"dungeon-fast: ")])
+@pytest.mark.parametrize(
+    ("descriptor", "message"),
+    [
+        (0, b"<stdin>: Bad file descriptor\n"),
+        (1, b"dungeon-fast: cannot write the output: Bad file descriptor\n"),
+    ],
+)
 @needs_posix
-def test_a_closed_standard_stream(descriptor, start):
+def test_a_closed_standard_stream(descriptor, message):
     done = run(stdin=SAMPLE, preexec_fn=lambda: os.close(descriptor))
-    assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
-    assert done.stderr.startswith(start)
+    assert (done.returncode, done.stderr) == (1, message)
 
 
 def test_a_closed_pipe_ends_it_quietly():
@@ -62,11 +67,14 @@ def test_a_closed_pipe_ends_it_quietly():
 @pytest.mark.usefixtures("backend")
 def test_input_that_arrives_a_byte_at_a_time():
     """Each answer comes before the next header does, and `0 0 0` needs no end of file."""
-    ends = {SAMPLE.index(b"1 3 3"): b"Escaped in 11 minute(s).\n", len(SAMPLE) - 6: b"Trapped!\n"}
+    answer_due_at = {
+        SAMPLE.index(b"1 3 3"): b"Escaped in 11 minute(s).\n",
+        SAMPLE.index(b"0 0 0"): b"Trapped!\n",
+    }
     with subprocess.Popen(COMMAND, bufsize=0, **PIPES) as process:
         for at in range(len(SAMPLE)):
-            if at in ends:
-                assert process.stdout.readline() == ends[at]
+            if at in answer_due_at:
+                assert process.stdout.readline() == answer_due_at[at]
             process.stdin.write(SAMPLE[at : at + 1])
             time.sleep(0.001)
         assert (process.wait(60), process.stderr.read()) == (0, b"")
@@ -84,8 +92,9 @@ def test_a_file_that_shrinks():
 
 @needs_posix
 def test_ctrl_c_ends_it_quietly():
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
-    with subprocess.Popen(COMMAND, bufsize=0, preexec_fn=heed, **PIPES) as process:
+    # If the tests run as a background job, the command would inherit an ignored SIGINT.
+    restore_sigint = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(COMMAND, bufsize=0, preexec_fn=restore_sigint, **PIPES) as process:
         process.stdin.write(b"1 1 2\nSE\n\n")
         assert process.stdout.readline() == ANSWER
         process.send_signal(signal.SIGINT)

@@ -24,6 +24,7 @@ def run_capped(text, *flags, cap=1024 * MB):
         os.remove("big.in")
 
 
+BINARY = "the input is binary data, not text"
 ABSURD = {
     "past 2^30 cells": (lambda: b"1025 1024 1024\nSE\n", "limit of 2^30"),
     "a 50,000-digit number": (lambda: b"1 1 " + b"9" * 50_000 + b"\nSE\n", "limit of 2^30"),
@@ -31,8 +32,8 @@ ABSURD = {
     "a claim of one row": (lambda: b"1 1 1073741824\nS.E\n", "the row has 3 cells"),
     "a claim of many levels": (lambda: b"1073741824 1 1\nS\n\nE\n", "the input ends after 2"),
     "a 100 MB row": (lambda: b"1 2 3\nS" + b"." * 100 * MB + b"\n", "far more cells"),
-    "100 MB of junk": (lambda: bytes(range(255, -1, -1)) * (100 * MB // 256), "text"),
-    "100 MB of zeros": (lambda: bytes(100 * MB), "text"),
+    "100 MB of junk": (lambda: bytes(range(255, -1, -1)) * (100 * MB // 256), BINARY),
+    "100 MB of zeros": (lambda: bytes(100 * MB), BINARY),
 }
 
 
@@ -40,6 +41,8 @@ ABSURD = {
 @pytest.mark.parametrize("name", ABSURD)
 def test_absurd_input_is_one_short_line(name, before):
     make, cause = ABSURD[name]
+    if cause == BINARY and before:  # only the start of an input is checked for binary data
+        cause = "dungeon 3: expected a header or '0 0 0', found text that begins with"
     done = run_capped(before + make())
     assert (done.returncode, done.stdout) == (1, SAMPLE_OUTPUT if before else b"")
     (line,) = done.stderr.decode().splitlines()
@@ -68,7 +71,7 @@ def test_running_out_of_memory_is_one_line_after_the_answers(threads):
 
 
 def peak_of(pieces, *flags):
-    """The command's output and its peak in bytes, for pieces with a pause after each."""
+    """Pipe in the pieces, pausing after each. Returns the output and the peak memory in bytes."""
     command = [sys.executable, ROOT / "tests/programs/peak_of.py", *COMMAND, *flags]
     with open("out", "wb") as out:
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=out, stderr=out)
@@ -82,10 +85,13 @@ def peak_of(pieces, *flags):
 
 
 def tower(levels, level):
+    """Copies of one open level, with the start in the first cell and the exit in the last."""
     body = b"\n".join([level] * levels).replace(b".", b"S", 1)
     return body[:-2] + b"E\n"
 
 
+# Each of these returns the pieces to pipe in, the size of the same dungeon as plain text (0 if
+# negligible), and its minutes.
 def paused_tower():
     text = b"500000 4 4\n" + tower(500_000, b"....\n" * 4)
     return [text[: 5 * MB], text[5 * MB :]], len(text), 500_005
@@ -151,9 +157,11 @@ def test_a_long_route_needs_no_object_for_each_cell(flag):
     ids=["short rows", "later rows", "one row", "words", "no header"],
 )
 def test_a_wrong_row_is_refused_when_it_arrives(first, repeated, message):
+    """The broken pipe shows that the command ended without reading the rest."""
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen(COMMAND, **pipes) as process:
         with pytest.raises(BrokenPipeError):
             for piece in [first, *[repeated * 10_000] * 400]:
                 process.stdin.write(piece)
         assert message in process.stderr.read()
+        assert process.wait(60) == 1

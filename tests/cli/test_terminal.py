@@ -1,5 +1,6 @@
 """The command on a pseudo-terminal, seen through a terminal emulator."""
 
+import errno
 import os
 import re
 import select
@@ -14,15 +15,21 @@ import pytest
 from running import COMMAND, SAMPLE, SAMPLE_OUTPUT
 
 fcntl, termios = map(pytest.importorskip, ("fcntl", "termios"))
-FIRST, REST = SAMPLE[: SAMPLE.index(b"1 3 3")], SAMPLE[SAMPLE.index(b"1 3 3") :]
+FIRST = SAMPLE[: SAMPLE.index(b"1 3 3")]  # the first dungeon
+REST = SAMPLE.removeprefix(FIRST)
+CLOSING_LINE = b"0 0 0\n"
+PAST_THE_DELAY = 1.6  # seconds; a bar is due after one
 ANSWERS = SAMPLE_OUTPUT.decode().splitlines()
 
 
 class Terminal:
+    """Runs the command with its standard streams on a terminal, except those in `streams`."""
+
     def __init__(self, arguments, columns, streams):
         self.keyboard, device = os.openpty()
         fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 40, columns, 0, 0))
-        self.screen, self.raw = pyte.Screen(columns, 40), b""
+        self.screen = pyte.Screen(columns, 40)
+        self.raw = b""  # all output so far, with its escape sequences and erased text
         self.stream = pyte.ByteStream(self.screen)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), device) | streams
         self.process = subprocess.Popen([*COMMAND, *arguments], env=os.environ, **streams)
@@ -32,14 +39,16 @@ class Terminal:
         return "\n".join(map(str.rstrip, self.screen.display)).rstrip().splitlines()
 
     def watch(self, pattern=None):
-        """Until the screen shows `pattern`, or without one until the command has ended."""
+        """The screen's lines once they match `pattern`, or without one once the command ends."""
         deadline = time.monotonic() + 60
         while not (pattern and re.search(pattern, "\n".join(self.lines()))):
             assert time.monotonic() < deadline, self.lines()
             assert select.select([self.keyboard], [], [], 60)[0], self.lines()
             try:
                 data = os.read(self.keyboard, 4096)
-            except OSError:
+            except OSError as error:
+                if error.errno != errno.EIO:  # how Linux reports that the command has ended
+                    raise
                 data = b""
             if not data:
                 assert pattern is None, self.lines()
@@ -98,7 +107,9 @@ def test_typed_dungeons_are_answered_at_once(terminal):
 
 
 def test_a_short_run_shows_no_bar(terminal):
-    assert terminal("sample.in").watch() == ANSWERS
+    session = terminal("sample.in")
+    assert session.watch() == ANSWERS
+    assert b"B/s" not in session.raw  # the final screen would not show a bar that was erased
 
 
 def test_the_bar_never_mixes_into_the_answers(terminal):
@@ -124,7 +135,7 @@ def test_no_bar_unless_standard_error_is_a_terminal(terminal):
     session = terminal(stdin=subprocess.PIPE, stderr=subprocess.PIPE)
     session.pipe_in(FIRST)
     session.watch("Escaped")
-    time.sleep(1.6)
+    time.sleep(PAST_THE_DELAY)
     session.pipe_in(REST)
     assert session.watch() == ANSWERS
     assert session.process.stderr.read() == b""
@@ -136,9 +147,9 @@ def test_settings_of_tqdm_leave_only_the_answers(terminal, setting, monkeypatch)
     session = terminal(stdin=subprocess.PIPE)
     session.pipe_in(FIRST)
     session.watch("Escaped")
-    time.sleep(1.6)
-    session.pipe_in(REST[:-6])
+    time.sleep(PAST_THE_DELAY)
+    session.pipe_in(REST.removesuffix(CLOSING_LINE))
     session.watch("Trapped")
     time.sleep(0.5)
-    session.pipe_in(REST[-6:])
+    session.pipe_in(CLOSING_LINE)
     assert session.watch() == ANSWERS

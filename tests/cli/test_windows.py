@@ -14,10 +14,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 def test_wildcards_are_expanded_in_order():
     Path("b.in").write_bytes(SAMPLE)
     Path("a[1].in").write_bytes(b"SE")
-    first = b"Escaped in 1 minute(s).\n"
-    assert (
-        run("*.in").stdout == run("--threads=1", "a[1].?n", "b.in").stdout == first + SAMPLE_OUTPUT
-    )
+    expected = b"Escaped in 1 minute(s).\n" + SAMPLE_OUTPUT
+    assert run("*.in").stdout == expected
+    assert run("--threads=1", "a[1].?n", "b.in").stdout == expected
 
 
 def test_a_wildcard_that_matches_nothing_is_an_error():
@@ -44,4 +43,6 @@ def test_show_switches_the_consoles_colours_on():
     program = [sys.executable, ROOT / "tests/programs/console_mode.py", "mode", "--show", "a.in"]
     subprocess.run(program, creationflags=subprocess.CREATE_NO_WINDOW, check=True, timeout=120)
     assert Path("mode").read_text() == "False True"
-    assert b"\x1b" not in run("--show", "a.in").stdout
+    piped = run("--show", "a.in").stdout
+    assert piped.startswith(b"level 0")
+    assert b"\x1b" not in piped

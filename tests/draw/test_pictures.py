@@ -13,6 +13,7 @@ from running import SAMPLE, run
 from dungeon_fast import Dungeon, Terrain, parse_text
 
 SVG = "{http://www.w3.org/2000/svg}"
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 SHOWN = """\
 level 0     level 1     level 2
 S > > > v   # # # # #   # # # # #
@@ -45,13 +46,18 @@ def test_show_marks_what_a_trapped_start_reaches():
     assert lines[1:] == ["S * # . E   # * # . .", "", "* reachable", "Trapped!"]
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 200), (41, 41, 41)])
-def test_a_dungeon_too_large_to_show_is_still_answered(shape, monkeypatch):
+@pytest.mark.parametrize(
+    ("shape", "notice"),
+    [
+        ((1, 1, 200), "(1 x 1 x 200 is too large to draw in 80 columns)"),
+        ((41, 41, 41), "(41 x 41 x 41 is too large to draw)"),
+    ],
+)
+def test_a_dungeon_too_large_to_show_is_still_answered(shape, notice, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     text = as_text(np.ones(shape, bool), (0, 0, 0), (0, 0, -1))
-    note, answer = run("--show", stdin=text).stdout.decode().splitlines()
-    assert "too large to draw" in note
-    assert answer == f"Escaped in {shape[2] - 1} minute(s)."
+    lines = run("--show", stdin=text).stdout.decode().splitlines()
+    assert lines == [notice, f"Escaped in {shape[2] - 1} minute(s)."]
 
 
 def test_the_picture_holds_the_route():
@@ -90,21 +96,30 @@ PICTURES = {
 def test_pictures_are_well_formed_and_bounded(name):
     text = PICTURES[name]().to_svg()
     picture = ElementTree.fromstring(text)
+    assert picture.find(f"{SVG}g") is not None  # a blank picture would meet every bound
     assert len(text) < 1_000_000
     assert int(picture.get("width")) <= 1700
     assert int(picture.get("height")) <= 6000
 
 
 def brightness(grid):
-    """Of each pixel in the picture's one PNG."""
+    """The sum of red, green and blue for each pixel of the picture's one PNG."""
     (image,) = ElementTree.fromstring(grid.to_svg()).iter(f"{SVG}image")
-    png, chunks = base64.b64decode(image.get("href").partition(",")[2])[8:], {}
-    while png:
-        size, kind = struct.unpack(">I4s", png[:8])
-        chunks[kind], png = png[8 : 8 + size], png[12 + size :]
-    width, height = struct.unpack(">II", chunks[b"IHDR"][:8])
-    pixels = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, width + 1)
-    return np.frombuffer(chunks[b"PLTE"], np.uint8).reshape(-1, 3).sum(axis=1)[pixels[:, 1:]]
+    png = base64.b64decode(image.get("href").removeprefix("data:image/png;base64,"))
+    assert png.startswith(PNG_SIGNATURE)
+    rest = png.removeprefix(PNG_SIGNATURE)
+    chunks = {}
+    while rest:
+        size, kind = struct.unpack_from(">I4s", rest)
+        data, checksum = struct.unpack_from(f">{size}sI", rest, offset=8)
+        assert checksum == zlib.crc32(kind + data)
+        chunks[kind] = data
+        rest = rest[12 + size :]
+    width, height = struct.unpack_from(">II", chunks[b"IHDR"])
+    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, width + 1)
+    pixels = rows[:, 1:]  # each row begins with the number of its filter
+    palette = np.frombuffer(chunks[b"PLTE"], np.uint8).reshape(-1, 3)
+    return palette.sum(axis=1)[pixels]
 
 
 def test_a_large_map_shows_its_rock():
@@ -121,7 +136,8 @@ def test_a_large_volume_is_darker_where_more_is_rock():
 
 def test_dearer_ground_is_darker():
     terrain = Terrain(np.ones((1, 4), bool), (0, 0), (0, 3), costs=[[1, 2, 4, 8.5]])
-    assert (np.diff(brightness(terrain)[0].astype(int)) < 0).all()
+    first, second, third, fourth = brightness(terrain)[0]
+    assert first > second > third > fourth
     assert "Escaped in 14.5 minute(s)." in terrain.to_svg()
 
 
