@@ -1,8 +1,13 @@
-"""Plain text, in which a header alone tells where every cell is.
+r"""Plain text: the forms of a dungeon that can be read in place, and a reader for them in Python.
 
-A plain header is three sides with one space after each of the first two. What follows the
-third gives the form. LF or CRLF ends every row too, and a blank line stands between all levels
-or between none. A space means that the cells are packed: they follow with no gap, up to an LF.
+In plain text, the header alone tells where every cell is. The header is three numbers with single
+spaces between them. What follows the third number selects the form:
+
+    LF or CRLF   "2 1 2\nS.\n\n#E\n"   Every row has the same line end as the header. There is a
+                                       blank line between all levels, or between none.
+    a space      "2 1 2 S.#E\n"        The packed form: all the cells with no gap, then an LF.
+
+The compiled core reads only these forms. `_text` converts any other to the packed one.
 """
 
 from __future__ import annotations
@@ -16,41 +21,60 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 else:
-    T, Generic = None, {None: object}  # importing typing would slow the start
+    # Importing typing would slow start-up. With these stand-ins, `Generic[T]` is just `object`.
+    T = None
+    Generic = {T: object}
 
 CELLS = b"#.SEse"
 UPPER_CASE = bytes.maketrans(b"se", b"SE")
-CELLS_TO_DOTS = bytes.maketrans(b"#SEse", b".....")
+CELLS_TO_DOTS = bytes.maketrans(b"#SEse", b".....")  # leaves only the layout of a text
 CELLS_TO_MASK = bytes.maketrans(b"#.SE", b"\0\1\1\1")
 _MASK_TO_CELLS = bytes.maketrans(b"\0\1", b"#.")
-_LONGEST_SIDE = 10  # digits
+_MAX_SIDE_DIGITS = 10
+_MAX_HEADER_BYTES = 3 * _MAX_SIDE_DIGITS + len(b"  \r\n")
+_NO_LIMIT = 1 << 62
 
 
 class Run(Generic[T]):
-    """A result for each of some plain dungeons in a row, and what reading on needs to know."""
+    """What came of reading consecutive plain dungeons."""
 
     def __init__(self, results: list[T], end: int, lines: int, last_shape: Shape) -> None:
-        self.results, self.end, self.lines, self.last_shape = results, end, lines, last_shape
+        self.results = results  # one for each dungeon
+        self.end = end  # the offset in the text at which reading stopped
+        self.lines = lines  # how many line ends were passed
+        self.last_shape = last_shape  # for the message, if too many rows follow
 
 
 class Extent:
-    """Where a plain dungeon lies, if its header and the end of its first level tell the truth."""
+    """Where a dungeon lies in a text, provided that it is plain. Its rows are not checked."""
 
     __slots__ = ("between_levels", "body", "end", "level_size", "line_end", "shape")
 
     def __init__(self, text: bytes, body: int, shape: Shape, line_end: bytes) -> None:
-        levels, rows, columns = self.shape = shape
-        self.body, self.line_end = body, line_end  # the latter is empty for packed cells
-        self.level_size = rows * (columns + len(line_end))
-        is_spaced = levels > 1 and text.startswith(line_end, body + self.level_size)
-        self.between_levels = line_end * is_spaced
-        gaps = (levels - 1) * len(self.between_levels) + (not line_end)
-        self.end = body + levels * self.level_size + gaps
+        levels, rows, columns = shape
+        self.shape = shape
+        self.body = body  # the offset of the first cell
+        self.line_end = line_end  # empty in the packed form
+        self.level_size = rows * (columns + len(line_end))  # in bytes
+
+        # What follows the first level is taken to stand between all levels.
+        self.between_levels = b""
+        if levels > 1 and text.startswith(line_end, body + self.level_size):
+            self.between_levels = line_end
+
+        self.end = body + levels * self.level_size + (levels - 1) * len(self.between_levels)
+        if not line_end:
+            self.end += 1  # the LF after packed cells
 
 
 def side_of(word: bytes) -> int:
-    """What the core's table of sides holds for a word of a header: 0 unless it is a side."""
-    side = int(word) if word.isdigit() and len(word) <= _LONGEST_SIDE else 0
+    """The value of a word in a header, or 0 unless it is a valid side.
+
+    The core converts no number itself: it calls this, and caches the result.
+    """
+    if not word.isdigit() or len(word) > _MAX_SIDE_DIGITS:
+        return 0
+    side = int(word)
     return side if side <= MAX_CELLS else 0
 
 
@@ -59,14 +83,17 @@ def packed_header(shape: Shape) -> bytes:
 
 
 def extent_at(text: bytes, at: int) -> Extent | None:
-    """None unless a plain header begins at `at`."""
-    line, line_end, _ = text[at : at + 3 * _LONGEST_SIDE + 4].partition(b"\n")
+    """The extent of the dungeon whose header begins at `at`. None unless the header is plain."""
+    line, newline, _ = text[at : at + _MAX_HEADER_BYTES].partition(b"\n")
     words = line.split(b" ", 3)
-    if len(words) == 4:
-        line_end, body = b"", at + len(line) - len(words.pop())
-    elif len(words) == 3 and line_end:
-        line_end, body = b"\r\n" if line.endswith(b"\r") else b"\n", at + len(line) + 1
+    if len(words) == 4:  # the packed form
+        first_cells = words.pop()
+        body = at + len(line) - len(first_cells)
+        line_end = b""
+    elif len(words) == 3 and newline:
         words[2] = words[2].removesuffix(b"\r")
+        body = at + len(line) + 1
+        line_end = b"\r\n" if line.endswith(b"\r") else b"\n"
     else:
         return None
     levels, rows, columns = map(side_of, words)
@@ -76,49 +103,68 @@ def extent_at(text: bytes, at: int) -> Extent | None:
 
 
 def dotted_levels(shape: Shape, line_end: bytes, between_levels: bytes) -> bytes:
-    """What the levels look like when every cell is a dot."""
+    """The text of all the levels, with a dot for every cell."""
     levels, rows, columns = shape
-    return between_levels.join([(b"." * columns + line_end) * rows] * levels)
+    row = b"." * columns + line_end
+    return between_levels.join([row * rows] * levels)
 
 
 def extents(text: bytes, at: int, end: int) -> Iterator[Extent]:
-    """Leap from header to header. Each extent takes in the blank line after it, if any."""
-    while (extent := extent_at(text, at)) and extent.end <= end:
-        is_spaced = text.startswith(extent.line_end, extent.end, end)
-        at = extent.end = extent.end + len(extent.line_end) * is_spaced
+    """The extents of consecutive dungeons in `text[at:end]`, each with its last blank line."""
+    while True:
+        extent = extent_at(text, at)
+        if extent is None or extent.end > end:
+            return
+        if text.startswith(extent.line_end, extent.end, end):
+            extent.end += len(extent.line_end)
+        at = extent.end
         yield extent
 
 
 def plain_cells(text: bytes, extent: Extent) -> bytes | None:
-    """The cells in upper case, or None unless the dungeon is plain and has one start."""
+    """The cells in upper case. None unless the dungeon is plain and has exactly one start."""
     body = text[extent.body : extent.end]
-    model = dotted_levels(extent.shape, extent.line_end, extent.between_levels)
-    if not body.translate(CELLS_TO_DOTS).startswith(model + b"\n" * (not extent.line_end)):
+    expected = dotted_levels(extent.shape, extent.line_end, extent.between_levels)
+    if not extent.line_end:
+        expected += b"\n"
+    if not body.translate(CELLS_TO_DOTS).startswith(expected):
         return None
     cells = body.translate(UPPER_CASE, b"\r\n")
-    return cells if 0 <= cells.find(b"S") == cells.rfind(b"S") else None
+    start = cells.find(b"S")
+    if start < 0 or start != cells.rfind(b"S"):
+        return None
+    return cells
 
 
 def letters_of(mask: bytes, starts: Iterable[int], exits: Iterable[int]) -> bytearray:
+    """The letter of each cell. A cell that is both a start and an exit shows as a start."""
     letters = bytearray(mask.translate(_MASK_TO_CELLS))
-    for letter, ends in zip(b"ES", (exits, starts), strict=True):
-        for index in ends:
+    for letter, indices in ((ord("E"), exits), (ord("S"), starts)):
+        for index in indices:
             letters[index] = letter
     return letters
 
 
 def map_run(
-    take: Callable[[bytes, Shape], T], text: bytes, at: int, end: int, enough: int = 1 << 62
+    take: Callable[[bytes, Shape], T], text: bytes, at: int, end: int, enough: int = _NO_LIMIT
 ) -> Run[T]:
-    """Call `take(cells, shape)` for each plain dungeon that begins within `enough` bytes."""
-    run: Run[T] = Run([], at, 0, (0, 0, 0))
+    """Call `take(cells, shape)` for each dungeon in `text[at:end]`, and collect the results.
+
+    Stops at the first dungeon that is not plain, or once `enough` bytes have been read.
+    """
+    run: Run[T] = Run([], end=at, lines=0, last_shape=(0, 0, 0))
     try:
         for extent in extents(text, at, end):
-            if run.end - at >= enough or not (cells := plain_cells(text, extent)):
+            if run.end - at >= enough:
+                break
+            cells = plain_cells(text, extent)
+            if cells is None:
                 break
             run.results.append(take(cells, extent.shape))
-            run.end, run.last_shape = extent.end, extent.shape
-    except MemoryError:  # it comes again in its turn, after the results before it
+            run.end = extent.end
+            run.last_shape = extent.shape
+    except MemoryError:
+        # Deliver the results so far. The next call begins with this dungeon, and raises then.
         if not run.results:
             raise
     run.lines = text.count(b"\n", at, run.end)

@@ -1,38 +1,53 @@
-"""Shapes, cells and indices. An index is a cell's position in C order."""
+"""Shapes, cells and indices, without NumPy. An index is a cell's position in C order."""
 
 from __future__ import annotations
 
 MAX_CELLS = 1 << 30
-TRAPPED = -1
+TRAPPED = -1  # in place of the minutes, where no exit can be reached
 
-Shape = tuple[int, int, int]
-Cell = tuple[int, ...]
+Shape = tuple[int, int, int]  # levels, rows, columns
+Cell = tuple[int, ...]  # (level, row, column), or (row, column) in 2D
+
+# Copying a whole column with a strided slice costs about as much as copying this many rows.
+_ROWS_PER_COLUMN_COPY = 8
 
 
 def in_three_axes(shape: tuple[int, ...]) -> Shape:
-    """A 2D dungeon is one level."""
-    return shape[0] if len(shape) == 3 else 1, shape[-2], shape[-1]
+    """The shape as levels, rows and columns. A 2D dungeon is one level."""
+    levels = shape[0] if len(shape) == 3 else 1
+    return levels, shape[-2], shape[-1]
 
 
 def cell_at(index: int, shape: tuple[int, ...]) -> Cell:
-    """As numpy.unravel_index, which text must do without."""
+    """The coordinates of an index, as numpy.unravel_index gives them."""
     row, column = divmod(index, shape[-1])
-    return (row, column) if len(shape) == 2 else (*divmod(row, shape[1]), column)
+    if len(shape) == 2:
+        return row, column
+    level, row = divmod(row, shape[1])
+    return level, row, column
 
 
 def find_all(cells: bytes, letter: int) -> list[int]:
-    found, at = [], -1
-    while (at := cells.find(letter, at + 1)) >= 0:
-        found.append(at)
+    """Every index at which `letter` occurs, in order."""
+    found = []
+    index = cells.find(letter)
+    while index >= 0:
+        found.append(index)
+        index = cells.find(letter, index + 1)
     return found
 
 
 def with_gaps(cells: bytes, width: int, gap: bytes) -> bytes:
-    """Put `gap` after every `width` bytes, in as few steps as the shape allows."""
-    count, pitch = len(cells) // width, width + len(gap)
-    if count <= 8 * width:
-        return gap.join([*(cells[at : at + width] for at in range(0, len(cells), width)), b""])
-    spaced = bytearray(bytes(width) + gap) * count
+    """Cut `cells` into rows of `width` bytes, and put `gap` after each."""
+    row_count = len(cells) // width
+    if row_count <= _ROWS_PER_COLUMN_COPY * width:
+        rows = [cells[at : at + width] for at in range(0, len(cells), width)]
+        rows.append(b"")  # so that the last row gets its gap too
+        return gap.join(rows)
+
+    # With many short rows, it takes fewer Python steps to copy column by column.
+    stride = width + len(gap)
+    spaced = bytearray(bytes(width) + gap) * row_count
     for column in range(width):
-        spaced[column::pitch] = cells[column::width]
+        spaced[column::stride] = cells[column::width]
     return bytes(spaced)
