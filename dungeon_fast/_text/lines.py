@@ -1,45 +1,60 @@
-"""The lines of a file, for formats that are read line by line."""
+"""Reads a stream line by line, as the MovingAI formats need."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from .._base.errors import InputError
-from .stream import PIECE, Stream
+from .stream import WINDOW_SIZE, Stream
 
-LONGEST_LINE = 1 << 16  # bytes, unless the reader expects more
+DEFAULT_MAX_LENGTH = 1 << 16  # bytes
 
 
 class Lines:
-    """Iterates over those that are not blank, without the spaces around them."""
+    """The lines that are not blank, stripped. Each loop goes on where the one before stopped."""
 
     def __init__(self, stream: Stream) -> None:
-        self.number, self.indent = 0, 0  # of the last one given
-        self.longest = LONGEST_LINE
+        self.max_length = DEFAULT_MAX_LENGTH  # bounds the memory that an endless line can take
+        self._number: int | None = None  # of the line that was yielded last
+        self._indent = 0  # of that line
         self._lines = self._read(stream)
 
     def __iter__(self) -> Iterator[bytes]:
         return self._lines
 
+    def take_next(self) -> bytes:
+        """The next line. Empty at the end of the input."""
+        return next(self._lines, b"")
+
     def error(self, cause: str, column: int | None = None) -> InputError:
-        return InputError(cause, self.number or None, column and self.indent + column)
+        """An error in the line that was yielded last. `column` counts in the stripped line."""
+        if column is not None:
+            column += self._indent
+        return InputError(cause, self._number, column)
 
     def _read(self, stream: Stream) -> Iterator[bytes]:
         stream.detect_encoding()
-        number, begun = 1, bytearray()
-        while True:
-            piece = stream.peek(PIECE)
+        number = 1
+        unfinished = bytearray()  # the start of a line whose end has not been read yet
+        has_ended = False
+        while not has_ended:
+            piece = stream.peek(WINDOW_SIZE)
             stream.take(piece)
-            *ended, rest = (piece or b"\n").split(b"\n")
-            if ended:
-                ended[0], begun = bytes(begun + ended[0]), bytearray()
-            for line in ended:
-                if words := line.strip():
-                    self.number, self.indent = number, line.find(words[0])
-                    yield words
-                number += 1
-            begun += rest
-            if len(begun) > self.longest:
-                raise InputError(f"the line is longer than {self.longest} bytes", number)
             if not piece:
-                return
+                has_ended = True
+                piece = b"\n"  # the last line may lack its own
+
+            *finished, rest = piece.split(b"\n")
+            if finished:
+                finished[0] = bytes(unfinished + finished[0])
+                unfinished = bytearray()
+            for line in finished:
+                if stripped := line.strip():
+                    self._number = number
+                    self._indent = line.find(stripped[0])
+                    yield stripped
+                number += 1
+
+            unfinished += rest
+            if len(unfinished) > self.max_length:
+                raise InputError(f"the line is longer than {self.max_length} bytes", number)

@@ -1,4 +1,4 @@
-"""Opens what the text functions are given, and has it read."""
+"""Connects the argument of a text function (a string, a buffer, a path or a file) to the reader."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 from ..._base.errors import warn
 from ..._base.plain import CELLS
 from ..._text.reader import read_batches
-from ..._text.source import PIPEFUL, FileSource, TextSource
+from ..._text.source import FileSource, TextSource
 from ..._text.stream import Stream
 
 TYPE_CHECKING = False
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+_SCAN_BYTES = 1 << 16  # how much of an array is copied at a time, to look for line ends
 _USE_A_DUNGEON = (
     "for an array of letters, use a = a.astype(str) and Dungeon(a != '#', a == 'S', a == 'E');"
     " for an array of rows, join them with line ends"
@@ -30,43 +31,67 @@ _USE_A_DUNGEON = (
 
 
 def read_text(text: str | Buffer, consume: Consumer[T], strict: bool) -> list[T]:
+    """The consumer's results for all the dungeons in `text`."""
     if not isinstance(text, (str, bytes)):
         _check_buffer(text)
     batches = read_batches(Stream(TextSource(text), strict), consume, warn)
-    results = next(batches, [])
+    results = next(batches, [])  # often the only batch, which is then not copied
     for batch in batches:
         results += batch
     return results
 
 
 def _check_buffer(text: Buffer) -> None:
-    """An array's shape is lost in its bytes, so its rows need line ends of their own."""
+    """Raise TypeError unless `text` is a buffer whose bytes can be read as text.
+
+    An array's shape is lost in its bytes. Rows with no line ends would be read as one long row,
+    and give a wrong answer with no error.
+    """
     try:
         with memoryview(text) as view:
-            sides, kind = view.shape or (), view.format
+            shape = () if view.shape is None else view.shape
+            item_format = view.format
     except (TypeError, ValueError):
         raise TypeError(
             f"text must be str or bytes-like, not {type(text).__name__};"
             " for a path or an open file, use solve_file or parse_file"
         ) from None
-    has_strings = kind[-1] in "sw" and kind.lstrip("<>=@")[:-1] not in ("", "1")
-    has_rows = any(side > 1 for side in (sides if has_strings else sides[:-1]))
+    holds_objects = item_format == "O"
+    if holds_objects or (_has_several_rows(shape, item_format) and _has_only_cells(text)):
+        raise TypeError(f"text is an array of shape {shape} with no line ends; {_USE_A_DUNGEON}")
+
+
+def _has_several_rows(shape: tuple[int, ...], item_format: str) -> bool:
+    """A row is one item in an array of strings, and the last axis in any other array."""
+    # A string's format is a byte order, a length, and "s" for bytes or "w" for str, as in "<3w".
+    is_string = item_format[-1] in "sw"
+    length = item_format.lstrip("<>=@")[:-1]
+    items_are_rows = is_string and length not in ("", "1")
+    outer_sides = shape if items_are_rows else shape[:-1]
+    return any(side > 1 for side in outer_sides)
+
+
+def _has_only_cells(text: Buffer) -> bool:
+    """Whether there is nothing but cells, spaces and the NULs with which NumPy pads strings."""
     source = TextSource(text)
-    while has_rows and (piece := source.read(PIPEFUL)):
-        has_rows = not piece.translate(None, CELLS + b" \0")
-    if has_rows or kind == "O":
-        raise TypeError(f"text is an array of shape {sides} with no line ends; {_USE_A_DUNGEON}")
+    while piece := source.read(_SCAN_BYTES):
+        if piece.translate(None, CELLS + b" \0"):
+            return False
+    return True
 
 
 def opened(file: File) -> AbstractContextManager[Any]:
-    """A path is opened and will be closed. An open file stays open."""
+    """A context that opens and closes a path, and leaves an open file as it is."""
     from contextlib import nullcontext
 
-    is_path = isinstance(file, (str, os.PathLike))
-    return open(file, "rb", buffering=0) if is_path else nullcontext(file)  # type: ignore[arg-type]
+    if isinstance(file, (str, os.PathLike)):
+        return open(file, "rb", buffering=0)
+    return nullcontext(file)
 
 
 def read_file(file: File, consume: Consumer[T], strict: bool) -> Iterator[T]:
+    """The consumer's results for the dungeons in `file`, which is read as they are asked for."""
+
     def results() -> Iterator[Any]:
         with opened(file) as readable:
             stream = Stream(FileSource(readable), strict)
@@ -74,7 +99,8 @@ def read_file(file: File, consume: Consumer[T], strict: bool) -> Iterator[T]:
             for batch in read_batches(stream, consume, warn):
                 yield from batch
 
-    # Started here, it reports a missing file at once, and closes it however early it is dropped.
+    # Run the generator up to its bare `yield`. A missing file is then reported by this call, and
+    # the file is closed even if the caller drops the iterator without using it.
     iterator = results()
     next(iterator)
     return iterator

@@ -1,26 +1,30 @@
-"""The MovingAI benchmarks' files: .map, .3dmap, .scen and .3dscen."""
+"""Reads the files of the MovingAI benchmarks: maps (.map, .3dmap) and scenarios (.scen, .3dscen).
+
+The files give a cell as x, y and perhaps z. The arrays that are returned use the reverse order.
+"""
 
 from __future__ import annotations
 
 from array import array
-from itertools import chain
-from math import inf, prod
+from math import nan, prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..._base.errors import plural
+from ..._base.errors import InputError, plural
 from ..._base.shape import MAX_CELLS
-from ..._text.lines import LONGEST_LINE, Lines
+from ..._text.lines import DEFAULT_MAX_LENGTH, Lines
 from ..._text.source import FileSource
-from ..._text.stream import Stream
+from ..._text.stream import MAX_CHARACTER_BYTES, Stream
 from ..checks.extra import NDArray, np
 from .files import opened
 
 if TYPE_CHECKING:
     from ..._text.source import File
 
-_OPEN, _ROCK = b".GS", b"@OTW"
-_TO_MASK = bytes(byte in _OPEN for byte in range(256))
-_SHOWN = 40  # bytes of a line that a message quotes
+_OPEN = b".GS"
+_ROCK = b"@OTW"
+_CELLS_TO_MASK = bytes.maketrans(_OPEN + _ROCK, b"\1" * len(_OPEN) + b"\0" * len(_ROCK))
+_MAX_QUOTED_BYTES = 40  # of a line, in a message
+_MAX_DIGITS = 19  # far beyond any valid number; int() is slow on a huge one, or refuses it
 
 
 class Scenario(NamedTuple):
@@ -38,25 +42,41 @@ def read_map(file: File) -> NDArray[np.bool_]:
     """The open cells of a .map or a .3dmap, from a path or an open file."""
     with opened(file) as readable:
         lines = Lines(Stream(FileSource(readable)))
-        first = next(iter(lines), b"")
-        words = first.lower().split()
-        if words[:1] == [b"voxel"]:
-            return _read_voxels(lines, words[1:])
-        if words[:1] in ([b"type"], [b"height"], [b"width"]):
-            return _read_rows(lines, *_read_sides(lines, first))
-        raise _unexpected(lines, "'type octile' or 'voxel X Y Z'", first)
+        first_line = lines.take_next()
+        keyword, values = _split_keyword(first_line)
+        if keyword == b"voxel":
+            return _read_voxels(lines, values)
+        if keyword in (b"type", b"height", b"width"):
+            height, width = _read_map_header(lines, first_line)
+            return _read_rows(lines, height, width)
+        raise _unexpected(lines, "'type octile' or 'voxel X Y Z'", first_line)
 
 
-def _unexpected(lines: Lines, expected: str, line: bytes) -> Exception:
-    found = repr(line[:_SHOWN].decode("utf-8", "replace")) if line else "the end of the file"
-    return lines.error(f"expected {expected}, found {found}")
+def _split_keyword(line: bytes) -> tuple[bytes, list[bytes]]:
+    """A line's first word and its other words, in lower case."""
+    words = line.lower().split()
+    if not words:
+        return b"", []
+    return words[0], words[1:]
 
 
-def _numbers(lines: Lines, words: list[bytes], count: int, what: str, least: int) -> list[int]:
-    numbers = [int(word) for word in words if word.isdigit() and len(word) < 20]
-    if not len(words) == len(numbers) == count or min(numbers) < least:
-        raise _unexpected(lines, f"{what}, in whole numbers from {least}", b" ".join(words) or b" ")
-    return numbers
+def _unexpected(lines: Lines, expected: str, text: bytes) -> InputError:
+    """The error for finding `text`, which is empty at the end of the file."""
+    if not text:
+        return lines.error(f"expected {expected}, found the end of the file")
+    found = text[:_MAX_QUOTED_BYTES].decode("utf-8", "replace")
+    return lines.error(f"expected {expected}, found {found!r}")
+
+
+def _parse_numbers(
+    lines: Lines, words: list[bytes], what: str, *, count: int, minimum: int
+) -> list[int]:
+    """The values of `words`, which must be `count` whole numbers. `what` names them in an error."""
+    numbers = [int(word) for word in words if word.isdigit() and len(word) <= _MAX_DIGITS]
+    if len(words) == count and len(numbers) == count and min(numbers) >= minimum:
+        return numbers
+    found = b" ".join(words) if words else b" "  # an empty one would mean the end of the file
+    raise _unexpected(lines, f"{what}, in whole numbers from {minimum}", found)
 
 
 def _check_size(lines: Lines, sides: list[int]) -> None:
@@ -64,53 +84,57 @@ def _check_size(lines: Lines, sides: list[int]) -> None:
         raise lines.error(f"the map is larger than the limit of 2^30 ({MAX_CELLS}) cells")
 
 
-def _read_sides(lines: Lines, first: bytes) -> tuple[int, int]:
+def _read_map_header(lines: Lines, first_line: bytes) -> tuple[int, int]:
+    """Read up to the line "map", and return the height and width. They may come in any order."""
     sides: dict[bytes, int] = {}
-    for line in chain([first], lines, [b""]):
-        key, *values = line.lower().split() or [b""]
-        if key == b"map" and not values and len(sides) == 2:
-            break
-        if key in (b"height", b"width") and key not in sides:
-            (sides[key],) = _numbers(lines, values, 1, f"the {key.decode()}", 1)
+    line = first_line
+    while True:
+        keyword, values = _split_keyword(line)
+        missing = [name for name in (b"height", b"width") if name not in sides]
+        if keyword == b"map" and not values and not missing:
+            return sides[b"height"], sides[b"width"]
+        if keyword in missing:
+            numbers = _parse_numbers(lines, values, f"the {keyword.decode()}", count=1, minimum=1)
+            sides[keyword] = numbers[0]
             _check_size(lines, list(sides.values()))
-        elif key != b"type":
-            missing = [name for name in ("height", "width") if name.encode() not in sides]
-            raise _unexpected(lines, repr([*missing, "map"][0]), line)
-    return sides[b"height"], sides[b"width"]
+        elif keyword != b"type":
+            expected = missing[0].decode() if missing else "map"
+            raise _unexpected(lines, repr(expected), line)
+        line = lines.take_next()
 
 
 def _read_rows(lines: Lines, height: int, width: int) -> NDArray[np.bool_]:
-    cells, lines.longest = bytearray(), width + LONGEST_LINE
+    lines.max_length = width + DEFAULT_MAX_LENGTH
+    cells = bytearray()
     for row in lines:
         if len(cells) == height * width:
             raise lines.error(f"more rows than the height of {height}")
         if others := row.translate(None, _OPEN + _ROCK):
             at = row.index(others[0])
-            letter = row[at : at + 4].decode("utf-8", "replace")[0]
-            cause = (
-                f"{letter!r} is not a cell; '.', 'G' and 'S' are open, '@', 'O', 'T' and 'W' not"
-            )
-            raise lines.error(cause, at + 1)
+            letter = row[at : at + MAX_CHARACTER_BYTES].decode("utf-8", "replace")[0]
+            legend = "'.', 'G' and 'S' are open, '@', 'O', 'T' and 'W' not"
+            raise lines.error(f"{letter!r} is not a cell; {legend}", column=at + 1)
         if len(row) != width:
             raise lines.error(f"the row has {plural(len(row), 'cell')}, the width is {width}")
-        cells += row.translate(_TO_MASK)
+        cells += row.translate(_CELLS_TO_MASK)
     if len(cells) < height * width:
         raise lines.error(f"the file ends after {len(cells) // width} of {plural(height, 'row')}")
     return np.frombuffer(cells, bool).reshape(height, width)
 
 
-def _read_voxels(lines: Lines, words: list[bytes]) -> NDArray[np.bool_]:
-    """The file lists the rock."""
-    columns, rows, levels = sides = _numbers(lines, words, 3, "the sides X Y Z", 1)
+def _read_voxels(lines: Lines, header_words: list[bytes]) -> NDArray[np.bool_]:
+    """Read the body of a .3dmap, which lists the voxels that are rock, one to a line."""
+    sides = _parse_numbers(lines, header_words, "the sides X Y Z", count=3, minimum=1)
     _check_size(lines, sides)
+    columns, rows, levels = sides
     rock = array("i")
     for line in lines:
-        x, y, z = _numbers(lines, line.split(), 3, "a voxel's x y z", 0)
+        x, y, z = _parse_numbers(lines, line.split(), "a voxel's x y z", count=3, minimum=0)
         if x >= columns or y >= rows or z >= levels:
             raise lines.error(f"the voxel {x} {y} {z} is outside {columns} {rows} {levels}")
         rock.append((z * rows + y) * columns + x)
     passable = np.ones((levels, rows, columns), bool)
-    passable.put(np.array(rock, np.intp), False)
+    passable.flat[np.array(rock, np.intp)] = False
     return passable
 
 
@@ -118,46 +142,64 @@ def read_scenario(file: File) -> Scenario:
     """The pairs of a .scen or a .3dscen, from a path or an open file."""
     with opened(file) as readable:
         lines = Lines(Stream(FileSource(readable)))
-        if not (first := next(iter(lines), b"")).lower().startswith(b"version"):
-            raise _unexpected(lines, "'version 1'", first)
-        axes, positions, lengths = 0, array("i"), array("d")
-        for line in lines:
-            words = line.split()
-            if not axes and (len(words) == 1 or b".3dmap" in line.lower()):
-                axes = 3  # a .3dscen names its map on a line of its own
+        first_line = lines.take_next()
+        if not first_line.lower().startswith(b"version"):
+            raise _unexpected(lines, "'version 1'", first_line)
+
+        axes = 2
+        parse_pair = _parse_2d_pair
+        coordinates = array("i")
+        lengths = array("d")
+        for index, line in enumerate(lines):
+            if index == 0 and _is_map_name(line):
+                axes = 3
+                parse_pair = _parse_3d_pair
                 continue
-            axes = axes or 2
-            cells, length = (_flat_pair if axes == 2 else _solid_pair)(lines, words)
-            positions.extend(cells)
-            lengths.append(_length(lines, length))
-    ends = np.array(positions, np.int32).reshape(-1, 2, axes or 2)[:, :, ::-1]
-    return Scenario(ends[:, 0].copy(), ends[:, 1].copy(), np.array(lengths, np.float64))
+            pair, length = parse_pair(lines, line.split())
+            coordinates.extend(pair)
+            lengths.append(length)
+
+    pairs = np.array(coordinates, np.int32).reshape(-1, 2, axes)
+    starts = pairs[:, 0, ::-1].copy()
+    exits = pairs[:, 1, ::-1].copy()
+    return Scenario(starts, exits, np.array(lengths, np.float64))
 
 
-def _flat_pair(lines: Lines, words: list[bytes]) -> tuple[list[int], bytes]:
-    """The map's name may hold spaces, so the columns are counted from the end."""
+def _is_map_name(line: bytes) -> bool:
+    """Only a .3dscen names its map on a line of its own, after the version."""
+    return len(line.split()) == 1 or b".3dmap" in line.lower()
+
+
+def _parse_2d_pair(lines: Lines, words: list[bytes]) -> tuple[list[int], float]:
+    """The x and y of the start and then of the goal, and the length, from a line of a .scen."""
     if len(words) < 9:
         expected = "9 columns: bucket, map, width, height, x and y of start and goal, length"
         raise _unexpected(lines, expected, b" ".join(words))
-    width, height, *cells = _numbers(lines, words[-7:-1], 6, "the sides and the cells' x y", 0)
+    # The map's name may hold spaces, so the columns are counted from the end.
+    numbers = _parse_numbers(
+        lines, words[-7:-1], "the sides and the cells' x y", count=6, minimum=0
+    )
+    width, height, start_x, start_y, goal_x, goal_y = numbers
     _check_size(lines, [width, height])
-    if max(cells[::2]) >= width or max(cells[1::2]) >= height:
+    if max(start_x, goal_x) >= width or max(start_y, goal_y) >= height:
         raise lines.error(f"a cell is outside the width of {width} and the height of {height}")
-    return cells, words[-1]
+    return [start_x, start_y, goal_x, goal_y], _parse_length(lines, words[-1])
 
 
-def _solid_pair(lines: Lines, words: list[bytes]) -> tuple[list[int], bytes]:
-    if len(words) not in (7, 8):
+def _parse_3d_pair(lines: Lines, words: list[bytes]) -> tuple[list[int], float]:
+    """The x, y and z of the start and then of the goal, and the length, from a .3dscen's line."""
+    if len(words) not in (7, 8):  # the ratio is optional, and unused
         raise _unexpected(lines, "x y z of start and goal, length and ratio", b" ".join(words))
-    cells = _numbers(lines, words[:6], 6, "the cells' x y z", 0)
-    _check_size(lines, [max(cells) + 1])
-    return cells, words[6]
+    coordinates = _parse_numbers(lines, words[:6], "the cells' x y z", count=6, minimum=0)
+    _check_size(lines, [max(coordinates) + 1])  # the file gives no sides, but one is at least this
+    return coordinates, _parse_length(lines, words[6])
 
 
-def _length(lines: Lines, word: bytes) -> float:
+def _parse_length(lines: Lines, word: bytes) -> float:
     try:
-        if 0 <= (length := float(word)) <= inf:
-            return length
+        length = float(word)
     except ValueError:
-        pass
+        length = nan
+    if length >= 0:  # false for NaN
+        return length
     raise _unexpected(lines, "a length of 0 or more", word)

@@ -1,4 +1,4 @@
-"""From dungeon text to Dungeon objects."""
+"""parse_text and parse_file: from dungeon text to Dungeon objects."""
 
 from __future__ import annotations
 
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
     from ..._text.source import File
 
-# Text that is parsed in one step. A Dungeon takes far more memory than a tiny one's text.
-_STEP_BYTES = 1 << 16
+# How much text is parsed in one batch. This bounds the memory of parse_file, since a tiny dungeon
+# takes far more as an object than as text.
+_BATCH_BYTES = 1 << 16
 
 
 def parse_text(text: str | Buffer, *, strict: bool = False) -> list[Dungeon]:
@@ -30,8 +31,12 @@ def parse_file(file: File, *, strict: bool = False) -> Iterator[Dungeon]:
 
 
 def parse_run(text: bytes, begin: int, end: int) -> Run[Dungeon]:
-    return map_run(_from_cells, text, begin, end, _STEP_BYTES)
+    """The consumer that makes a Dungeon of each plain dungeon in `text[begin:end]`."""
+    return map_run(_from_cells, text, begin, end, enough=_BATCH_BYTES)
 
 
 def _from_cells(cells: bytes, shape: Shape) -> Dungeon:
-    return assemble(cells.translate(CELLS_TO_MASK), shape, *(find_all(cells, end) for end in b"SE"))
+    mask = cells.translate(CELLS_TO_MASK)
+    starts = find_all(cells, ord("S"))
+    exits = find_all(cells, ord("E"))
+    return assemble(mask, shape, starts, exits)
