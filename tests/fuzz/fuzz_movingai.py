@@ -1,4 +1,8 @@
-"""The MovingAI readers: a result that a plain split agrees with, or an InputError."""
+"""Fuzzes the MovingAI readers: they must agree with a naive split, or raise InputError.
+
+An input is a control byte and then the text. The byte's two low bits are the flags below, and the
+others give the size of a read.
+"""
 
 import io
 from itertools import cycle
@@ -9,7 +13,9 @@ from running import Trickle
 from dungeon_fast import InputError, movingai
 
 LONGEST = 200
-MOST_CELLS = 1 << 16  # a short file may rightly ask for a gigabyte
+MAX_CHECKED_CELLS = 1 << 16  # a short file may rightly ask for a gigabyte
+IS_SCENARIO = 1
+IN_PIECES = 2
 
 
 def seeds():
@@ -22,32 +28,54 @@ def seeds():
 
 
 def check(data):
-    text, flags = data[1:], sum(data[:1])
-    file = Trickle(text, cycle([1 + flags // 4, 7]).__next__) if flags & 2 else io.BytesIO(text)
+    if not data:
+        return
+    control = data[0]
+    text = data[1:]
+    if control & IN_PIECES:
+        read_sizes = cycle([1 + (control >> 2), 7])
+        file = Trickle(text, read_sizes.__next__)
+    else:
+        file = io.BytesIO(text)
+    if control & IS_SCENARIO:
+        read, check_result = movingai.read_scenario, check_scenario
+    else:
+        read, check_result = movingai.read_map, check_map
+
     try:
-        found = (movingai.read_scenario if flags & 1 else movingai.read_map)(file)
+        result = read(file)
     except InputError as error:
+        assert data not in seeds(), "a valid file was refused"
         assert str(error).isprintable()
         return
-    if text.isascii() and 0 not in text[:4]:
+    if text.isascii() and b"\0" not in text[:4]:  # the naive split knows no other encoding
         lines = [line.split() for line in text.replace(b"\x1a", b" ").splitlines()]
-        (check_scenario if flags & 1 else check_map)(found, [words for words in lines if words])
+        check_result(result, [words for words in lines if words])
 
 
 def check_map(passable, lines):
     if passable.ndim == 2:
-        rows = [words[0] for words in lines[-len(passable) :]]
-        assert lines[-len(passable) - 1][0].lower() == b"map"
+        height = len(passable)
+        assert lines[-height - 1][0].lower() == b"map"
+        rows = [words[0] for words in lines[-height:]]
         assert passable.tolist() == [[cell in b".GS" for cell in row] for row in rows]
-    elif passable.size <= MOST_CELLS:
-        assert passable.shape == tuple(map(int, lines[0][:0:-1]))
-        rock = {tuple(map(int, words[::-1])) for words in lines[1:]}
-        assert set(map(tuple, np.argwhere(~passable).tolist())) == rock
+    elif passable.size <= MAX_CHECKED_CELLS:
+        header, *voxels = lines
+        assert passable.shape == in_array_order(header[1:])
+        rock = {tuple(cell) for cell in np.argwhere(~passable).tolist()}
+        assert rock == {in_array_order(words) for words in voxels}
 
 
 def check_scenario(scenario, lines):
-    is_flat = scenario.starts.shape[1] == 2
-    assert len(scenario.lengths) == len(lines) - (1 if is_flat else 2)
-    for start, exit, length, words in zip(*scenario, lines[1 if is_flat else 2 :], strict=True):
-        *cells, published = words[-5:] if is_flat else words[:7]
-        assert [*start[::-1], *exit[::-1], length] == [*map(int, cells), float(published)]
+    if scenario.starts.shape[1] == 2:
+        pairs = [(words[-5:-3], words[-3:-1], words[-1]) for words in lines[1:]]
+    else:
+        pairs = [(words[:3], words[3:6], words[6]) for words in lines[2:]]
+    assert list(map(tuple, scenario.starts)) == [in_array_order(start) for start, _, _ in pairs]
+    assert list(map(tuple, scenario.exits)) == [in_array_order(goal) for _, goal, _ in pairs]
+    assert scenario.lengths.tolist() == [float(length) for _, _, length in pairs]
+
+
+def in_array_order(words):
+    """The numbers x, y and perhaps z, reversed."""
+    return tuple(int(word) for word in reversed(words))

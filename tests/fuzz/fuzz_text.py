@@ -1,4 +1,8 @@
-"""The text layer, against the slow reader and itself. Two bytes say how the rest is read."""
+"""Fuzzes the text reader against the reference reader, and against itself in other modes.
+
+An input is two control bytes and then the text. The first byte selects an extra check, and both
+set the sizes of the reads for the check that cuts the text into pieces.
+"""
 
 import io
 import warnings
@@ -8,24 +12,43 @@ import slow_reader
 from running import CASES, SAMPLE, Trickle, outcome
 
 LONGEST = 160
+MODE_COUNT = 8  # the modes without a name make no extra check, which keeps most runs quick
+IN_PIECES = 0
+STRICT = 1
 
 
 def seeds():
     texts = [SAMPLE, *(path.read_bytes() for path in sorted(CASES.glob("*/*.in")))]
+    # The control bytes are arbitrary, and only need to vary.
     return [bytes([i, i * 37 % 256]) + text for i, text in enumerate(texts)]
 
 
 def check(data):
     if len(data) < 2:
         return
-    flags, size, text = *data[:2], data[2:]
+    read_size, mode = divmod(data[0], MODE_COUNT)
+    read_sizes = cycle([1 + data[1], 1 + read_size])
+    text = data[2:]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
-        answers, message = whole = outcome(io.BytesIO(text))
-        assert slow_reader.read(text) in (None, (answers, message is not None))
-        if flags % 8 == 0:
-            assert outcome(Trickle(text, cycle([size + 1, 1 + flags // 8]).__next__)) == whole
-        elif flags % 8 == 1:
-            strict_answers, strict_message = outcome(io.BytesIO(text), strict=True)
-            assert answers[: len(strict_answers)] == strict_answers
-            assert strict_message or whole == (strict_answers, None)
+        answers, message = outcome(io.BytesIO(text))
+        check_against_reference(text, answers, message)
+        if mode == IN_PIECES:
+            assert outcome(Trickle(text, read_sizes.__next__)) == (answers, message)
+        elif mode == STRICT:
+            check_strict_agrees(text, answers, message)
+
+
+def check_against_reference(text, answers, message):
+    expected = slow_reader.read(text)
+    if expected is not None:
+        is_refused = message is not None
+        assert (answers, is_refused) == expected
+
+
+def check_strict_agrees(text, answers, message):
+    """Strict reading may stop sooner, but never gives another answer or accepts more."""
+    strict_answers, strict_message = outcome(io.BytesIO(text), strict=True)
+    assert strict_answers == answers[: len(strict_answers)]
+    if strict_message is None:
+        assert (answers, message) == (strict_answers, None)

@@ -1,4 +1,7 @@
-"""The rules of docs/input.md, applied slowly to a whole text. Nothing comes from the package."""
+"""A reference reader: the rules of docs/input.md, applied slowly to a whole text.
+
+It shares no code with the package, so that the two can check each other.
+"""
 
 import re
 
@@ -6,98 +9,143 @@ import numpy as np
 import oracle
 
 SPACES = "\t\v\f\x1a\xa0\udca0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-PLAIN = str.maketrans(SPACES, " " * len(SPACES), "\ufeff\u200b\u2060")
-HEADER = re.compile(r"\s*" + r"[\s,]*".join([r"(-?\d+)(?!\d)"] * 3), re.A)
-FIRST_LINE = re.compile(r"\s*((-?\d+([ ,]+|$))+$|(-?\d+[ ,]+){2}-?\d+[ ,]*[#.SEse])", re.A | re.M)
-CELLS = re.compile(r"[#.SEse \n]*")
+ZERO_WIDTH = "\ufeff\u200b\u2060"
+NORMALISE_SPACES = str.maketrans(SPACES, " " * len(SPACES), ZERO_WIDTH)
+NUMBER = r"(-?\d+)(?!\d)"
+HEADER = re.compile(rf"\s*{NUMBER}[\s,]*{NUMBER}[\s,]*{NUMBER}", re.ASCII)
+# A first line that is not a title: nothing but numbers, or three numbers and then a cell.
+FIRST_HEADER_LINE = re.compile(
+    r"\s*((-?\d+([ ,]+|$))+$|(-?\d+[ ,]+){2}-?\d+[ ,]*[#.SEse])", re.ASCII | re.MULTILINE
+)
+CELLS_AND_SPACES = re.compile(r"[#.SEse \n]*")
+MAX_FIRST_LINE = 256  # the package looks no further to tell a header from a title
+MAX_DIGITS = 64  # the package refuses a number this long, even if it is mostly leading zeros
 
 
 class Refused(Exception):
-    pass
+    """The text breaks a rule."""
 
 
-def demand(holds):
-    if not holds:
+def require(condition):
+    if not condition:
         raise Refused
 
 
 def read(data):
-    """The answers, and whether the rest is refused. None for text with a title, or not in UTF-8."""
-    text = data.decode("utf-8", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
-    text, answers = text.translate(PLAIN), []
-    has_header = FIRST_LINE.match(text) and len(text.lstrip().partition("\n")[0]) < 256
-    if 0 in data[:4] or not (has_header or CELLS.fullmatch(text)):
+    """The answers, and whether the text after them is refused.
+
+    None for what this reader does not cover: text with a title, and UTF-16 or UTF-32.
+    """
+    if b"\0" in data[:4]:
         return None
+    text = data.decode("utf-8", "surrogateescape")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").translate(NORMALISE_SPACES)
+    first_line = text.lstrip().partition("\n")[0]
+
+    answers = []
     try:
-        answers.extend(with_headers(text) if has_header else [without_header(text)])
+        if FIRST_HEADER_LINE.match(text) and len(first_line) < MAX_FIRST_LINE:
+            answers.extend(answers_with_headers(text))
+        elif CELLS_AND_SPACES.fullmatch(text):
+            answers.append(answer_without_header(text))
+        else:
+            return None
     except Refused:
         return answers, True
     return answers, False
 
 
-def with_headers(text):
+def answers_with_headers(text):
     while text.strip(" \n"):
-        demand(header := HEADER.match(text))
-        demand(all(len(side.lstrip("-")) < 64 for side in header.groups()))
-        shape = levels, rows, columns = tuple(map(int, header.groups()))
+        header = HEADER.match(text)
+        require(header)
+        require(all(len(side.lstrip("-")) < MAX_DIGITS for side in header.groups()))
+        shape = tuple(map(int, header.groups()))
         if shape == (0, 0, 0):
             return
-        demand(min(shape) > 0)
-        rest = text[header.end() :].lstrip(" \n,")
-        shares_line = "\n" not in text[header.end() : len(text) - len(rest)]
-        lines, count = [], 0
-        for line in CELLS.match(rest)[0].split("\n"):
-            if count < levels * rows * columns:
-                lines.append(line)
-                count += len(line.replace(" ", ""))
-        demand(count == levels * rows * columns)
-        text = rest[len("\n".join(lines)) :]
-        demand(text[:1] in "\n-0123456789")
-        check_rows(lines, columns, may_run_together=shares_line and len(lines) == 1)
-        if max(len(line.replace(" ", "")) for line in lines) == columns:
+        require(min(shape) > 0)
+        levels, rows, columns = shape
+
+        body = text[header.end() :].lstrip(" \n,")
+        after_header = text[header.end() : len(text) - len(body)]
+        lines = lines_holding(levels * rows * columns, body)
+        text = body[len("\n".join(lines)) :]
+        require(text == "" or text[0] in "\n-0123456789")
+
+        is_all_on_header_line = "\n" not in after_header and len(lines) == 1
+        check_rows(lines, columns, may_run_together=is_all_on_header_line)
+        if max(map(count_cells, lines)) == columns:
             check_levels([len(level) for level in drawn_levels(lines)], levels, rows)
         yield minutes("".join(lines), shape)
+
+
+def count_cells(line):
+    return len(line.replace(" ", ""))
+
+
+def lines_holding(cell_count, text):
+    """The first lines of `text`, which must hold exactly `cell_count` cells."""
+    lines = []
+    found = 0
+    for line in CELLS_AND_SPACES.match(text)[0].split("\n"):
+        if found >= cell_count:
+            break
+        lines.append(line)
+        found += count_cells(line)
+    require(found == cell_count)
+    return lines
 
 
 def check_rows(lines, columns, may_run_together):
     for line in lines:
         widths = [len(word) for word in line.split()]
-        demand(
-            sum(widths) == columns
-            or set(widths) <= {columns}
-            or (may_run_together and (set(widths) == {1} or not any(n % columns for n in widths)))
-        )
+        line_is_a_row = sum(widths) == columns
+        words_are_rows = all(width == columns for width in widths)
+        if line_is_a_row or words_are_rows:
+            continue
+        require(may_run_together)
+        require(set(widths) == {1} or all(width % columns == 0 for width in widths))
 
 
 def drawn_levels(lines):
-    """Blank lines part them. If one follows every row, it takes three."""
+    """The rows of each level, as blank lines mark them off. Double-spaced text needs three."""
     text = "\n".join(lines).replace(" ", "").strip()
     gaps = [len(gap) for gap in re.findall(r"\n+", text)]
     is_double_spaced = all(gap % 2 == 0 for gap in gaps) and max(gaps, default=0) >= 4
-    return [level.split() for level in re.split(r"\n{4,}" if is_double_spaced else r"\n\n+", text)]
+    between_levels = r"\n{4,}" if is_double_spaced else r"\n{2,}"
+    return [level.split() for level in re.split(between_levels, text)]
 
 
-def check_levels(sizes, levels, rows):
-    if min(levels, rows) == 1:
+def check_levels(row_counts, levels, rows):
+    """Refuse blank lines that clearly mark off other levels than the header's."""
+    if levels == 1 or rows == 1:
         return
-    if len(set(sizes)) > 1:
-        demand(len(sizes) != levels)
+    if len(set(row_counts)) > 1:
+        require(len(row_counts) != levels)
     else:
-        demand(sizes[0] % rows == 0 or rows % sizes[0] == 0)
-        demand(not sizes[0] == levels != rows)
+        drawn_rows = row_counts[0]
+        looks_swapped = drawn_rows == levels and levels != rows
+        require(not looks_swapped)
+        require(drawn_rows % rows == 0 or rows % drawn_rows == 0)
 
 
-def without_header(text):
+def answer_without_header(text):
     levels = drawn_levels([text])
-    demand(len(set(map(len, levels))) == len(set(map(len, text.replace(" ", "").split()))) == 1)
+    row_counts = {len(level) for level in levels}
+    widths = {len(row) for level in levels for row in level}
+    require(len(row_counts) == 1 and len(widths) == 1)
+
     gaps = re.findall(r"(?<=\S) *(?=\S)", text)
-    if "." not in text and any(gaps):
-        demand(len(set(gaps)) == 1 and (gaps[0] == " " or len(gaps) > 1))
-    return minutes(text, (len(levels), len(levels[0]), -1))
+    if "." not in text and any(gaps):  # the spaces may stand for open cells, unless they are even
+        require(len(set(gaps)) == 1)
+        require(gaps[0] == " " or len(gaps) > 1)
+    return minutes(text, (len(levels), row_counts.pop(), widths.pop()))
 
 
 def minutes(cells, shape):
+    """The answer for a string of cells, in which whitespace is ignored."""
     letters = np.array(list("".join(cells.upper().split()))).reshape(shape)
-    starts, exits = (list(map(tuple, np.argwhere(letters == end).tolist())) for end in "SE")
-    demand(len(starts) == 1)
+    starts = [tuple(cell) for cell in np.argwhere(letters == "S").tolist()]
+    exits = [tuple(cell) for cell in np.argwhere(letters == "E").tolist()]
+    require(len(starts) == 1)
     return oracle.escape_time(letters != "#", starts, exits)

@@ -35,9 +35,11 @@ class KeepAlive(BaseHTTPRequestHandler):
 @pytest.fixture
 def port():
     with ThreadingHTTPServer(("127.0.0.1", 0), KeepAlive) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01})
+        thread.start()
         yield server.server_port
         server.shutdown()
+        thread.join()
 
 
 def test_a_response_on_a_connection_that_stays_open(port):
@@ -90,15 +92,16 @@ def test_a_file_with_no_data_yet_is_not_taken_for_ended():
         list(solve_file(NotYet()))
 
 
-def test_a_codec_s_reader_that_has_read_ahead():
+def test_a_codecs_reader_that_has_read_ahead():
     file = codecs.getreader("utf-8")(io.BytesIO(b"1 case\n" + ONE))
     file.readline()
     assert list(solve_file(file)) == [2]
 
 
 @pytest.mark.parametrize("read", [solve_text, parse_text])
-def test_a_map_of_bad_text_can_be_closed(read):
-    with pytest.raises(InputError, match="'x'"), mmap.mmap(-1, len(ONE)) as memory:
+def test_an_mmap_of_bad_text_can_be_closed(read):
+    """Closing raises BufferError if the traceback keeps a view of the memory alive."""
+    with pytest.raises(InputError, match="'x' is not a cell"), mmap.mmap(-1, len(ONE)) as memory:
         memory.write(ONE.replace(b".", b"x"))
         read(memory)
 

@@ -3,12 +3,12 @@
 import csv
 import io
 import random
-import re
 import warnings
 
 import numpy as np
 import oracle
 import pytest
+import slow_reader
 from forms import EXTRA_FORMS, ROW_FORMS, batch_in_changing_forms
 from grids import as_text, scattered
 from running import CASES, SAMPLE, outcome, steady_outcome
@@ -20,8 +20,18 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:the text after"),
 ]
 
-with (CASES / "refuse" / "expected.tsv").open(encoding="utf-8") as table:
-    REFUSED = {row[0]: (int(row[1]), int(row[2])) for row in [*csv.reader(table, "excel-tab")][1:]}
+
+def read_refusals():
+    """For each file that is refused: the number of answers before the error, and its line."""
+    with (CASES / "refuse" / "expected.tsv").open(encoding="utf-8") as table:
+        _header, *rows = csv.reader(table, "excel-tab")
+    return {name: (int(answered), int(line)) for name, answered, line, *_ in rows}
+
+
+ACCEPTED = sorted((CASES / "accept").glob("*.in"))
+REFUSED = read_refusals()
+ANY_LINE = 0  # in expected.tsv
+FIRST_ANSWER = 8  # of the valid dungeon with which some of the refused files begin
 ALSO_ANSWERED = {"extra-row.in": [None]}  # its dungeon is complete before the extra row comes
 CAUSES = {
     "short-row.in": "2 cells, the header says 3",
@@ -46,7 +56,13 @@ CAUSES = {
 }
 
 
-@pytest.mark.parametrize("path", sorted((CASES / "accept").glob("*.in")), ids=lambda p: p.stem)
+def test_no_case_is_left_out():
+    assert ACCEPTED
+    assert set(REFUSED) == set(CAUSES)
+    assert {path.name for path in (CASES / "refuse").glob("*.in")} == set(REFUSED)
+
+
+@pytest.mark.parametrize("path", ACCEPTED, ids=lambda path: path.stem)
 def test_accepted(path):
     data = path.read_bytes()
     answers = solve_text(data)
@@ -57,61 +73,82 @@ def test_accepted(path):
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_refused(name):
-    data, (answered, line) = (CASES / "refuse" / name).read_bytes(), REFUSED[name]
+    data = (CASES / "refuse" / name).read_bytes()
+    answered, line = REFUSED[name]
     answers, message = steady_outcome(data)
-    assert answers == [8] * answered + ALSO_ANSWERED.get(name, [])
+    assert answers == [FIRST_ANSWER] * answered + ALSO_ANSWERED.get(name, [])
     assert CAUSES[name] in message
     for read in (solve_text, parse_text):
         with pytest.raises(InputError) as caught:
             read(data)
         assert str(caught.value) == message
-        assert line in (0, caught.value.line)  # 0 stands for any
+        if line != ANY_LINE:
+            assert caught.value.line == line
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_forms_combine_and_change(encoding):
-    text, expected = batch_in_changing_forms(len(encoding), 60)
+    text, expected = batch_in_changing_forms(seed=len(encoding), count=60)
     data = ("Test 1: caves\n" + text.decode()).encode(encoding)
     assert steady_outcome(data) == (expected, None)
 
 
+def test_the_reference_reader_covers_every_form():
+    """The fuzzer compares nothing where the reference reader returns None."""
+    text, expected = batch_in_changing_forms(seed=0, count=60)
+    assert slow_reader.read(text) == (expected, False)
+    assert slow_reader.read(text + b"\n1 1 3\nSE\n") == (expected, True)
+    assert slow_reader.read(b"S.#\n#.E\n") == ([3], False)
+
+
 def test_an_error_knows_its_place_after_any_forms():
     for seed in range(20):
-        text, expected = batch_in_changing_forms(seed, 8)
+        text, expected = batch_in_changing_forms(seed, count=8)
         text += b"\n" + SAMPLE.removesuffix(b"0 0 0\n") * 3
         answers, message = steady_outcome(text + b"1 2 3\nS..\n .?E\n")
         assert answers == expected + [11, None] * 3
         assert message.startswith(f"line {len(text.splitlines()) + 3}, column 3: dungeon 15: '?'")
 
 
-def test_a_changed_byte_never_passes_for_a_cell():
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"], ids=["LF", "CRLF"])
+@pytest.mark.parametrize(
+    ("byte", "name"), [(b"x", "'x'"), (b"\0", r"'\x00'"), (b"\xae", "the byte 0xae")], ids=ascii
+)
+def test_a_changed_byte_never_passes_for_a_cell(line_end, byte, name):
     mask, start, exit = scattered(np.random.default_rng(0), (2, 3, 30))
-    for line_end in (b"\n", b"\r\n"):
-        text = as_text(mask, start, exit).replace(b"\n", line_end)
-        for at in range(8, len(text)):
-            for byte in b"x\0\xae":
-                with pytest.raises(InputError):
-                    solve_text(text[:at] + bytes([byte]) + text[at + 1 :] + b"0 0 0\n")
+    text = as_text(mask, start, exit).replace(b"\n", line_end)
+    after_header = text.index(b"\n") + 1
+    for at in range(after_header, len(text)):
+        up_to_change = text[:at] + byte
+        with pytest.raises(InputError) as caught:
+            solve_text(up_to_change + text[at + 1 :] + b"0 0 0\n")
+        lines = up_to_change.splitlines()
+        assert (caught.value.line, caught.value.column) == (len(lines), len(lines[-1]))
+        assert name in str(caught.value)
 
 
 def test_damaged_input_has_one_outcome_however_it_is_cut():
     pick = random.Random(1)
+    replacements = [b"", b"#", b"S", b" ", b"\r", b"\n", b"0", b"x"]
+    messages = []
     for seed in range(120):
-        data = bytearray(batch_in_changing_forms(seed, 2, 3)[0])
+        text, _ = batch_in_changing_forms(seed, count=2, longest_side=3)
+        data = bytearray(text)
         for _ in range(pick.randint(1, 2)):
             at = pick.randrange(len(data))
-            data[at : at + pick.randint(0, 2)] = pick.choice(
-                [b"", *re.findall(b"(?s).", b"#S \r\n0x")]
-            )
-        steady_outcome(bytes(data))
+            data[at : at + pick.randint(0, 2)] = pick.choice(replacements)
+        _, message = steady_outcome(bytes(data))  # which compares the ways of cutting
+        messages.append(message)
+    assert 0 < messages.count(None) < len(messages)  # some are accepted, and some refused
 
 
 @pytest.mark.parametrize("threads", [0, 2, 5])
 def test_threads_keep_the_order_and_the_answers_before_an_error(threads):
     rng = np.random.default_rng(2)
     plain = b"".join(as_text(*scattered(rng, (20, 20, 20), 0.1)) for _ in range(100)) * 3
-    odd, odd_answers = batch_in_changing_forms(3, 10)
+    odd, odd_answers = batch_in_changing_forms(seed=3, count=10)
     expected = solve_text(plain)
+    assert len(expected) == 300
     text = plain + odd + b"\n" + plain
     assert solve_text(text, threads=threads) == expected + odd_answers + expected
     damaged = plain + plain[:-30] + b"?" + plain[-29:] + plain
@@ -144,8 +181,9 @@ def test_threads_keep_the_order_and_the_answers_before_an_error(threads):
 )
 def test_more_accepted_forms(text, expected):
     assert solve_text(text) == expected
-    if len(text) < 1000:
-        assert steady_outcome(text.encode() if isinstance(text, str) else text) == (expected, None)
+    if len(text) < 1000:  # a longer one is too slow to read byte by byte
+        data = text.encode() if isinstance(text, str) else text
+        assert steady_outcome(data) == (expected, None)
 
 
 @pytest.mark.parametrize(
@@ -167,7 +205,7 @@ def test_more_accepted_forms(text, expected):
         ("1 1 2\nS" + "." * 100_000, "far more cells"),
         ("#x#\nS.E\n", "line 1, column 2: dungeon 1: 'x' is not a cell"),
         ("ooo\nS#E\n", "line 1, column 1: dungeon 1: 'o' is not a cell"),
-        ("S.#\n#x#\n#.E\n", "line 2, column 2"),
+        ("S.#\n#x#\n#.E\n", "line 2, column 2: dungeon 1: 'x' is not a cell"),
         ("S.#\n#E\n", "line 2, column 1: dungeon 1: the row has 2 cells, the first row has 3"),
         ("S.\n..\n\n.E\n", "line 4, column 1: dungeon 1: level 2 has 1 row, the first has 2"),
         ("S.E\n\n1 1 2\nSE\n", "line 1, column 1: dungeon 1: these rows have no header"),
@@ -184,14 +222,16 @@ def test_more_accepted_forms(text, expected):
     ids=lambda value: ascii(value[:30]),
 )
 def test_more_refused_forms(text, message):
-    assert message in outcome(io.StringIO(text))[1]
-    if len(text) < 100:
-        steady_outcome(text.encode())
+    answers, found = outcome(io.StringIO(text))
+    assert message in found
+    if len(text) < 100:  # a longer one is too slow to read byte by byte
+        assert steady_outcome(text.encode()) == (answers, found)
 
 
 def test_broken_bytes_around_a_zero_width_space_do_not_join_into_a_character():
     answers, message = steady_outcome(b"1 1 2 SE \n\xef\xbb\xe2\x80\x8b\xbf1 1 2\nSE\n")
-    assert (answers, message[:16]) == ([1], "line 2, column 1")
+    assert answers == [1]
+    assert message.startswith("line 2, column 1: dungeon 2: expected a header")
 
 
 def test_text_after_the_closing_line_gives_one_warning_at_the_caller():
@@ -213,10 +253,13 @@ def test_evenly_spaced_cells_with_no_open_one_give_a_warning():
 @pytest.mark.parametrize("form", [*ROW_FORMS, *EXTRA_FORMS])
 def test_a_batch_in_one_form_is_answered_up_to_a_fault(form):
     """Many dungeons share a layout, and no fault may hide behind one that was accepted."""
-    rng, change = np.random.default_rng(4), (ROW_FORMS | EXTRA_FORMS)[form]
+    rng = np.random.default_rng(4)
+    change = (ROW_FORMS | EXTRA_FORMS)[form]
     cases = [scattered(rng, (2, 2, int(rng.integers(2, 4)))) for _ in range(30)]
     expected = [oracle.escape_time(mask, [start], [exit]) for mask, start, exit in cases]
     texts = [as_text(*case) for case in cases]
+    if form != "plain":
+        assert change(texts[0]) != texts[0]
     assert solve_text(b"".join(map(change, texts))) == expected
     texts[25] = texts[25].replace(b"E", b"S")
     answers, message = outcome(io.BytesIO(b"".join(map(change, texts))))
@@ -228,14 +271,18 @@ def test_a_batch_in_one_form_is_answered_up_to_a_fault(form):
 def test_a_dungeon_that_is_tidied_in_many_pieces(form):
     mask, start, exit = scattered(np.random.default_rng(5), (70, 70, 70), 0.1)
     plain = as_text(mask, start, exit)
-    assert solve_text(ROW_FORMS[form](plain)) == solve_text(plain) != [None]
+    (minutes,) = solve_text(plain)
+    assert minutes is not None
+    assert solve_text(ROW_FORMS[form](plain)) == [minutes]
 
 
 def test_a_misplaced_blank_line_is_found_in_any_piece():
-    level = b"....\r" * 4
+    row = b"....\r"
     for gap in (b"\r", b"\r\r\r"):
-        levels = [level] * 20000
-        levels[0], levels[15000], levels[15001] = b"S" + level[1:], level[5:], level + level[:5]
+        levels = [row * 4] * 20000
+        levels[0] = b"S...\r" + row * 3
+        levels[15000] = row * 3
+        levels[15001] = row * 5
         text = b"20000 4 4\r" + gap.join(levels)
         line = 2 + 15000 * (4 + len(gap))
         message = f"line {line}, column 1: dungeon 1: level 15001 has 3 rows, the header says 4"

@@ -12,6 +12,7 @@ MAP = "type octile\nheight 2\nwidth 4\nmap\n.G@T\nS.OW\n"
 VOXELS = "voxel 4 3 2\n3 0 0\n0 2 1\n"
 SCENARIO = "version 1\n0\tmy maps/a.map\t4\t2\t1\t0\t0\t1\t1.41421356\n"
 VOXEL_SCENARIO = "version 1\na.3dmap\n0 0 0 2 1 1 2.73205081 1.0\n"
+# Ways in which an editor may have saved a file.
 SAVED = {
     "plain": str.encode,
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
@@ -25,10 +26,11 @@ SAVED = {
 
 
 @pytest.mark.parametrize("form", SAVED)
-def test_flat_files(form):
+def test_2d_files(form):
     passable = movingai.read_map(io.BytesIO(SAVED[form](MAP)))
     starts, exits, lengths = movingai.read_scenario(io.BytesIO(SAVED[form](SCENARIO)))
-    assert (passable.dtype, passable.tolist()) == (bool, [[1, 1, 0, 0]] * 2)
+    assert passable.dtype == bool
+    assert passable.tolist() == [[1, 1, 0, 0], [1, 1, 0, 0]]
     assert (starts.tolist(), exits.tolist()) == ([[0, 1]], [[1, 0]])
     assert Terrain(passable, connectivity=8).escape_times(starts, exits) == pytest.approx(lengths)
 
@@ -37,7 +39,8 @@ def test_flat_files(form):
 def test_voxel_files(form):
     passable = movingai.read_map(io.BytesIO(SAVED[form](VOXELS)))
     starts, exits, lengths = movingai.read_scenario(io.BytesIO(SAVED[form](VOXEL_SCENARIO)))
-    assert (passable.shape, np.argwhere(~passable).tolist()) == ((2, 3, 4), [[0, 0, 3], [1, 2, 0]])
+    assert passable.shape == (2, 3, 4)
+    assert np.argwhere(~passable).tolist() == [[0, 0, 3], [1, 2, 0]]
     assert (starts.tolist(), exits.tolist()) == ([[0, 0, 0]], [[1, 1, 2]])
     assert Terrain(passable, connectivity=26).escape_times(starts, exits) == pytest.approx(lengths)
 

@@ -1,4 +1,4 @@
-"""The statement's exact form."""
+"""strict=True accepts only the problem statement's exact form, and names the first departure."""
 
 import pytest
 from running import SAMPLE, steady_outcome
@@ -33,15 +33,16 @@ def test_strict_accepts_the_statement():
         ("S..", "...", 1, 1, "no 'S'"),
         ("E", ".", 1, 1, "no 'E'"),
         ("#.E", "Sx.", 3, 1, "a second 'S'; the first is at line 2, column 1"),
-        ("#.E", "E.E", 3, 3, "a second 'E'"),
-        ("E\n\n", "E\n", 4, 1, "a blank line"),
+        ("#.E", "E.E", 3, 3, "a second 'E'; the first is at line 3, column 1"),
+        ("E\n\n", "E\n", 4, 1, "expected a blank line after a level of 2 row(s), found '0'"),
         ("E\n\n", "E\n\n\n", 5, 1, "found a line end"),
         ("0 0 0\n", "", 5, 1, "found the end of the input"),
         ("0 0 0\n", "0 0 0", 5, 6, "found the end of the input"),
-        ("0 0 0\n", "0 0 0\n\n", 6, 1, "after '0 0 0'"),
+        ("0 0 0\n", "0 0 0\n\n", 6, 1, "expected the end of the input after '0 0 0'"),
     ],
 )
 def test_strict_names_the_first_departure(old, new, line, column, cause):
     _, message = steady_outcome(STRICT.replace(old, new).encode(), strict=True)
     assert message.startswith(f"line {line}, column {column}: ")
+    assert "strict form: " in message
     assert cause in message
