@@ -8,7 +8,8 @@ static inline int has_features(unsigned extended, unsigned saved_registers) {
     unsigned a, b, c, d;
     if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basic) != basic) return 0;
     if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || (b & extended) != extended) return 0;
-    __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    /* Without OSXSAVE this instruction is illegal. volatile keeps it behind that check. */
+    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
     return (a & saved_registers) == saved_registers;
 }
 
