@@ -1,14 +1,16 @@
 # Each target makes the virtual environment that it needs, and rebuilds what has changed.
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(abspath $(VENV))/bin
+BIN := $(VENV)/bin
+# The checkout's own path may have spaces, so recipes use relative paths and quote any other.
+ABSOLUTE_BIN := $(abspath $(BIN))
 PIP := $(BIN)/pip --quiet --disable-pip-version-check
 CYTHON := $(shell find dungeon_fast -name '*.pyx' -o -name '*.px[di]')
 CORE := $(CYTHON) $(shell find dungeon_fast -name '*.h') setup.py
 
 # A failed compile is an error here, not a quiet fall back to pure Python.
 export DUNGEON_FAST_REQUIRE_BUILD := 1
-export PATH := $(BIN):$(PATH)
+export PATH := $(ABSOLUTE_BIN):$(PATH)
 
 .PHONY: run test lint peers sanitize fuzz planted packages wheels windows arm bench race scale clean
 .SECONDARY:
@@ -31,7 +33,7 @@ peers: $(VENV)/built $(VENV)/has-test $(VENV)/has-peers
 
 # The instrumented package stands apart, in front of the usual one. Python itself is not
 # instrumented, so the runtime is preloaded, and what Python never frees is no leak.
-SANITIZED := PYTHONPATH=$(abspath build/sanitized/lib) DUNGEON_FAST_SANITIZE=1 \
+SANITIZED := PYTHONPATH="$(abspath build/sanitized/lib)" DUNGEON_FAST_SANITIZE=1 \
 	PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so)"
 
@@ -48,13 +50,13 @@ planted: $(VENV)/built $(VENV)/has-fuzz
 	$(BIN)/python tests/fuzz/campaign.py --planted
 
 packages: $(VENV)/has-packages
-	PYTHON=$(BIN)/python sh tests/tools/packages.sh
+	PYTHON="$(ABSOLUTE_BIN)/python" sh tests/tools/packages.sh
 
 wheels: $(VENV)/has-wheels
-	PYTHON=$(BIN)/python sh tests/tools/platforms.sh wheels
+	PYTHON="$(ABSOLUTE_BIN)/python" sh tests/tools/platforms.sh wheels
 
 windows arm: $(VENV)/has-wheels
-	PYTHON=$(BIN)/python sh tests/tools/platforms.sh $@
+	PYTHON="$(ABSOLUTE_BIN)/python" sh tests/tools/platforms.sh $@
 
 bench: $(VENV)/built $(VENV)/has-bench
 	$(BIN)/pytest bench --benchmark-columns=min,median,rounds

@@ -32,7 +32,8 @@ assert minutes_to_each(b"\1\1\1", (1, 1, 3), (0, 0, 0), [(0, 0, 2)]) == [2]'
 
 check sdist "$compiled" dist/*.tar.gz
 if [ -e "$root/.git" ]; then
-    check git-url "$compiled" "git+file://$root"
+    url=$("$PYTHON" -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())' "$root")
+    check git-url "$compiled" "git+$url"
 fi
 export CC=false DUNGEON_FAST_REQUIRE_BUILD=0
 check no-compiler python dist/*.tar.gz

@@ -35,14 +35,16 @@ build() {
 
 cross_build() {  # zig's target, the wheel's platform, a module's suffix
     rm -f dist/*"$2".whl
-    zig="$PYTHON -m ziglang cc -target $1"
+    # setuptools splits CC and the flags as a shell would, so the paths in them are quoted.
+    zig="'$PYTHON' -m ziglang cc -target $1"
     CC=$zig LDSHARED="$zig -shared -s" _PYTHON_HOST_PLATFORM=$2 SETUPTOOLS_EXT_SUFFIX=$3 build
     mv "$work"/made/*"$2".whl dist
 }
 
 windows_wheel() {
     fetch_python win-64
-    CFLAGS="-I$prefix/include -DMS_WIN64 -DNDEBUG -fwrapv" LDFLAGS="$prefix/libs/python3$minor.lib" \
+    CFLAGS="'-I$prefix/include' -DMS_WIN64 -DNDEBUG -fwrapv" \
+        LDFLAGS="'$prefix/libs/python3$minor.lib'" \
         cross_build x86_64-windows-gnu win_amd64 ".cp3$minor-win_amd64.pyd"
 }
 
@@ -87,7 +89,7 @@ arm)
     [ -e $libraries/lib/libstdc++.so.6 ] || need "the libraries in $libraries" \
         "Debian's libstdc++6-arm64-cross"
     fetch_python linux-aarch64
-    CFLAGS="-I$prefix/include/python3.$minor -DNDEBUG -fwrapv ${CFLAGS:-}" \
+    CFLAGS="'-I$prefix/include/python3.$minor' -DNDEBUG -fwrapv ${CFLAGS:-}" \
         cross_build aarch64-linux-gnu.2.17 linux_aarch64 ".cpython-3$minor-aarch64-linux-gnu.so"
     install "$prefix/lib/python3.$minor/site-packages" \
         "dist/*linux_aarch64.whl Cython setuptools" linux_aarch64 manylinux_2_28_aarch64 manylinux2014_aarch64
@@ -95,7 +97,9 @@ arm)
     printf '#!/bin/sh\nexec qemu-aarch64 -L %s -0 "$0" "%s" "$@"\n' \
         $libraries "$prefix/bin/python3.$minor" > "$prefix/bin/emulated"
     chmod +x "$prefix/bin/emulated"
-    sed -i "1s|.*|#!$prefix/bin/emulated|" "$prefix/lib/python3.$minor/site-packages/bin/dungeon-fast"
+    # A plain #! line cannot name a path with a space.
+    sed -i "1s|.*|#!/usr/bin/env -S '$prefix/bin/emulated'|" \
+        "$prefix/lib/python3.$minor/site-packages/bin/dungeon-fast"
     ln -sf "../lib/python3.$minor/site-packages/bin/dungeon-fast" "$prefix/bin"
     cd "$work"
     CC=$zig LDSHARED="$zig -shared" CFLAGS=-O1 "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
