@@ -81,10 +81,6 @@ $(VENV)/has-%: $(VENV)/made pyproject.toml
 	$(PIP) install --group $*
 	touch $@
 
-# An editable install's import hook slows every start, and Cython looks for capi.pxd on the path,
-# so the checkout goes on the path instead. Its warning is about folders that shadow the package.
-$(VENV)/built: export PYTHONWARNINGS := ignore:Editable installation
 $(VENV)/built: $(VENV)/has-build $(CORE)
 	$(PIP) install --no-build-isolation --editable .
-	echo $(CURDIR) > $$(ls $(VENV)/lib/*/site-packages/__editable__.dungeon_fast-*.pth)
 	touch $@
