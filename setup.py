@@ -12,14 +12,16 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 PLATFORM = sysconfig.get_platform()
-# Only a module of that name gets these flags, and it is loaded only where cpu.h allows.
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-# Generic tuning makes gcc park integers in AVX-512's registers, which slows the thin loops.
-# zig, which builds for Windows, does not know that tuning's name.
-TUNING = ["-mprefer-vector-width=512", *["-mtune=skylake-avx512"] * PLATFORM.startswith("linux")]
-X86_TARGETS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", *TUNING]}
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv", "-g1"]
-SANITIZERS += ["-DDUNGEON_FAST_SANITIZE", "-DDUNGEON_FAST_GENERIC"]
+IS_REQUIRED = os.environ.get("DUNGEON_FAST_REQUIRE_BUILD") == "1"
+IS_SANITIZED = os.environ.get("DUNGEON_FAST_SANITIZE") == "1"
+SANITIZER_FLAGS = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-wrapv",
+    "-g1",
+    "-DDUNGEON_FAST_SANITIZE",
+    "-DDUNGEON_FAST_GENERIC",
+]
 DIRECTIVES = {
     "language_level": 3,
     "cdivision": True,
@@ -29,37 +31,63 @@ DIRECTIVES = {
 }
 
 
-def extension(name: str, target: list[str]) -> Extension:
-    checks = SANITIZERS if os.environ.get("DUNGEON_FAST_SANITIZE") == "1" else []
+def x86_targets() -> dict[str, list[str]]:
+    """Only the module of that name gets the flags, and it is loaded only where cpu.h allows."""
+    avx2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+    avx512 = [*avx2, "-mavx512f", "-mavx512bw", "-mprefer-vector-width=512"]
+    # Generic tuning makes gcc park integers in AVX-512's registers, which slows the thin loops.
+    # zig, which builds for Windows, does not know this tuning's name.
+    if PLATFORM.startswith("linux"):
+        avx512.append("-mtune=skylake-avx512")
+    return {"avx2": avx2, "avx512": avx512}
+
+
+def for_x86_half(flags: list[str]) -> list[str]:
+    """In a universal build for macOS, one compiler run makes the halves for both CPUs."""
+    restricted = []
+    for flag in flags:
+        restricted += ["-Xarch_x86_64", flag]
+    return restricted
+
+
+def targets() -> dict[str, list[str]]:
+    """The modules of _core/targets to build on this platform, each with its compiler flags."""
+    chosen = {"cpu": [], "portable": []}
+    if PLATFORM.endswith("universal2"):
+        for name, flags in x86_targets().items():
+            chosen[name] = for_x86_half(flags)
+    elif PLATFORM.endswith(("x86_64", "amd64")):
+        chosen.update(x86_targets())
+    return chosen
+
+
+def extension(name: str, cpu_flags: list[str]) -> Extension:
+    checks = SANITIZER_FLAGS if IS_SANITIZED else []
     return Extension(
         f"dungeon_fast.{name}",
         [f"dungeon_fast/{name.replace('.', '/')}.pyx"],
         include_dirs=["dungeon_fast/_core"],
         depends=glob("dungeon_fast/_core/*/*.h"),
         # -O3 is repeated because a CFLAGS in the environment replaces Python's own.
-        extra_compile_args=["-O3", "-g0", *target, *checks],
+        extra_compile_args=["-O3", "-g0", *cpu_flags, *checks],
         extra_link_args=checks,
     )
 
 
 def is_stale() -> bool:
-    """Cython's own check loses track of some relative cimports."""
-    newest = max(map(os.path.getmtime, glob("dungeon_fast/**/*.px[di]", recursive=True)))
-    return any(os.path.getmtime(path) < newest for path in glob("build/c/**/*.c", recursive=True))
+    """Whether any generated C is too old. Cython's own check misses some relative cimports."""
+    included = glob("dungeon_fast/**/*.px[di]", recursive=True)
+    generated = glob("build/c/**/*.c", recursive=True)
+    last_change = max(os.path.getmtime(path) for path in included)
+    return any(os.path.getmtime(path) < last_change for path in generated)
 
 
-targets = {"cpu": [], "portable": []}
-if PLATFORM.endswith("universal2"):  # one compiler run makes the halves for both CPUs
-    for name, flags in X86_TARGETS.items():
-        targets[name] = [part for flag in flags for part in ("-Xarch_x86_64", flag)]
-elif PLATFORM.endswith(("x86_64", "amd64")):
-    targets |= X86_TARGETS
-extensions = [extension(f"_core.targets.{name}", flags) for name, flags in targets.items()]
+extensions = [extension(f"_core.targets.{name}", flags) for name, flags in targets().items()]
 extensions.append(extension("capi", []))
 modules = cythonize(
     extensions, build_dir="build/c", compiler_directives=DIRECTIVES, force=is_stale()
 )
 for module in modules:  # cythonize() would drop this
-    module.optional = os.environ.get("DUNGEON_FAST_REQUIRE_BUILD") != "1"
+    module.optional = not IS_REQUIRED
 
 setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})
