@@ -6,8 +6,9 @@ import gzip
 import io
 import os
 import pickle
+import sys
 import sysconfig
-import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -89,14 +90,21 @@ def test_input_error_has_its_place_and_pickles():
 
 @needs_posix
 @pytest.mark.parametrize("taken", [0, 1])
-def test_a_dropped_iterator_leaves_no_thread_or_file(taken):
+def test_a_dropped_iterator_leaves_no_thread_or_file(taken, thread_log):
     Path("many.in").write_bytes((b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 100)
     gc.collect()
-    before = threading.active_count(), len(os.listdir("/dev/fd"))
+    files = len(os.listdir("/dev/fd"))
+    threads = set(sys._current_frames())
     answers = solve_file("many.in", threads=4)
     assert [next(answers) for _ in range(taken)] == [1] * taken
+    if taken:
+        assert thread_log.take_count() > 0
     del answers
-    assert (threading.active_count(), len(os.listdir("/dev/fd"))) == before
+    assert len(os.listdir("/dev/fd")) == files
+    deadline = time.monotonic() + 10  # a thread that has finished still has to return
+    while set(sys._current_frames()) - threads:
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
 
 
 def test_a_file_that_shrinks_keeps_its_answers():
@@ -121,13 +129,10 @@ def test_text_needs_only_the_standard_library():
     assert printed == "11 3\n(2, 3, 4) <svg\n" + "True\n" * 4
 
 
-def test_all_cpus_are_those_that_python_is_told_of(monkeypatch):
-    started = []
+def test_all_cpus_are_those_that_python_is_told_of(monkeypatch, thread_log):
     monkeypatch.setattr(os, "process_cpu_count", lambda: 5, raising=False)
-    monkeypatch.setattr(threading.Thread, "join", lambda thread: None)
-    monkeypatch.setattr(threading.Thread, "start", lambda thread: started.append(thread))
     assert solve_text((b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 120, threads=0) == [1] * 120
-    assert len(started) == 4
+    assert thread_log.take_count() == 4
 
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
