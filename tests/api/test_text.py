@@ -120,6 +120,10 @@ def test_a_file_that_shrinks_keeps_its_answers():
 
 
 @needs_posix
+@pytest.mark.skipif(
+    "DUNGEON_FAST_EMULATED" in os.environ,
+    reason="under qemu-user this fails on an assertion of qemu's own",
+)
 def test_the_library_works_after_fork():
     assert run_program("after_fork") == "0\n"
 
