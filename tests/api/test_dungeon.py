@@ -95,8 +95,8 @@ def test_text_round_trip():
     assert parse_text(tall.to_text())[0].escape_time() == 40
 
 
-@pytest.mark.parametrize("side", [12, 42])
-def test_one_dungeon_serves_many_threads(side):
+@pytest.mark.parametrize(("side", "repeats"), [(12, 12), (42, 1)])
+def test_one_dungeon_serves_many_threads(side, repeats, thread_log):
     rng = np.random.default_rng(1)
     mask, start, _ = scattered(rng, (side,) * 3, 0.5)
     dungeon, exits = Dungeon(mask, start), open_cells(rng, mask, 40)
@@ -104,6 +104,12 @@ def test_one_dungeon_serves_many_threads(side):
     expected = [field[cell] for cell in exits]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda cell: dungeon.escape_times(start, cell)[0], exits)) == expected
+
+    exits *= repeats  # so that the batch is large enough to be shared
+    expected *= repeats
+    thread_log.take_count()
     assert dungeon.escape_times(start, exits, threads=3).tolist() == expected
-    stack = np.broadcast_to(mask, (40, *mask.shape))
+    assert thread_log.take_count() > 0
+    stack = np.broadcast_to(mask, (len(exits), *mask.shape))
     assert solve_stack(stack, start, exits, threads=3).tolist() == expected
+    assert thread_log.take_count() > 0

@@ -23,6 +23,11 @@ def whole(field):
     return np.where(field < np.inf, field, -1)
 
 
+def padded(array, shape, fill):
+    widths = [(0, side - used) for side, used in zip(shape, array.shape, strict=True)]
+    return np.pad(array, widths, constant_values=fill)
+
+
 def as_cells(route):
     return None if route is None else list(map(tuple, route.tolist()))
 
@@ -119,24 +124,41 @@ def test_surveys_of_next_to_nothing():
 @on_every_backend
 @in_every_neighbourhood
 @pytest.mark.parametrize("threads", [1, 3])
-def test_batches_and_stacks(moves, threads):
-    rng, shape = np.random.default_rng(3), (7, 9) if moves[0] in (4, 8) else (3, 4, 5)
+def test_batches_and_stacks(moves, threads, thread_log):
+    rng = np.random.default_rng(3)
+    shape = (7, 9) if moves[0] in (4, 8) else (3, 4, 5)
     masks, starts, exits = zip(*(scattered(rng, shape) for _ in range(20)), strict=True)
     worlds = [oracle.World(mask, *moves) for mask in masks]
-    routes = [w.least_route([a], [b]) for w, a, b in zip(worlds, starts, exits, strict=True)]
-    fields = [whole(w.field([start])) for w, start in zip(worlds, starts, strict=True)]
-    given = options(moves) | {"threads": threads}
-    assert list(map(as_cells, routes_stack(masks, starts, exits, **given))) == routes
-    assert solve_stack(masks, starts, exits, **given).tolist() == [len(r or []) - 1 for r in routes]
-    assert np.array_equal(distances_stack(masks, starts, **given), fields)
+    cells = open_cells(rng, masks[0], 20)
+    if threads > 1:  # rock around each grid makes the batch large enough to be shared
+        shape = (210, 210) if len(shape) == 2 else (35, 35, 35)
+    stack = np.array([padded(mask, shape, False) for mask in masks])
 
-    cells, same = open_cells(rng, masks[0], 20), np.broadcast_to(masks[0], (20, *shape))
+    def ask(query, *arguments, **keywords):
+        answer = query(*arguments, **keywords, threads=threads)
+        assert thread_log.take_count() == threads - 1
+        return answer
+
+    def ask_stack(query, *arguments):
+        return ask(query, *arguments, **options(moves))
+
+    def field(world, start):
+        return padded(whole(world.field([start])), shape, -1)
+
+    routes = [w.least_route([a], [b]) for w, a, b in zip(worlds, starts, exits, strict=True)]
+    minutes = [len(route) - 1 if route else -1 for route in routes]
+    fields = [field(world, start) for world, start in zip(worlds, starts, strict=True)]
+    assert list(map(as_cells, ask_stack(routes_stack, stack, starts, exits))) == routes
+    assert ask_stack(solve_stack, stack, starts, exits).tolist() == minutes
+    assert np.array_equal(ask_stack(distances_stack, stack, starts), fields)
+
+    dungeon = Dungeon(stack[0], **options(moves))
+    same = np.broadcast_to(stack[0], stack.shape)
     routes = [worlds[0].least_route([cell], [exits[0]]) for cell in cells]
-    found = Dungeon(masks[0], **options(moves)).routes(cells, exits[0], threads=threads)
-    assert list(map(as_cells, found)) == routes
-    assert list(map(as_cells, routes_stack(same, cells, exits[0], **given))) == routes
-    fields = [whole(worlds[0].field([cell])) for cell in cells]
-    assert np.array_equal(distances_stack(same, cells, **given), fields)
+    fields = [field(worlds[0], cell) for cell in cells]
+    assert list(map(as_cells, ask(dungeon.routes, cells, exits[0]))) == routes
+    assert list(map(as_cells, ask_stack(routes_stack, same, cells, exits[0]))) == routes
+    assert np.array_equal(ask_stack(distances_stack, same, cells), fields)
 
 
 @on_every_backend
@@ -160,7 +182,7 @@ def matrix_case(kind):
 @on_every_backend
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("kind", ["cave", "maze", "diagonal"])
-def test_pairs_that_share_an_end_or_lie_apart(kind, threads):
+def test_pairs_that_share_an_end_or_lie_apart(kind, threads, thread_log):
     mask, points, fields = matrix_case(kind)
     rng, dungeon = (
         np.random.default_rng(5),
@@ -174,5 +196,6 @@ def test_pairs_that_share_an_end_or_lie_apart(kind, threads):
     )
     expected = fields[(chosen, *others.T)]
     assert np.array_equal(dungeon.escape_times(starts, exits, threads=threads), expected)
+    assert (thread_log.take_count() > 0) == (threads > 1)
     singles = map(dungeon.escape_time, starts[:100], exits[:100])
     assert [-1 if minutes is None else minutes for minutes in singles] == expected[:100].tolist()

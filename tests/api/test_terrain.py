@@ -24,6 +24,7 @@ COSTS = {
 
 
 def close(found, expected):
+    assert np.shape(found) == np.shape(expected)  # allclose would broadcast
     return np.allclose(found, expected, rtol=1e-9, atol=0)
 
 
@@ -86,16 +87,17 @@ def swamp(kind):
 
 
 @pytest.mark.parametrize("kind", COSTS)
-def test_a_batch_knows_which_way_it_goes(kind):
+def test_a_batch_knows_which_way_it_goes(kind, thread_log):
     mask, given, point, away, towards = swamp(kind)
     terrain, cells = Terrain(mask, **given), np.argwhere(mask)[::7]
     assert close(terrain.escape_times(point, cells, threads=2), away[tuple(cells.T)])
+    assert thread_log.take_count() > 0
     assert close(terrain.escape_times(cells, point, threads=2), towards[tuple(cells.T)])
+    assert thread_log.take_count() > 0
     for cell, route in zip(cells[::40], terrain.routes(cells[::40], point), strict=True):
         assert terrain.route(cell, point) == (None if route is None else list(map(tuple, route)))
-        assert close(
-            terrain.escape_time(cell, point) or np.inf * any(cell != point), towards[tuple(cell)]
-        )
+        minutes = terrain.escape_time(cell, point)
+        assert close(np.inf if minutes is None else minutes, towards[tuple(cell)])
 
 
 def test_costs_are_copied_and_ignored_in_rock():

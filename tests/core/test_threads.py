@@ -86,6 +86,7 @@ def interrupt_at(moment):
 
     def profile(frame, event, argument):
         if event in ("call", "c_return") and next(moments) == moment:
+            time.sleep(0.005)  # lets a thread that has just started take a piece
             raise KeyboardInterrupt
 
     return profile

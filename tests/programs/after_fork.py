@@ -1,11 +1,28 @@
 """Solves on threads before and after a fork, and prints the status of the child."""
 
+import _thread
 import os
 
 from dungeon_fast import solve_text
 
 text = (b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 80
-before = solve_text(text, threads=2)
-if not (child := os.fork()):
-    os._exit(0 if solve_text(text, threads=2) == before == [1] * 80 else 1)
+start_new_thread = _thread.start_new_thread
+started = []
+
+
+def start_and_record(function, arguments):
+    started.append(start_new_thread(function, arguments))
+    return started[-1]
+
+
+def solves_on_threads():
+    started.clear()
+    return solve_text(text, threads=2) == [1] * 80 and len(started) > 0
+
+
+_thread.start_new_thread = start_and_record
+assert solves_on_threads()
+child = os.fork()
+if child == 0:
+    os._exit(0 if solves_on_threads() else 1)
 print(os.waitpid(child, 0)[1])
