@@ -6,7 +6,6 @@ A leak of the smallest block in any one kind of call would come to megabytes.
 import gc
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +15,30 @@ import dungeon_fast as df
 mask = np.array([[1, 0, 1], [1, 1, 1]], bool)
 dungeon, terrain = df.Dungeon(mask, (0, 0), (0, 2)), df.Terrain(mask, (0, 0), (0, 2))
 text, row = dungeon.to_text().encode(), np.array([1, 1])
+
+
+def refused(error, message, call):
+    """A call that must fail in just this way. Any other failure ends the program."""
+
+    def checked():
+        try:
+            call()
+        except error as refusal:
+            assert message in str(refusal), refusal
+        else:
+            raise AssertionError(f"no {error.__name__} that says {message!r}")
+
+    return checked
+
+
 CALLS = (
     lambda: df.solve_text(text),
-    lambda: df.solve_text(text.replace(b"#", b"x")),
+    refused(df.InputError, "'x'", lambda: df.solve_text(text.replace(b"#", b"x"))),
     lambda: df.Dungeon(mask),
-    lambda: dungeon.escape_time((0, 1)),
+    lambda: dungeon.escape_time((1, 0)),
+    refused(ValueError, "in rock", lambda: dungeon.escape_time((0, 1))),
     lambda: dungeon.escape_time(row, row),
-    lambda: dungeon.distances(out=mask),
+    refused(TypeError, "int32", lambda: dungeon.distances(out=mask)),
     lambda: dungeon.escape_times((0, 0), (1, 1)),
     lambda: df.solve_stack(mask[None], (0, 0), (0, 2)),
     *(dungeon.escape_time, dungeon.route, dungeon.distances, dungeon.regions),
@@ -32,8 +48,7 @@ CALLS = (
 
 def footprint(rounds):
     for call in CALLS * rounds:
-        with suppress(ValueError, TypeError):
-            call()
+        call()
     gc.collect()
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE"), sum(map(sys.getrefcount, (mask, text, row)))
