@@ -79,22 +79,45 @@ def test_batches(kind, starts, exits, error, message):
 @cases(
     ("options", "error", "message"),
     {
-        "negative limit": ({"limit": -1}, ValueError, "0 or more"),
-        "float limit": ({"limit": 1.5}, TypeError, "integer"),
+        "negative limit": ({"limit": -1}, ValueError, "limit must be.*0 or more"),
+        "float limit": ({"limit": 1.5}, TypeError, "limit must be.*integer"),
         "infinite fill": ({"fill": np.inf}, TypeError, r"2\*\*31 - 1"),
         "large fill": ({"fill": 2**31}, ValueError, "int32"),
         "a list": ({"out": []}, TypeError, "numpy.empty"),
-        "byte order": ({"out": np.empty((3, 3), ">i4")}, TypeError, "int32"),
-        "flat": ({"out": np.empty(9, np.int32)}, ValueError, "shape"),
-        "transposed": ({"out": np.empty((3, 3), np.int32).T}, ValueError, "contiguous|shape"),
-        "read-only": ({"out": np.broadcast_to(np.int32(0), (3, 3))}, ValueError, "writable|shape"),
     },
 )
 def test_fields(options, error, message):
-    with pytest.raises(error, match=message.partition("|")[0]):
+    with pytest.raises(error, match=message):
         Dungeon(GRID).distances(ORIGIN, **options)
     with pytest.raises(error, match=message):
         distances_stack([GRID], ORIGIN, **options)
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+def misaligned(array):
+    memory = np.empty(array.nbytes + 1, np.uint8)
+    return memory[1:].view(array.dtype).reshape(array.shape)
+
+
+@cases(
+    ("spoil", "error", "message"),
+    {
+        "byte order": (lambda out: out.astype(">i4"), TypeError, "native byte order"),
+        "flat": (np.ravel, ValueError, r"out has the shape \(9,\)"),
+        "transposed": (lambda out: out.swapaxes(-1, -2), ValueError, "C-contiguous"),
+        "read-only": (read_only, ValueError, "writable"),
+        "misaligned": (misaligned, ValueError, "aligned"),
+    },
+)
+def test_an_out_with_one_fault(spoil, error, message):
+    with pytest.raises(error, match=message):
+        Dungeon(GRID).distances(ORIGIN, out=spoil(np.empty((3, 3), np.int32)))
+    with pytest.raises(error, match=message):
+        distances_stack([GRID], ORIGIN, out=spoil(np.empty((1, 3, 3), np.int32)))
 
 
 def costs_with(value):
@@ -114,7 +137,7 @@ def costs_with(value):
         "one row": ({"costs": [1, 1, 1]}, ValueError, r"passable's, \(3, 3\)"),
         "three lengths": ({"spacing": (1, 1, 1)}, ValueError, "one number, or 2"),
         "no length": ({"spacing": (1, 0)}, ValueError, "positive and finite"),
-        "a word": ({"spacing": "wide"}, TypeError, "numbers"),
+        "a word": ({"spacing": "wide"}, TypeError, "spacing.*numbers"),
     },
 )
 def test_costs_and_spacing(options, error, message):

@@ -70,7 +70,7 @@ def test_wrong_arguments_are_refused_at_the_call():
         solve_file("missing.in")
     with pytest.raises(ValueError, match="0 for every CPU"):
         solve_text(SAMPLE, threads=-1)
-    with pytest.raises(TypeError, match="integer"):
+    with pytest.raises(TypeError, match="threads must be an integer"):
         solve_file(io.BytesIO(SAMPLE), threads=1.5)
 
 
