@@ -48,7 +48,9 @@ def test_python_examples(page):
 def test_shell_examples(page, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "80")
-    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
+    unchecked, *examples = re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)
+    assert unchecked == "", "a console block must begin with a prompt"
+    for example in examples:
         command, _, expected = example.partition("\n")
         done = subprocess.run(
             command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

@@ -47,4 +47,5 @@ def test_both_sides_agree(there, here):
         names = {"np": np, "Dungeon": Dungeon, "Terrain": Terrain, **libraries()}
         names |= {"mask": mask, "costs": costs, "a": a, "b": b}
         theirs, ours = (np.nan_to_num(eval(side, names), posinf=TRAPPED) for side in (there, here))
+        assert np.shape(theirs) == np.shape(ours)  # allclose would broadcast
         assert np.allclose(theirs, ours, rtol=1e-5)
