@@ -11,6 +11,7 @@ from .._text.write import as_text
 from .checks.cells import indices
 from .checks.options import checked_moves, whole_fill, whole_limit
 from .grid import Grid
+from .pickles import GridState
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,7 +33,7 @@ class Dungeon(Grid[int]):
 
     __module__ = "dungeon_fast"  # pickles must name the public home
     __slots__ = ()
-    _NAME, _PICKLE_FORMAT = "Dungeon", 2
+    _NAME = "Dungeon"
 
     def __init__(
         self,
@@ -112,8 +113,11 @@ class Dungeon(Grid[int]):
             raise ValueError("text needs exactly one start, which is not also an exit")
         return as_text(self._grid.mask(), in_three_axes(self._shape), self._starts, self._exits)
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._load(*self._checked_state(state))
+    def __setstate__(self, state: object) -> None:
+        saved = GridState(state, "Dungeon")
+        self._load(saved.mask, saved.shape, saved.moves)
+        self._starts = indices(saved.starts)
+        self._exits = indices(saved.exits)
 
 
 def assemble(mask: bytes, shape: Shape, starts: Iterable[int], exits: Iterable[int]) -> Dungeon:

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from array import array
-from math import prod
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from .._base.errors import check_pickle_format
 from .._base.moves import CONNECTIVITIES, Ground, Moves
 from .._base.shape import MAX_CELLS, Cell, cell_at, in_three_axes
 from .._core import backend
 from .._draw.scene import Scene, is_drawable
 from .checks.cells import PLAIN_TYPES, indices
 from .checks.chosen import open_indices
-from .checks.options import checked_moves
+from .pickles import newest_format
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,7 +31,6 @@ class Grid(Generic[Minutes]):
     _grid: LoadedGrid
     _starts: array[int]
     _exits: array[int]
-    _PICKLE_FORMAT: int
 
     def _load(
         self, mask: Any, shape: tuple[int, ...], moves: Moves, ground: Ground | None = None
@@ -135,18 +132,7 @@ class Grid(Generic[Minutes]):
     def __getstate__(self) -> tuple[Any, ...]:
         """docs/development.md lists the formats."""
         ends, moves = (list(self._starts), list(self._exits)), (self.connectivity, self.cut_corners)
-        return self._PICKLE_FORMAT, self._shape, self._grid.mask(), *ends, *moves
-
-    def _checked_state(self, state: tuple[Any, ...]) -> tuple[bytes, tuple[int, ...], Moves]:
-        """Keeps the ends, and returns the rest for _load()."""
-        check_pickle_format(state[0], self._PICKLE_FORMAT)
-        _, shape, mask, starts, exits, *rest = state
-        is_grid = len(shape) in (2, 3) and min(shape) > 0 and len(mask) == prod(shape) <= MAX_CELLS
-        if not is_grid or not all(0 <= i < len(mask) and mask[i] for i in (*starts, *exits)):
-            raise ValueError(f"this pickle of a {self._NAME} is damaged")
-        self._starts, self._exits = indices(starts), indices(exits)
-        connectivity, cut_corners = rest[:2] or (None, False)
-        return mask, shape, checked_moves(connectivity, cut_corners, len(shape))
+        return newest_format(self._NAME), self._shape, self._grid.mask(), *ends, *moves
 
     def _indices(self, cells: Cells, name: str) -> array[int]:
         return open_indices(cells, self._shape, name, self._grid)

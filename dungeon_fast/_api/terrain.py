@@ -5,10 +5,13 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+from .._base.errors import damaged_pickle
 from .._base.moves import CUBE, STAY, Moves, long_axes
 from .._draw.scene import SHADES, Scene
+from .checks.cells import indices
 from .checks.options import checked_moves, real, real_limit
 from .grid import Grid
+from .pickles import TerrainState
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,7 +29,7 @@ class Terrain(Grid[float]):
 
     __module__ = "dungeon_fast"  # pickles must name the public home
     __slots__ = ("_costs", "_spacing")
-    _NAME, _PICKLE_FORMAT = "Terrain", 1
+    _NAME = "Terrain"
 
     def __init__(
         self,
@@ -121,9 +124,14 @@ class Terrain(Grid[float]):
         costs = None if self._costs is None else (self._costs.dtype.str, self._costs.tobytes())
         return *super().__getstate__(), costs, self._spacing
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
+    def __setstate__(self, state: object) -> None:
         from .checks.extra import np
 
-        mask, shape, moves = self._checked_state(state)
-        costs = state[7] and np.frombuffer(state[7][1], state[7][0]).reshape(shape)
-        self._load_ground(np.frombuffer(mask, np.uint8).reshape(shape), moves, costs, state[8])
+        saved = TerrainState(state)
+        mask = np.frombuffer(saved.mask, np.uint8).reshape(saved.shape)
+        try:
+            self._load_ground(mask, saved.moves, saved.costs, saved.spacing)
+        except (TypeError, ValueError) as error:
+            raise damaged_pickle("Terrain", "costs or spacing") from error
+        self._starts = indices(saved.starts)
+        self._exits = indices(saved.exits)

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 _PICKLE_FORMAT = 1
 
 
-def check_pickle_format(version: int, newest: int) -> None:
-    if version not in range(1, newest + 1):
+def damaged_pickle(class_name: str, part: str) -> ValueError:
+    return ValueError(f"this pickle of {_with_article(class_name)} is damaged: bad {part}")
+
+
+def _with_article(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "AEIOU" else f"a {noun}"
+
+
+def versioned_state(state: object, class_name: str, newest: int) -> tuple[int, tuple[object, ...]]:
+    """The format of a pickled state, and the state: a tuple that begins with that number."""
+    if not isinstance(state, tuple) or not state or type(state[0]) is not int:
+        raise damaged_pickle(class_name, "state")
+    version = state[0]
+    if not 1 <= version <= newest:
         raise ValueError(f"this pickle has format {version!r}; upgrade dungeon_fast to load it")
+    return version, state
 
 
 class InputError(ValueError):
@@ -36,12 +45,24 @@ class InputError(ValueError):
         known = ", ".join(f"{name} {number}" for name, number in place.items() if number)
         return f"{known}: {_explanation(self)}" if known else _explanation(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), self.args, (_PICKLE_FORMAT, vars(self))
 
-    def __setstate__(self, state: Any) -> None:
-        check_pickle_format(state[0], _PICKLE_FORMAT)
-        vars(self).update(state[1])
+    def __setstate__(self, state: object) -> None:
+        _, parts = versioned_state(state, "InputError", _PICKLE_FORMAT)
+        if len(parts) != 2:
+            raise damaged_pickle("InputError", "number of parts")
+        attributes = parts[1]
+        if not isinstance(attributes, dict) or not all(isinstance(key, str) for key in attributes):
+            raise damaged_pickle("InputError", "attributes")
+        for name in ("line", "column", "dungeon"):
+            if name not in attributes or not _is_integer_or_none(attributes[name]):
+                raise damaged_pickle("InputError", name)
+        vars(self).update(attributes)
+
+
+def _is_integer_or_none(value: object) -> bool:
+    return value is None or hasattr(value, "__index__")
 
 
 def _explanation(error: InputError) -> str:

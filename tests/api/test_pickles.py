@@ -39,20 +39,6 @@ def test_pickles_of_format_1_load():
     assert str(error) == "line 12, column 2: dungeon 2: the cause"
 
 
-@pytest.mark.parametrize(
-    ("state", "message"),
-    [
-        ((3, "anything"), "upgrade"),
-        ((1, (2, 2), b"\1" * 3, [], []), "damaged"),
-        ((1, (2, 2), b"\1" * 4, [4], []), "damaged"),
-        ((1, (2, 2), b"\0" * 4, [], [0]), "damaged"),
-    ],
-)
-def test_unfit_pickles_are_refused(state, message):
-    with pytest.raises(ValueError, match=message):
-        Dungeon.__new__(Dungeon).__setstate__(state)
-
-
 def test_pickles_of_format_2_load():
     dungeon, terrain = pickle.loads((ROOT / "tests/fixtures/format-2.pickle").read_bytes())
     assert (dungeon.connectivity, dungeon.cut_corners) == (8, True)
@@ -60,3 +46,115 @@ def test_pickles_of_format_2_load():
     assert (terrain.connectivity, terrain.cut_corners, terrain.spacing) == (8, False, (2, 3))
     assert np.array_equal(terrain.costs, COSTS)
     assert terrain.escape_time() == 3 * 2 + 2 * 5 + 2 * 8 + 3 * 9
+
+
+def costs_of(*values, dtype="<f8"):
+    return dtype, np.array(values, dtype).tobytes()
+
+
+CELLS = {"shape": (2, 2), "cells": b"\1\1\0\1", "starts": [0], "exits": [3]}
+MOVES = {"connectivity": 8, "cut_corners": False}
+WEIGHTS = {"costs": costs_of(1, 2, np.nan, 4), "spacing": (1.0, 2.0)}
+PLACE = {"line": 3, "column": None, "dungeon": 1}
+# The class, the format, and the sound parts that follow its number.
+FORMATS = {
+    "Dungeon 1": (Dungeon, 1, CELLS),
+    "Dungeon 2": (Dungeon, 2, CELLS | MOVES),
+    "Terrain 1": (Terrain, 1, CELLS | MOVES | WEIGHTS),
+    "InputError 1": (InputError, 1, {"attributes": PLACE}),
+}
+BAD_ENDS = [None, 0, "0", [4], [-1], [2], [0.0], [True], [[0]], [2**70]]
+BAD_PARTS = {
+    "shape": [None, 4, "22", (), (4,), (1, 1, 2, 2), (2.0, 2), (-2, -2), (0, 4), (2**20, 2**20)],
+    "cells": [None, 4, "1101", [1, 1, 0, 1], b"", b"\1" * 3, b"\1" * 5],
+    "starts": BAD_ENDS,
+    "exits": BAD_ENDS,
+    "connectivity": [None, "8", 8.0, [8], 5, 26],
+    "cut_corners": [None, "no", 2, np.ones(2, bool)],
+    "costs": [
+        0,
+        (),
+        b"\1" * 4,
+        ("|u1",),
+        ("|u1", b"\1" * 4, None),
+        (None, bytes(32)),
+        ("nonsense", b"\1" * 4),
+        ("|O", bytes(32)),
+        ("|u1", "1111"),
+        ("<f8", b"\1" * 31),
+        costs_of(1, 1, 1),
+        costs_of(1, 1, 1, 1, dtype="<c8"),
+        costs_of(1, 1, 1, 1, dtype="<i4"),
+        costs_of(1, -1, 1, 1),
+        costs_of(1, np.nan, 1, 1),
+        costs_of(1, np.inf, 1, 1),
+        costs_of(1, 1e305, 1, 1),
+    ],
+    "spacing": [None, 1.0, (), (1.0,) * 3, ("1", "2"), (0.0, 1.0), (np.nan, 1.0), (2**70, 1)],
+    "attributes": [None, 3, list(PLACE.items()), PLACE | {1: 2}],
+}
+each_format = pytest.mark.parametrize(("kind", "version", "parts"), FORMATS.values(), ids=FORMATS)
+
+
+def restored(kind, state):
+    """As pickle.loads does it."""
+    blank = InputError("the cause") if kind is InputError else kind.__new__(kind)
+    blank.__setstate__(state)
+    return blank
+
+
+@each_format
+def test_the_sound_states_load(kind, version, parts):
+    loaded = restored(kind, (version, *parts.values()))
+    if kind is InputError:
+        assert str(loaded) == "line 3: dungeon 1: the cause"
+    else:
+        assert loaded.route() == [(0, 0), (0, 1), (1, 1)]
+
+
+@each_format
+def test_a_later_format_asks_for_an_upgrade(kind, version, parts):
+    with pytest.raises(ValueError, match="format 3; upgrade"):
+        restored(kind, (3, "anything"))
+
+
+@each_format
+def test_a_state_of_the_wrong_form_is_damaged(kind, version, parts):
+    sound = (version, *parts.values())
+    cut_short = [sound[:length] for length in range(len(sound))]
+    too_long = (*sound, None)
+    unnumbered = (str(version), *parts.values())
+    for state in (*cut_short, too_long, unnumbered, list(sound), {0: version}, version, None):
+        with pytest.raises(ValueError, match=f"{kind.__name__} is damaged"):
+            restored(kind, state)
+
+
+@pytest.mark.parametrize(
+    ("name", "part"), [(name, part) for name, (_, _, parts) in FORMATS.items() for part in parts]
+)
+def test_a_damaged_part_is_named(name, part):
+    kind, version, parts = FORMATS[name]
+    for bad in BAD_PARTS[part]:
+        damaged = parts | {part: bad}
+        with pytest.raises(ValueError, match=f"{kind.__name__} is damaged: bad .*{part}"):
+            restored(kind, (version, *damaged.values()))
+
+
+@pytest.mark.parametrize("name", PLACE)
+def test_a_damaged_place_is_named(name):
+    missing = {key: value for key, value in PLACE.items() if key != name}
+    for attributes in (missing, PLACE | {name: "3"}, PLACE | {name: 3.0}):
+        with pytest.raises(ValueError, match=f"an InputError is damaged: bad {name}"):
+            restored(InputError, (1, attributes))
+
+
+def test_an_error_keeps_what_a_user_added():
+    error = InputError("the cause", np.int64(3))
+    error.file = "maze.txt"
+    assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, np.float16, np.float32, ">f8"])
+def test_costs_of_every_type_survive(dtype):
+    terrain = Terrain(GRID, costs=COSTS.astype(dtype))
+    assert np.array_equal(pickle.loads(pickle.dumps(terrain)).costs, terrain.costs)
