@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from .._base.moves import CONNECTIVITIES, Ground, Moves
+from .._base.moves import CONNECTIVITIES, Moves, Weights
 from .._base.shape import MAX_CELLS, Cell, cell_at, in_three_axes
 from .._core import backend
 from .._draw.scene import Scene, is_drawable
@@ -33,10 +33,10 @@ class Grid(Generic[Minutes]):
     _exits: array[int]
 
     def _load(
-        self, mask: Any, shape: tuple[int, ...], moves: Moves, ground: Ground | None = None
+        self, mask: Any, shape: tuple[int, ...], moves: Moves, weights: Weights | None = None
     ) -> None:
         self._shape, self._moves = shape, moves
-        self._grid = backend.core.load(mask, shape, moves, ground)
+        self._grid = backend.core.load(mask, shape, moves, weights)
         self._mask: bytes | None = None
 
     def _keep_ends(self, start: Cells | None, exit: Cells | None) -> None:

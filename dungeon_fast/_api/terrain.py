@@ -46,16 +46,16 @@ class Terrain(Grid[float]):
 
         cells = arrays.checked_passable(passable)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
-        self._load_ground(arrays.as_mask(cells), moves, costs, spacing)
+        self._load_weighted(arrays.as_mask(cells), moves, costs, spacing)
         self._keep_ends(start, exit)
 
-    def _load_ground(self, mask: NDArray[Any], moves: Moves, costs: Any, spacing: Any) -> None:
-        from .checks import ground
+    def _load_weighted(self, mask: NDArray[Any], moves: Moves, costs: Any, spacing: Any) -> None:
+        from .checks import weights
 
-        self._spacing = ground.checked_spacing(spacing, mask.ndim)
-        self._costs = None if costs is None else ground.checked_costs(costs, mask.shape)
+        self._spacing = weights.checked_spacing(spacing, mask.ndim)
+        self._costs = None if costs is None else weights.checked_costs(costs, mask.shape)
         self._load(
-            mask, mask.shape, moves, ground.ground_of(mask, self._costs, self._spacing, moves)
+            mask, mask.shape, moves, weights.weights_of(mask, self._costs, self._spacing, moves)
         )
 
     @property
@@ -130,7 +130,7 @@ class Terrain(Grid[float]):
         saved = TerrainState(state)
         mask = np.frombuffer(saved.mask, np.uint8).reshape(saved.shape)
         try:
-            self._load_ground(mask, saved.moves, saved.costs, saved.spacing)
+            self._load_weighted(mask, saved.moves, saved.costs, saved.spacing)
         except (TypeError, ValueError) as error:
             raise damaged_pickle("Terrain", "costs or spacing") from error
         self._starts = indices(saved.starts)

@@ -42,7 +42,7 @@ class Moves:
 STRAIGHT = Moves(1, cuts_corners=False)
 
 
-class Ground:
+class Weights:
     """How long moves take: their length times the cost of the cell that they enter."""
 
     def __init__(self, lengths: list[float], costs: Any, cheapest: float) -> None:

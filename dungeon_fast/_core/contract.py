@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
-from .._base.moves import Ground, Moves
+from .._base.moves import Moves, Weights
 from .._base.plain import Run
 from .._base.shape import Cell
 
@@ -31,9 +31,9 @@ class Core(Protocol):
         """Answer the dungeons in text[begin:end], up to the first that is not plain."""
 
     def load(
-        self, mask: Any, shape: tuple[int, ...], moves: Moves, ground: Ground | None = None
+        self, mask: Any, shape: tuple[int, ...], moves: Moves, weights: Weights | None = None
     ) -> LoadedGrid:
-        """With a ground, minutes are floats, and infinite in an array where there is no way."""
+        """With weights, minutes are floats, and infinite in an array where there is no way."""
 
     def stack(self, masks: Any, shape: tuple[int, ...], moves: Moves) -> Stack: ...
 
@@ -79,10 +79,10 @@ class LoadedGrid(Grids, Protocol):
         """Empty if there is no way."""
 
     def distances(self, starts: Any, limit: int, fill: int, out: Any) -> None:
-        """Without a ground."""
+        """Without weights."""
 
     def lengths(self, sources: Any, limit: float, out: Any, arrivals: Any) -> None:
-        """With a ground; `out` comes infinite.
+        """With weights; `out` comes infinite.
 
         If there are `arrivals`, the sources are exits, and each cell that is reached gets the
         byte that numbers in moves.CUBE the reverse of its first move towards them.

@@ -6,11 +6,11 @@ from array import array
 from itertools import groupby
 from math import inf
 
-from ..._base.moves import STRAIGHT, Ground, Moves
+from ..._base.moves import STRAIGHT, Moves, Weights
 from ..._base.plain import CELLS_TO_MASK, Run, map_run
 from ..._base.shape import MAX_CELLS, TRAPPED, Cell, Shape, cell_at, find_all
-from .fronts import Fronts
-from .general import General
+from .bfs import BreadthFirst
+from .dijkstra import Dijkstra
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,15 +30,15 @@ class Core:
 
     def solve_run(self, text: bytes, begin: int, end: int, stop: Stop = None) -> Run[int | None]:
         def solve(cells: bytes, shape: Shape) -> int | None:
-            search = Fronts(cells.translate(CELLS_TO_MASK), shape, STRAIGHT, self._is_forced)
+            search = BreadthFirst(cells.translate(CELLS_TO_MASK), shape, STRAIGHT, self._is_forced)
             return search.escape_time(find_all(cells, ord("S")), find_all(cells, ord("E")), stop)
 
         return map_run(solve, text, begin, end)
 
     def load(
-        self, mask: Any, shape: tuple[int, ...], moves: Moves, ground: Ground | None = None
+        self, mask: Any, shape: tuple[int, ...], moves: Moves, weights: Weights | None = None
     ) -> LoadedGrid:
-        return LoadedGrid(mask, shape, moves, ground)
+        return LoadedGrid(mask, shape, moves, weights)
 
     def stack(self, masks: Any, shape: tuple[int, ...], moves: Moves) -> Stack:
         return Stack(masks, shape, moves)
@@ -77,14 +77,14 @@ class Stack(Grids):
 
 class LoadedGrid(Grids):
     def __init__(
-        self, mask: Any, shape: tuple[int, ...], moves: Moves, ground: Ground | None
+        self, mask: Any, shape: tuple[int, ...], moves: Moves, weights: Weights | None
     ) -> None:
         self._mask = bytes(memoryview(mask)).translate(_TO_ZERO_OR_ONE)
-        self._no_way = inf if ground else TRAPPED
+        self._no_way = inf if weights else TRAPPED
         self._search: Any = (
-            General(self._mask, shape, moves, ground)
-            if ground or moves.most_axes > 1
-            else Fronts(self._mask, shape, moves)
+            Dijkstra(self._mask, shape, moves, weights)
+            if weights or moves.most_axes > 1
+            else BreadthFirst(self._mask, shape, moves)
         )
 
     def item(self, i: int, stop: Stop) -> LoadedGrid:

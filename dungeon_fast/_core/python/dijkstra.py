@@ -5,7 +5,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from math import inf
 
-from ..._base.moves import CUBE, STAY, Ground, Moves
+from ..._base.moves import CUBE, STAY, Moves, Weights
 from .padded import Padded
 
 TYPE_CHECKING = False
@@ -16,20 +16,22 @@ if TYPE_CHECKING:
     from ..contract import Stop
 
 
-class General(Padded):
+class Dijkstra(Padded):
     def __init__(
-        self, mask: bytes, shape: tuple[int, ...], moves: Moves, ground: Ground | None
+        self, mask: bytes, shape: tuple[int, ...], moves: Moves, weights: Weights | None
     ) -> None:
         super().__init__(mask, shape)
-        self._ground, self._costs = ground, None
-        if ground and ground.costs is not None:
-            costs = memoryview(ground.costs)
+        self._weights, self._costs = weights, None
+        if weights and weights.costs is not None:
+            costs = memoryview(weights.costs)
             self._costs = costs.cast("B").cast(costs.format)  # type: ignore[call-overload]
         self._moves = [
             (
                 self.step_of(move),
                 [self.step_of(part) for part in moves.needs(move) if part != move],
-                ground.lengths[4 * abs(move[0]) + 2 * abs(move[1]) + abs(move[2])] if ground else 1,
+                weights.lengths[4 * abs(move[0]) + 2 * abs(move[1]) + abs(move[2])]
+                if weights
+                else 1,
                 CUBE.index(move),
             )
             for move in moves.within(self.shape)
@@ -46,7 +48,7 @@ class General(Padded):
         self, sources: Iterable[int], is_backward: bool, stop: Stop = None
     ) -> Iterator[tuple[Any, int, int]]:
         """Yield the minutes, the cell and the move that came to it, in that order."""
-        best = dict.fromkeys(self.numbers(sources), 0.0 if self._ground else 0)
+        best = dict.fromkeys(self.numbers(sources), 0.0 if self._weights else 0)
         heap = sorted((minutes, cell, STAY) for cell, minutes in best.items())
         while heap:
             if stop:

@@ -24,7 +24,7 @@ _UNDONE_SHARE = 64  # a search of more than 1/64 of the cells has paid for a fre
 _TO_DIGITS, _FROM_DIGITS = bytes.maketrans(b"\0\1", b"01"), bytes.maketrans(b"01", b"\0\1")
 
 
-class Fronts(Padded):
+class BreadthFirst(Padded):
     def __init__(
         self, mask: bytes, shape: tuple[int, ...], moves: Moves, is_forced: bool = False
     ) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import hypot, inf, prod
 from typing import Any
 
-from ..._base.moves import Ground, Moves, long_axes
+from ..._base.moves import Moves, Weights, long_axes
 from .arrays import as_array, copied, is_masked, slabs
 from .extra import NDArray, np
 
@@ -64,9 +64,9 @@ def _range_of(costs: NDArray[Any], mask: NDArray[Any]) -> tuple[float, float]:
     return (least, most) if most else (1, 1)
 
 
-def ground_of(
+def weights_of(
     mask: NDArray[Any], costs: NDArray[Any] | None, spacing: tuple[float, ...], moves: Moves
-) -> Ground:
+) -> Weights:
     least, most = (1.0, 1.0) if costs is None else _range_of(costs, mask)
     if (
         least * min(spacing) < _FEWEST_MINUTES
@@ -76,6 +76,6 @@ def ground_of(
     sides = [spacing[axis] for axis in reversed(long_axes(mask.shape))]
     sides += [min(sides, default=1.0)] * (3 - len(sides))
     parts = ([side for bit, side in enumerate(sides) if axes >> bit & 1] for axes in range(8))
-    return Ground(
+    return Weights(
         [hypot(*part) if moves.most_axes > 1 else sum(part) for part in parts], costs, least
     )
