@@ -1,9 +1,17 @@
-"""Breadth-first search along the axes: lists for thin fronts, one big int for wide ones."""
+"""Breadth-first search, one frontier at a time.
+
+It applies when every move takes a minute and goes along one axis. It is exact because frontier n
+holds just the cells that are n minutes away: the open neighbours of frontier n - 1 that no earlier
+frontier held.
+
+A frontier has two forms. A thin one is a list of cells. A wide one is a bitset of the whole grid in
+one Python int, where a shift moves all its cells at once. Both hold the same cells, so changing
+between them affects only the time.
+"""
 
 from __future__ import annotations
 
 from array import array
-from itertools import count
 
 from ..._base.moves import Moves
 from ..._base.shape import find_all
@@ -15,157 +23,178 @@ if TYPE_CHECKING:
 
     from ..contract import Stop
 
-# In the time that a list takes for one cell, the big int does a minute of this many cells,
-_ROLLED_PER_CELL = 700
-# or this many change from one to the other.
+# In the time that a list takes to expand one cell, a bitset advances this many cells by a minute,
+_SHIFTED_PER_CELL = 700
+# and this many cells can be converted from one form to the other.
 _CONVERTED_PER_CELL = 200
-_CENSUS_MINUTES = 8
-_UNDONE_SHARE = 64  # a search of more than 1/64 of the cells has paid for a fresh copy
-_TO_DIGITS, _FROM_DIGITS = bytes.maketrans(b"\0\1", b"01"), bytes.maketrans(b"01", b"\0\1")
+_MINUTES_PER_COUNT = 8  # how often a bitset's cells are counted, to see if it has become thin
+# After a search of more than 1/64 of the cells, a fresh copy is no slower than reopening them.
+_REOPENED_SHARE = 64
+_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 
 class BreadthFirst(Padded):
+    """A search marks a cell as visited by making it rock, in a copy of the cells."""
+
     def __init__(
-        self, mask: bytes, shape: tuple[int, ...], moves: Moves, is_forced: bool = False
+        self, mask: bytes, shape: tuple[int, ...], moves: Moves, *, is_forced: bool = False
     ) -> None:
         super().__init__(mask, shape)
         self._is_forced = is_forced
-        self._moves = [self.step_of(move) for move in moves.within(self.shape)]
-        # A missing axis has the step 0: a cell is closed before it looks around.
-        self._steps = (*(step for step in self._moves if step > 1), 0, 0)[:2]
+        self._steps = [self.step_of(move) for move in moves.within(self.shape)]
+        # The steps to the next row and level. That of a missing axis is 0, which leads nowhere,
+        # because a cell is marked before it is expanded.
+        long_steps = [step for step in self._steps if step > 1]
+        self._row_and_level = (*long_steps, 0, 0)[:2]
         self._spares: list[bytearray] = []  # copies of the cells, so a query need not make one
 
     def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> int | None:
-        front, goals = list(set(self.numbers(starts))), set(self.numbers(exits))
+        goals = set(self.cells_of(exits))
         if not goals:
             return None
-        cells, minutes = self._borrow(), 0
+        first = list(set(self.cells_of(starts)))
+        cells = self._borrow()
+        wide = len(cells) // _SHIFTED_PER_CELL + 2
+        # A bitset is tried only once lists have taken as long as the conversion will.
+        list_budget = len(cells) // _CONVERTED_PER_CELL
+        longest_trail = len(cells) // _REOPENED_SHARE
         trail: list[int] = []
-        patience, wide = len(cells) // _CONVERTED_PER_CELL, len(cells) // _ROLLED_PER_CELL + 2
-        longest_trail = len(cells) // _UNDONE_SHARE
-        claimed = 0
+        visited = 0
+        minutes = 0
         while True:
-            for front in self._fronts(cells, front):  # noqa: B020
-                if claimed <= longest_trail:
-                    trail += front
-                claimed += len(front)
-                if not goals.isdisjoint(front):
-                    self._give_back(cells, trail, claimed)
+            for frontier in self._frontiers(cells, first):
+                if visited <= longest_trail:
+                    trail += frontier
+                visited += len(frontier)
+                if not goals.isdisjoint(frontier):
+                    self._give_back(cells, trail, visited)
                     return minutes
                 if stop:
                     raise KeyboardInterrupt
-                if (len(front) > wide and claimed > patience) or self._is_forced:
+                if (len(frontier) > wide and visited > list_budget) or self._is_forced:
                     break
                 minutes += 1
             else:
-                self._give_back(cells, trail, claimed)
+                self._give_back(cells, trail, visited)
                 return None
-            rolled, front = self._roll(cells, front, goals)
-            minutes += rolled
-            claimed += longest_trail + 1
-            patience = 2 * (claimed + patience)
+            elapsed, first = self._advance_as_bitset(cells, frontier, goals)
+            minutes += elapsed
+            visited += longest_trail + 1  # a bitset leaves no trail, so this copy is not reused
+            list_budget = 2 * (visited + list_budget)
 
-    def minutes_to_each(
-        self, start: int, exits: list[int], is_backward: bool, stop: Stop
-    ) -> list[int | None]:
+    def minutes_to_each(self, start: int, exits: list[int], stop: Stop) -> list[float | None]:
         if len(exits) == 1:
             return [self.escape_time([start], exits, stop)]
-        fronts = self._timed_fronts([start], stop)
-        return self.pick(((cell, minutes) for minutes, front in fronts for cell in front), exits)
+        frontiers = self._timed_frontiers([start], stop)
+        reached = ((cell, minutes) for minutes, frontier in frontiers for cell in frontier)
+        return self.minutes_at(exits, reached)
 
-    def reached(self, starts: list[int], limit: int) -> Iterator[tuple[int, int]]:
-        for minutes, front in self._timed_fronts(starts):
+    def minutes_from_each(self, starts: list[int], exit: int, stop: Stop) -> list[float | None]:
+        return self.minutes_to_each(exit, starts, stop)  # a move takes a minute either way
+
+    def reached(self, starts: list[int], limit: float) -> Iterator[tuple[int, int]]:
+        """Yield the index and the minutes of each cell within `limit`."""
+        for minutes, frontier in self._timed_frontiers(starts):
             if minutes > limit:
                 return
-            for cell in front:
+            for cell in frontier:
                 yield self.index_of(cell), minutes
 
     def route(self, starts: Iterable[int], exits: Iterable[int]) -> list[int]:
-        if self.escape_time(starts, exits, None) is None:  # which is far quicker to find
+        """Search from the exits, then descend from the least start by the least moves."""
+        if self.escape_time(starts, exits, stop=None) is None:  # which is far quicker to find
             return []
-        goals, times = set(self.numbers(starts)), {}
-        for minutes, front in self._timed_fronts(exits):
-            times.update(dict.fromkeys(front, minutes))
-            if not goals.isdisjoint(front):
+        goals = set(self.cells_of(starts))
+        minutes_to_exit: dict[int, int] = {}
+        for minutes, frontier in self._timed_frontiers(exits):
+            minutes_to_exit.update(dict.fromkeys(frontier, minutes))
+            if not goals.isdisjoint(frontier):
                 break
-        route = [min(goals.intersection(front))]
+        route = [min(goals.intersection(frontier))]
         for left in reversed(range(minutes)):
-            near = (route[-1] + step for step in self._moves)
-            route.append(next(cell for cell in near if times.get(cell) == left))
+            neighbours = (route[-1] + step for step in self._steps)
+            route.append(next(cell for cell in neighbours if minutes_to_exit.get(cell) == left))
         return list(map(self.index_of, route))
 
-    def _timed_fronts(
+    def _timed_frontiers(
         self, starts: Iterable[int], stop: Stop = None
     ) -> Iterator[tuple[int, list[int]]]:
-        cells, trail = self._borrow(), array("I")
+        first = list(set(self.cells_of(starts)))
+        cells = self._borrow()
+        trail = array("I")
         try:
-            for minutes, front in enumerate(self._fronts(cells, list(set(self.numbers(starts))))):
+            for minutes, frontier in enumerate(self._frontiers(cells, first)):
                 if stop:
                     raise KeyboardInterrupt
-                trail.extend(front)
-                yield minutes, front
-        except GeneratorExit:  # between two fronts; after any other, cells may be half claimed
+                trail.extend(frontier)
+                yield minutes, frontier
+        except GeneratorExit:
+            # This comes between two frontiers, when the trail is complete. Any other exception may
+            # leave marks that are not in the trail, so then the copy is dropped.
             self._give_back(cells, trail, len(trail))
             raise
         self._give_back(cells, trail, len(trail))
 
-    def _fronts(self, cells: bytearray, front: list[int]) -> Iterator[list[int]]:
-        """Yield `front` and those after it, closing their cells."""
-        row, level = self._steps
-        for cell in front:
+    def _frontiers(self, cells: bytearray, frontier: list[int]) -> Iterator[list[int]]:
+        """Yield `frontier` and each frontier after it, marking their cells."""
+        row, level = self._row_and_level
+        for cell in frontier:
             cells[cell] = 0
-        while front:
-            yield front
-            behind, front = front, []
+        while frontier:
+            yield frontier
+            behind = frontier
+            frontier = []
             for cell in behind:  # unrolled: a loop over the moves takes half as long again
                 if cells[near := cell - 1]:
                     cells[near] = 0
-                    front.append(near)
+                    frontier.append(near)
                 if cells[near := cell + 1]:
                     cells[near] = 0
-                    front.append(near)
+                    frontier.append(near)
                 if cells[near := cell - row]:
                     cells[near] = 0
-                    front.append(near)
+                    frontier.append(near)
                 if cells[near := cell + row]:
                     cells[near] = 0
-                    front.append(near)
+                    frontier.append(near)
                 if cells[near := cell - level]:
                     cells[near] = 0
-                    front.append(near)
+                    frontier.append(near)
                 if cells[near := cell + level]:
                     cells[near] = 0
-                    front.append(near)
+                    frontier.append(near)
 
-    def _roll(self, cells: bytearray, first: list[int], goals: set[int]) -> tuple[int, list[int]]:
-        """Move a front as a big int until it is thin, and return the minutes and the front.
+    def _advance_as_bitset(
+        self, cells: bytearray, first: list[int], goals: set[int]
+    ) -> tuple[int, list[int]]:
+        """Advance a frontier until it is thin, and return the minutes that took and the frontier.
 
         Once it reaches a goal, only such cells are returned.
         """
-        size, (row, level) = len(cells), self._steps
-        unseen = int(cells.translate(_TO_DIGITS)[::-1], 2)
-        front, wanted = _as_bits(first, size), _as_bits(goals, size)
-        loss = 0
-        for minutes in count(1):
-            front |= (
-                front << 1
-                | front >> 1
-                | front << row
-                | front >> row
-                | (front << level | front >> level if level else 0)
-            )
-            front &= unseen
-            if not front or front & wanted:
-                return minutes, _as_cells(front & wanted)
-            unseen ^= front
-            if minutes % _CENSUS_MINUTES == 0:
-                loss = max(
-                    0, loss + _CENSUS_MINUTES * (size // _ROLLED_PER_CELL - front.bit_count())
-                )
+        size = len(cells)
+        row, level = self._row_and_level
+        unvisited = int(cells.translate(_TO_DIGITS)[::-1], 2)
+        frontier = _as_bits(first, size)
+        wanted = _as_bits(goals, size)
+        loss = 0  # how much quicker lists would have been lately, in cells expanded
+        minutes = 0
+        while True:
+            minutes += 1
+            neighbours = frontier << 1 | frontier >> 1 | frontier << row | frontier >> row
+            if level:
+                neighbours |= frontier << level | frontier >> level
+            frontier = neighbours & unvisited
+            if not frontier or frontier & wanted:
+                return minutes, _as_cells(frontier & wanted)
+            unvisited ^= frontier
+            if minutes % _MINUTES_PER_COUNT == 0:
+                loss_per_minute = size // _SHIFTED_PER_CELL - frontier.bit_count()
+                loss = max(0, loss + _MINUTES_PER_COUNT * loss_per_minute)
                 if loss > size // _CONVERTED_PER_CELL or self._is_forced:
                     break
-        cells[:] = f"{unseen:0{size}b}".encode().translate(_FROM_DIGITS)[::-1]
-        return minutes, _as_cells(front)
+        cells[:] = f"{unvisited:0{size}b}".encode().translate(_FROM_DIGITS)[::-1]
+        return minutes, _as_cells(frontier)
 
     def _borrow(self) -> bytearray:
         try:
@@ -173,8 +202,9 @@ class BreadthFirst(Padded):
         except IndexError:
             return bytearray(self.cells)
 
-    def _give_back(self, cells: bytearray, trail: Collection[int], claimed: int) -> None:
-        if claimed == len(trail):
+    def _give_back(self, cells: bytearray, trail: Collection[int], visited: int) -> None:
+        """Keep the copy for the next query, if the trail has every cell that was marked."""
+        if visited == len(trail):
             for cell in trail:
                 cells[cell] = 1
             self._spares.append(cells)

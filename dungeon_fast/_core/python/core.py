@@ -30,7 +30,9 @@ class Core:
 
     def solve_run(self, text: bytes, begin: int, end: int, stop: Stop = None) -> Run[int | None]:
         def solve(cells: bytes, shape: Shape) -> int | None:
-            search = BreadthFirst(cells.translate(CELLS_TO_MASK), shape, STRAIGHT, self._is_forced)
+            search = BreadthFirst(
+                cells.translate(CELLS_TO_MASK), shape, STRAIGHT, is_forced=self._is_forced
+            )
             return search.escape_time(find_all(cells, ord("S")), find_all(cells, ord("E")), stop)
 
         return map_run(solve, text, begin, end)
@@ -115,7 +117,10 @@ class LoadedGrid(Grids):
         found: list[Any] = []
         for start, same in groupby(starts.tolist()):
             ends = exits[len(found) : len(found) + len(list(same))].tolist()
-            found += self._search.minutes_to_each(start, ends, is_backward, stop)
+            if is_backward:
+                found += self._search.minutes_from_each(ends, start, stop)
+            else:
+                found += self._search.minutes_to_each(start, ends, stop)
         out[:] = [self._no_way if minutes is None else minutes for minutes in found]
         return len(out)
 
@@ -129,8 +134,15 @@ class LoadedGrid(Grids):
             minutes[index] = found
 
     def lengths(self, sources: Any, limit: float, out: Any, arrivals: Any) -> None:
-        moves = None if arrivals is None else memoryview(arrivals).cast("B")
-        self._search.write_lengths(sources, limit, memoryview(out).cast("B").cast("d"), moves)
+        minutes = memoryview(out).cast("B").cast("d")
+        if arrivals is None:
+            for index, found in self._search.reached(sources, limit):
+                minutes[index] = found
+            return
+        moves = memoryview(arrivals).cast("B")
+        for index, found, move in self._search.reached_backward(sources, limit):
+            minutes[index] = found
+            moves[index] = move
 
     def regions(self, out: Any) -> int:
         labels, unlabelled = memoryview(out).cast("B").cast("i"), bytearray(self._mask)

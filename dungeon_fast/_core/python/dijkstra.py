@@ -1,17 +1,21 @@
-"""Dijkstra's search, for diagonals and for moves that take different times."""
+"""Dijkstra's search, on a binary heap.
+
+It applies to any moves and weights, and is used for diagonals and for moves that take different
+times. It is exact because no move takes negative time: when a cell leaves the heap with the fewest
+minutes, no way through the cells that are still there can be quicker.
+"""
 
 from __future__ import annotations
 
 from heapq import heappop, heappush
 from math import inf
 
-from ..._base.moves import CUBE, STAY, Moves, Weights
+from ..._base.moves import CUBE, STAY, Move, Moves, Weights
 from .padded import Padded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import Any
+    from collections.abc import Iterable, Iterator, Sequence
 
     from ..contract import Stop
 
@@ -21,80 +25,105 @@ class Dijkstra(Padded):
         self, mask: bytes, shape: tuple[int, ...], moves: Moves, weights: Weights | None
     ) -> None:
         super().__init__(mask, shape)
-        self._weights, self._costs = weights, None
-        if weights and weights.costs is not None:
-            costs = memoryview(weights.costs)
-            self._costs = costs.cast("B").cast(costs.format)  # type: ignore[call-overload]
-        self._moves = [
-            (
-                self.step_of(move),
-                [self.step_of(part) for part in moves.needs(move) if part != move],
-                weights.lengths[4 * abs(move[0]) + 2 * abs(move[1]) + abs(move[2])]
-                if weights
-                else 1,
-                CUBE.index(move),
-            )
-            for move in moves.within(self.shape)
-        ]
+        self._zero: float = 0 if weights is None else 0.0  # minutes are ints without weights
+        self._costs: Sequence[float] | None = None
+        if weights is not None and weights.costs is not None:
+            self._costs = weights.costs.reshape(-1).data
+        # For each move: its step, the steps to the other cells that must be open, its length, and
+        # its number in CUBE.
+        self._moves: list[tuple[int, list[int], float, int]] = []
+        for move in moves.within(self.shape):
+            beside = [self.step_of(part) for part in moves.needs(move) if part != move]
+            length = _length_of(move, weights)
+            self._moves.append((self.step_of(move), beside, length, CUBE.index(move)))
 
-    def _ways(self, cell: int) -> Iterator[tuple[int, Any, int]]:
-        """Each open move's end, length and number, the least first."""
+    def _open_moves(self, cell: int) -> Iterator[tuple[int, float, int]]:
+        """The end, the length and the number of each move that can be made, the least first."""
         cells = self.cells
         for step, beside, length, number in self._moves:
             if cells[cell + step] and (not beside or all(cells[cell + each] for each in beside)):
                 yield cell + step, length, number
 
     def _settled(
-        self, sources: Iterable[int], is_backward: bool, stop: Stop = None
-    ) -> Iterator[tuple[Any, int, int]]:
-        """Yield the minutes, the cell and the move that came to it, in that order."""
-        best = dict.fromkeys(self.numbers(sources), 0.0 if self._weights else 0)
+        self, sources: Iterable[int], stop: Stop = None, *, is_backward: bool = False
+    ) -> Iterator[tuple[float, int, int]]:
+        """Yield the minutes, the cell and the move that came to it, sorted in that order.
+
+        A backward search follows moves in reverse, so it pays for the cell that it leaves.
+        """
+        best = dict.fromkeys(self.cells_of(sources), self._zero)
         heap = sorted((minutes, cell, STAY) for cell, minutes in best.items())
         while heap:
             if stop:
                 raise KeyboardInterrupt
-            minutes, cell, _ = entry = heappop(heap)
-            if minutes > best[cell]:
+            entry = heappop(heap)
+            minutes, cell, _ = entry
+            if minutes > best[cell]:  # a quicker way was found after this one was pushed
                 continue
             yield entry
-            for near, length, number in self._ways(cell):
-                if self._costs:
-                    length *= self._costs[self.index_of(cell if is_backward else near)]
-                if minutes + length < best.get(near, inf):
-                    best[near] = minutes + length
-                    heappush(heap, (minutes + length, near, number))
+            for near, duration, number in self._open_moves(cell):
+                if self._costs is not None:
+                    entered = cell if is_backward else near
+                    duration *= self._costs[self.index_of(entered)]
+                arrival = minutes + duration
+                if arrival < best.get(near, inf):
+                    best[near] = arrival
+                    heappush(heap, (arrival, near, number))
 
-    def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> Any:
-        goals = set(self.numbers(exits))
-        settled = self._settled(starts if goals else [], False, stop)
-        return next((minutes for minutes, cell, _ in settled if cell in goals), None)
+    def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> float | None:
+        goals = set(self.cells_of(exits))
+        if not goals:
+            return None
+        for minutes, cell, _ in self._settled(starts, stop):
+            if cell in goals:
+                return minutes
+        return None
 
-    def minutes_to_each(self, start: int, exits: list[int], is_backward: bool, stop: Stop) -> Any:
-        settled = self._settled([start], is_backward, stop)
-        return self.pick(((cell, minutes) for minutes, cell, _ in settled), exits)
+    def minutes_to_each(self, start: int, exits: list[int], stop: Stop) -> list[float | None]:
+        settled = self._settled([start], stop)
+        return self.minutes_at(exits, ((cell, minutes) for minutes, cell, _ in settled))
 
-    def reached(self, starts: list[int], limit: int) -> Iterator[tuple[int, Any]]:
-        for minutes, cell, _ in self._settled(starts, False):
+    def minutes_from_each(self, starts: list[int], exit: int, stop: Stop) -> list[float | None]:
+        settled = self._settled([exit], stop, is_backward=True)
+        return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _ in settled))
+
+    def reached(self, starts: list[int], limit: float) -> Iterator[tuple[int, float]]:
+        """Yield the index and the minutes of each cell within `limit`."""
+        for minutes, cell, _ in self._settled(starts):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes
 
-    def write_lengths(self, sources: Any, limit: float, out: Any, arrivals: Any) -> None:
-        for minutes, cell, move in self._settled(sources, arrivals is not None):
+    def reached_backward(self, exits: list[int], limit: float) -> Iterator[tuple[int, float, int]]:
+        """Like `reached`, for the minutes to the exits, and with the move that the search made."""
+        for minutes, cell, move in self._settled(exits, is_backward=True):
             if minutes > limit:
                 return
-            out[self.index_of(cell)] = minutes
-            if arrivals is not None:
-                arrivals[self.index_of(cell)] = move
+            yield self.index_of(cell), minutes, move
 
     def route(self, starts: Iterable[int], exits: Iterable[int]) -> list[int]:
-        """Cells are settled in order, so each was first reached from its least neighbour."""
-        goals, arrivals = set(self.numbers(starts)), {}
-        for _, cell, move in self._settled(exits, True):
+        """Search from the exits, then retrace the search's moves from the first start it meets.
+
+        Ties are settled in the order of their cells, so each step leads to the least neighbour.
+        """
+        goals = set(self.cells_of(starts))
+        arrivals: dict[int, int] = {}
+        for _, cell, move in self._settled(exits, is_backward=True):
             arrivals[cell] = move
             if cell in goals:
-                route = [cell]
-                while arrivals[route[-1]] != STAY:
-                    route.append(route[-1] - self.step_of(CUBE[arrivals[route[-1]]]))
-                return list(map(self.index_of, route))
+                return self._retraced(cell, arrivals)
         return []
+
+    def _retraced(self, cell: int, arrivals: dict[int, int]) -> list[int]:
+        route = [self.index_of(cell)]
+        while arrivals[cell] != STAY:
+            cell -= self.step_of(CUBE[arrivals[cell]])
+            route.append(self.index_of(cell))
+        return route
+
+
+def _length_of(move: Move, weights: Weights | None) -> float:
+    if weights is None:
+        return 1
+    level, row, column = map(abs, move)
+    return weights.lengths[level << 2 | row << 1 | column]

@@ -8,45 +8,54 @@ from ..._base.shape import with_gaps
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
 
 class Padded:
-    """Rock follows each row and each level, and guards both ends."""
+    """Rock follows each row and each level, and guards both ends.
+
+    An `index` is a position in the caller's mask, and a `cell` is one in the padded `cells`.
+    """
 
     def __init__(self, mask: bytes, shape: tuple[int, ...]) -> None:
         self.shape = (1, 1, 1, *(shape[axis] for axis in long_axes(shape)))[-3:]
         levels, rows, columns = self.shape
-        self._row = columns + 1
+        self._row_step = columns + 1
         padded = with_gaps(mask, columns, b"\0")
         if levels > 1:
-            padded = with_gaps(padded, rows * self._row, bytes(self._row))
-        self._level = len(padded) // levels
-        self._guard = self._level * (levels > 1) + self._row * (rows > 1) + 1
+            padded = with_gaps(padded, rows * self._row_step, bytes(self._row_step))
+        self._level_step = len(padded) // levels
+        self._guard = 1  # as long as the longest move
+        if rows > 1:
+            self._guard += self._row_step
+        if levels > 1:
+            self._guard += self._level_step
         self.cells = b"".join([bytes(self._guard), padded, bytes(self._guard)])
 
     def step_of(self, move: Move) -> int:
-        return move[0] * self._level + move[1] * self._row + move[2]
+        return move[0] * self._level_step + move[1] * self._row_step + move[2]
 
-    def numbers(self, indices: Iterable[int]) -> list[int]:
+    def cells_of(self, indices: Iterable[int]) -> list[int]:
         _, rows, columns = self.shape
         return [
             self._guard
-            + index // columns // rows * self._level
-            + index // columns % rows * self._row
+            + index // columns // rows * self._level_step
+            + index // columns % rows * self._row_step
             + index % columns
             for index in indices
         ]
 
     def index_of(self, cell: int) -> int:
-        level, rest = divmod(cell - self._guard, self._level)
-        row, column = divmod(rest, self._row)
+        level, rest = divmod(cell - self._guard, self._level_step)
+        row, column = divmod(rest, self._row_step)
         return (level * self.shape[1] + row) * self.shape[2] + column
 
-    def pick(self, reached: Iterable[tuple[int, Any]], exits: list[int]) -> list[Any]:
-        """The minutes of each exit, or None, from only as many cells and minutes as it takes."""
-        cells = self.numbers(exits)
-        found, missing = dict.fromkeys(cells), set(cells)
+    def minutes_at(
+        self, targets: list[int], reached: Iterable[tuple[int, float]]
+    ) -> list[float | None]:
+        """The minutes of each target, or None. Reads `reached` only until it has them all."""
+        cells = self.cells_of(targets)
+        found: dict[int, float | None] = dict.fromkeys(cells)
+        missing = set(cells)
         for cell, minutes in reached:
             if cell in missing:
                 found[cell] = minutes
