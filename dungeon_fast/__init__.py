@@ -37,10 +37,14 @@ else:
         "Dungeon": "_api.dungeon",
         "InputError": "_base.errors",
         "Terrain": "_api.terrain",
+        "distances_stack": "_api.stacks",
         "format_answer": "_draw.answers",
-        **dict.fromkeys(("parse_file", "parse_text"), "_api.text.parse"),
-        **dict.fromkeys(("solve_file", "solve_text"), "_api.text.solve"),
-        **dict.fromkeys(("distances_stack", "routes_stack", "solve_stack"), "_api.stacks"),
+        "parse_file": "_api.text.parse",
+        "parse_text": "_api.text.parse",
+        "routes_stack": "_api.stacks",
+        "solve_file": "_api.text.solve",
+        "solve_stack": "_api.stacks",
+        "solve_text": "_api.text.solve",
     }
 
     def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ Starts and exits are N cells each, or one cell for all N. The moves are as in a 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .._base.shape import TRAPPED
 from .checks.options import checked_moves, whole_fill, whole_limit
@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from .checks.cells import Cells
 
 
-def _batch(passable: ArrayLike, moves: tuple[Any, Any], threads: int, **ends: Any) -> Batch:
+def _batch(
+    passable: ArrayLike, connectivity: int | None, cut_corners: bool, threads: int, **ends: object
+) -> Batch:
     from .batches import Batch
     from .checks.arrays import checked_passable
 
     stack = checked_passable(passable, is_stack=True)
-    return Batch.on_stack(stack, checked_moves(*moves, stack.ndim - 1), ends, threads)
+    moves = checked_moves(connectivity, cut_corners, stack.ndim - 1)
+    return Batch.on_stack(stack, moves, ends, threads)
 
 
 def solve_stack(
@@ -36,7 +39,7 @@ def solve_stack(
     threads: int = 1,
 ) -> NDArray[np.int32]:
     """The minutes for each grid of a stack, or TRAPPED. Ends are N cells, or one for all."""
-    batch = _batch(passable, (connectivity, cut_corners), threads, starts=starts, exits=exits)
+    batch = _batch(passable, connectivity, cut_corners, threads, starts=starts, exits=exits)
     return batch.escape_times("int32")
 
 
@@ -50,7 +53,7 @@ def routes_stack(
     threads: int = 1,
 ) -> list[NDArray[np.int32] | None]:
     """What Dungeon.route gives for each grid of a stack, as arrays of shape (cells, axes)."""
-    batch = _batch(passable, (connectivity, cut_corners), threads, starts=starts, exits=exits)
+    batch = _batch(passable, connectivity, cut_corners, threads, starts=starts, exits=exits)
     return batch.routes()
 
 
@@ -68,8 +71,9 @@ def distances_stack(
     """What Dungeon.distances gives for each grid of a stack, in an array of the stack's shape."""
     from .checks.arrays import checked_out
 
-    limit, fill = whole_limit(limit), whole_fill(fill)
-    batch = _batch(passable, (connectivity, cut_corners), threads, starts=starts)
+    limit = whole_limit(limit)
+    fill = whole_fill(fill)
+    batch = _batch(passable, connectivity, cut_corners, threads, starts=starts)
     minutes = checked_out(out, (batch.count, *batch.shape), "int32")
     batch.fields(limit, fill, minutes)
     return minutes

@@ -38,7 +38,9 @@ class InputError(ValueError):
         dungeon: int | None = None,
     ) -> None:
         super().__init__(cause)
-        self.line, self.column, self.dungeon = line, column, dungeon
+        self.line = line
+        self.column = column
+        self.dungeon = dungeon
 
     def __str__(self) -> str:
         place = {"line": self.line, "column": self.column}
@@ -78,11 +80,13 @@ def warn(message: str) -> None:
     """Give a UserWarning at the line that called the package."""
     import warnings
 
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    level = 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("dungeon_fast."):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, stacklevel=level)
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

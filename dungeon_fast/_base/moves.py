@@ -6,7 +6,10 @@ from itertools import product
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Costs = NDArray[np.uint8 | np.float32 | np.float64]
 
 Move = tuple[int, ...]  # what it adds to (level, row, column)
 
@@ -22,21 +25,24 @@ class Moves:
     """A neighbourhood. In a grid with fewer than three axes, only moves along those count."""
 
     def __init__(self, most_axes: int, cuts_corners: bool) -> None:
-        self.most_axes, self.cuts_corners = most_axes, cuts_corners
+        self.most_axes = most_axes  # that one move goes along
+        self.cuts_corners = cuts_corners
         self.table = [move for move in CUBE if 0 < sum(map(abs, move)) <= most_axes]
-        self.bits = sum(1 << CUBE.index(move) for move in self.table)
+        self.bits = sum(1 << CUBE.index(move) for move in self.table)  # the table as a set
 
     def within(self, shape: tuple[int, ...]) -> list[Move]:
         """Those along the axes of `shape` that are longer than 1, with a step for each axis."""
         sides = (1, *shape)[-3:]
-        flat = [axis for axis, side in enumerate(sides) if side == 1]
-        return [move[-len(shape) :] for move in self.table if not any(move[k] for k in flat)]
+        flat_axes = [axis for axis, side in enumerate(sides) if side == 1]
+        possible = [move for move in self.table if not any(move[axis] for axis in flat_axes)]
+        return [move[-len(shape) :] for move in possible]
 
     def needs(self, move: Move) -> list[Move]:
         """The cells, beside the one that it leaves, that must be open for a move."""
         if self.cuts_corners:
             return [move]
-        return [part for part in product(*({0, step} for step in move)) if any(part)]
+        box = product(*({0, step} for step in move))  # the square or cube that it crosses
+        return [part for part in box if any(part)]
 
 
 STRAIGHT = Moves(1, cuts_corners=False)
@@ -45,16 +51,17 @@ STRAIGHT = Moves(1, cuts_corners=False)
 class Weights:
     """How long moves take: their length times the cost of the cell that they enter."""
 
-    def __init__(self, lengths: list[float], costs: Any, cheapest: float) -> None:
-        # For each set of axes, the length of a move along them or, if there is no such move, a
-        # lower bound on the way there. Bit 0 is the last of long_axes(), bit 1 the one before.
+    def __init__(self, lengths: list[float], costs: Costs | None, cheapest: float) -> None:
+        # Eight lengths, indexed by a bit for each axis that a move goes along: bit 0 is the last of
+        # long_axes(), and bit 1 the one before. Where the neighbourhood has no such move, the entry
+        # is a lower bound on the length of the moves that add up to it.
         self.lengths = lengths
         self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
-        self.cheapest = cheapest
+        self.cheapest = cheapest  # no open cell costs less
 
 
 def long_axes(shape: tuple[int, ...]) -> list[int]:
-    """The core drops the other axes, and takes these for the last of its three."""
+    """The axes longer than 1. The core keeps only these, as the last of its three axes."""
     return [axis for axis, side in enumerate(shape) if side > 1]
 
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from ..._text.reader import Consumer
     from ..._text.source import File
 
-_PIECE_BYTES = 1 << 20  # less text than this hardly pays for a thread and a fresh workspace
+_PIECE_BYTES = 1 << 20  # less text than this hardly pays for a thread and its scratch memory
+_UNLIMITED = 1 << 62
 
 
 def solve_text(text: str | Buffer, *, strict: bool = False, threads: int = 1) -> list[int | None]:
@@ -34,47 +35,71 @@ def solve_file(file: File, *, strict: bool = False, threads: int = 1) -> Iterato
 
 def solver(threads: int) -> Consumer[int | None]:
     threads = thread_count(threads)
-    return backend.core.solve_run if threads == 1 else _ThreadedSolver(threads)
+    if threads == 1:
+        return backend.core.solve_run
+    return _ThreadedSolver(threads)
 
 
 class _ThreadedSolver:
-    """Bets that the text is plain, and cuts it at headers.
+    """Cuts the text at headers, and solves the pieces at once, assuming that all of it is plain.
 
-    What is solved beyond a dungeon that is not plain is wasted. So after a lost bet it looks less
-    far ahead, and then twice as far each time.
+    Whatever is solved beyond a dungeon that is not plain is wasted. So each call looks only twice
+    as far ahead as the one before it got.
     """
 
     def __init__(self, threads: int) -> None:
-        self._threads, self._reach = threads, 1 << 62
+        self._solve_run = backend.core.solve_run
+        self._threads = threads
+        self._lookahead = _UNLIMITED  # in bytes
 
     def __call__(self, text: bytes, begin: int, end: int) -> Run[int | None]:
-        size = min(end - begin, self._reach)
-        count = max(1, min(size // _PIECE_BYTES, self._threads * PIECES_PER_THREAD))
-        later = {_header_after(text, begin + size * (i + 1) // count, end) for i in range(count)}
-        cuts = sorted({begin, *later})
+        cuts = self._cuts(text, begin, end)
         runs: dict[int, Run[int | None]] = {}
 
-        def solve_piece(i: int, stop: list[bool]) -> None:
-            if all(run.end == cuts[k + 1] for k, run in runs.copy().items() if k < i):
-                try:
-                    runs[i] = backend.core.solve_run(text, cuts[i], cuts[i + 1], stop)
-                except MemoryError:  # it comes again in its turn, after the answers before it
-                    if i == 0:
-                        raise
+        def solve_piece(piece: int, stop: list[bool]) -> None:
+            for other, run in runs.copy().items():  # other threads add to it
+                if other < piece and run.end != cuts[other + 1]:
+                    return  # an earlier piece stopped short, so this one would be wasted
+            try:
+                runs[piece] = self._solve_run(text, cuts[piece], cuts[piece + 1], stop)
+            except MemoryError:
+                # A later piece is tried again by a later call, once the answers before it are out.
+                if piece == 0:
+                    raise
 
         share(solve_piece, len(cuts) - 1, self._threads)
-        whole: Run[int | None] = Run([], begin, 0, (0, 0, 0))
-        for i, cut in enumerate(cuts):
-            if whole.end == cut and (run := runs.get(i)) and run.results:
-                whole.results += run.results
-                whole.end, whole.last_shape = run.end, run.last_shape
-                whole.lines += run.lines
-        self._reach = 2 * max(whole.end - begin, _PIECE_BYTES)
+        whole = _joined(runs, cuts)
+        self._lookahead = 2 * max(whole.end - begin, _PIECE_BYTES)
         return whole
+
+    def _cuts(self, text: bytes, begin: int, end: int) -> list[int]:
+        """Where each piece begins, and where the last one ends."""
+        size = min(end - begin, self._lookahead)
+        count = max(1, min(size // _PIECE_BYTES, self._threads * PIECES_PER_THREAD))
+        ends = {_header_after(text, begin + size * (i + 1) // count, end) for i in range(count)}
+        return sorted({begin, *ends})
+
+
+def _joined(runs: dict[int, Run[int | None]], cuts: list[int]) -> Run[int | None]:
+    """The runs of the first pieces as one, up to the first gap."""
+    whole: Run[int | None] = Run([], cuts[0], 0, (0, 0, 0))
+    for piece, cut in enumerate(cuts):
+        run = runs.get(piece)
+        if whole.end != cut or run is None or not run.results:
+            break
+        whole.results += run.results
+        whole.lines += run.lines
+        whole.end = run.end
+        whole.last_shape = run.last_shape
+    return whole
 
 
 def _header_after(text: bytes, at: int, end: int) -> int:
-    """In plain text only a header has a space. `end` if there is none."""
+    """Where the next header begins, or `end`. In plain text only a header has a space."""
     line_end = text.find(b"\n", at, end)
-    space = text.find(b" ", line_end, end) if line_end >= 0 else -1
-    return text.rfind(b"\n", line_end, space) + 1 if space >= 0 else end
+    if line_end < 0:
+        return end
+    space = text.find(b" ", line_end, end)
+    if space < 0:
+        return end
+    return text.rfind(b"\n", line_end, space) + 1
