@@ -7,6 +7,7 @@ __all__ = [
     "Dungeon",
     "InputError",
     "Terrain",
+    "backends",
     "distances_stack",
     "format_answer",
     "parse_file",
@@ -15,6 +16,7 @@ __all__ = [
     "solve_file",
     "solve_stack",
     "solve_text",
+    "use_backend",
 ]
 
 TYPE_CHECKING = False  # importing it from typing would slow the start
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from ._api.text.solve import solve_file, solve_text
     from ._base.errors import InputError
     from ._base.shape import TRAPPED
-    from ._core.backend import BACKEND
+    from ._core.backend import BACKEND, backends, use_backend
     from ._draw.answers import format_answer
 else:
     # Names load on first use: the command pays only for what it runs, and can report a
@@ -37,6 +39,7 @@ else:
         "Dungeon": "_api.dungeon",
         "InputError": "_base.errors",
         "Terrain": "_api.terrain",
+        "backends": "_core.backend",
         "distances_stack": "_api.stacks",
         "format_answer": "_draw.answers",
         "parse_file": "_api.text.parse",
@@ -45,6 +48,7 @@ else:
         "solve_file": "_api.text.solve",
         "solve_stack": "_api.stacks",
         "solve_text": "_api.text.solve",
+        "use_backend": "_core.backend",
     }
 
     def __getattr__(name: str) -> object:

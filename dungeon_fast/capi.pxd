@@ -1,4 +1,7 @@
-"""dungeon_fast for other Cython code. Nothing here needs the GIL."""
+"""dungeon_fast for other Cython code. No caller needs to hold the GIL.
+
+Only a call that runs out of memory takes it, for a moment, before it reports that.
+"""
 
 cdef enum:
     TRAPPED = -1

@@ -3,14 +3,15 @@
 import platform
 
 import pytest
-from engines import forced
+from engines import under_test
 from running import IS_SANITIZED
 
 from dungeon_fast._core import backend as backends
 from dungeon_fast._core.targets.cpu import VECTOR_SETS
 
-# The fallback has no C to check, and is slow under a sanitizer.
-BACKENDS = [*VECTOR_SETS, *["python"] * (not IS_SANITIZED)]
+BACKENDS = [*VECTOR_SETS, "bfs"]
+if not IS_SANITIZED:  # the fallback has no C to check, and is slow under a sanitizer
+    BACKENDS.append("python")
 
 
 def pytest_report_header():
@@ -18,7 +19,7 @@ def pytest_report_header():
 
 
 def use(name, monkeypatch):
-    monkeypatch.setattr(backends, "core", backends.module_of(name).Core())
+    monkeypatch.setattr(backends, "core", backends.core_named(name))
     monkeypatch.setenv("DUNGEON_FAST_BACKEND", name)
     assert backends.core.name == name
     return name
@@ -36,9 +37,9 @@ def compiled_backend(request, monkeypatch):
 
 
 @pytest.fixture
-def forced_engines(request, compiled_backend):
-    with forced(request.param):
-        yield
+def forced_core(request, compiled_backend):
+    with under_test(request.param) as core:
+        yield core
 
 
 @pytest.fixture(autouse=True)

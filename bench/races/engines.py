@@ -1,55 +1,61 @@
-"""The race that earns each engine its place."""
+"""The race that earns each shortcut its place. The BFS has none: it is what is left."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from inputs.files import batch, unusual_batch
+from inputs.files import batch, sized, unusual_batch
 from inputs.maps import generated, with_random_pairs
 from inputs.unusual import blobs
 
 from dungeon_fast import Dungeon, Terrain, solve_text
 from dungeon_fast._core import backend
-from dungeon_fast._core.contract import ENGINES
 
 from .maps import fresh
 from .timing import Job, Row, best_times, require
 
+TARGET = 1.5  # the speed-up that a shortcut must bring, on some ordinary input, to be kept
+
 
 def without(engine: str, job: Job) -> Any:
     usual = backend.core
-    backend.core = type(usual)(~(1 << ENGINES.index(engine)))
+    core_type: Any = type(usual)
+    others = [name for name in sys.modules[core_type.__module__].ENGINES if name != engine]
+    backend.core = core_type(usual.name, others)
     try:
         return job()
     finally:
         backend.core = usual
 
 
-def jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
-    """The general ring queue has none: it is what is left."""
-    for engine, family in (
-        ("tiny", "tiny"),
-        ("sweep", "hall"),
-        ("wave", "sponge"),
-        ("shared", "maze"),
-        ("lattice", "maze"),
-        ("walk", "snake"),
+def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
+    for engine, name, path in (
+        ("tiny_text", "tiny", batch("tiny", seed)),
+        ("bitboard", "buried start 30³", unusual_batch("buried start 30³", seed)),
+        ("sweep", "hall 100³", sized("hall", 100, seed, count=12)),
+        ("wavefront", "sponge", batch("sponge", seed)),
+        ("interleaved", "off-lattice maze 29³", unusual_batch("off-lattice maze 29³", seed)),
+        ("lattice", "maze 61³", unusual_batch("maze 61³", seed)),
+        ("walk", "snake 100³", sized("snake", 100, seed, count=12)),
     ):
-        yield engine, family, partial(solve_text, batch(family, seed).read_bytes())
-    composite = unusual_batch("maze and hall 41³", seed).read_bytes()
-    yield "halls", "maze and hall", partial(solve_text, composite)
+        yield engine, name, partial(solve_text, path.read_bytes())
+
+
+def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     rooms, foam = generated("rooms", seed), generated("foam", seed)
-    yield "aim", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
-    yield "flood", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())
+    yield "tile_astar", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
+    yield "tile_bfs", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())
     rng = np.random.default_rng(seed)
     winding, *ends = with_random_pairs(blobs(rng, (512, 512), 8, 0.52), rng, 5000)
     yield "landmarks", "winding caves", fresh(Dungeon, winding, "escape_times", *ends)
     ends = rooms.sample(100)[1:]
-    yield "buckets", "diagonals", fresh(Dungeon, rooms[0], "escape_times", *ends, connectivity=8)
+    yield "dijkstra", "diagonals", fresh(Dungeon, rooms[0], "escape_times", *ends, connectivity=8)
     costs = np.random.default_rng(seed).integers(1, 10, foam.passable.shape, np.uint8)
     field = fresh(Terrain, foam.passable, "distances", foam.middle_start(), costs=costs)
-    yield "touch", "foam costs", field
+    yield "first_visit", "foam costs", field
     halves = foam.passable.copy()
     halves[80] = False
     ends = foam.starts[foam.starts[:, 0] < 80][:50], foam.exits[foam.exits[:, 0] > 80][:50]
@@ -58,10 +64,10 @@ def jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
 
 def engines(seed: int) -> Iterator[Row]:
     """a job with all engines, against the same without one"""
-    for engine, name, job in jobs(seed):
+    for engine, name, job in chain(text_jobs(seed), map_jobs(seed)):
         rival = partial(without, engine, job)
         require(np.array_equal(job(), rival()), engine)
-        yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), 1.3)
+        yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)
 
 
 RACES = (engines,)

@@ -1,4 +1,4 @@
-"""Runs a batch of queries in pieces, on threads: on one loaded grid, or on a stack of grids."""
+"""Runs a batch of queries in pieces, on threads: on one loaded map, or on a stack of maps."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .._base.moves import Moves
 from .._base.shape import cell_at
 from .._core import backend
+from .._core.sharing import Sharing
 from .._core.threads import share, split, thread_count
 from .checks.arrays import STEP, as_mask
 from .checks.cells import in_rock
@@ -17,81 +18,98 @@ from .checks.ends import Indices, batch_indices
 from .checks.extra import NDArray, np
 
 if TYPE_CHECKING:
-    from .._core.contract import LoadedGrid
+    from .._core.contract import Maps
+
+    # Takes the maps for a part of the batch, that part, its ends, and the list that stops it.
+    Job = Callable[[Maps, slice, list[Indices], list[bool]], object]
 
 _PIECE_CELLS = 1 << 18  # items times cells; below that, a search ends before a thread starts
-_STEP_ITEMS = 1 << 18  # bounds the copies of their ends
+_STEP_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
 
 
 class Batch:
-    """`grid` serves all items if there is one, and else `stack` has a grid for each."""
+    """N queries. `ends` is their starts and, unless they are for fields, their exits.
 
-    def __init__(self, shape: tuple[int, ...], ends: list[Indices], threads: int) -> None:
-        self.shape, self.ends, self.threads, self.count = shape, ends, threads, len(ends[0])
-        self.grid: LoadedGrid | None = None
-        self.stack: Callable[[slice], Any]
-        self.step = _STEP_ITEMS
+    Each thread takes a piece of them at a time, and passes it to the backend in parts of at most
+    `step` items. `maps_for` gives the maps for such a part.
+    """
+
+    def __init__(
+        self,
+        maps_for: Callable[[slice], Maps],
+        shape: tuple[int, ...],
+        ends: list[Indices],
+        threads: int,
+        step: int = _STEP_ITEMS,
+    ) -> None:
+        self.shape = shape
+        self.count = len(ends[0])
+        self._maps_for = maps_for
+        self._ends = ends
+        self._threads = threads
+        self._step = step
 
     @classmethod
     def on_grid(
-        cls, grid: LoadedGrid, shape: tuple[int, ...], ends: dict[str, Any], threads: int
+        cls, maps: Maps, shape: tuple[int, ...], ends: dict[str, object], threads: int
     ) -> Batch:
         threads = thread_count(threads)
-        batch = cls(shape, batch_indices(ends, shape), threads)
-        batch.grid = grid
-        batch._check_ends(lambda _, cells: np.frombuffer(grid.are_open(cells), bool))
-        return batch
+        indices = batch_indices(ends, shape)
+        _check_open(indices, shape, lambda _, cells: np.frombuffer(maps.mask(cells), bool))
+        return cls(lambda _: maps, shape, indices, threads)
 
     @classmethod
     def on_stack(
-        cls, stack: NDArray[Any], moves: Moves, ends: dict[str, Any], threads: int
+        cls, stack: NDArray[np.generic], moves: Moves, ends: dict[str, object], threads: int
     ) -> Batch:
-        threads, shape = thread_count(threads), stack.shape[1:]
-        batch = cls(shape, batch_indices(ends, shape, len(stack)), threads)
-        batch._check_ends(lambda part, cells: _one_of_each(stack[part], cells))
-        if len(stack) > 1 and stack.strides[0] == 0:  # one map, broadcast
-            batch.grid = backend.core.load(as_mask(stack[0]), shape, moves)
-        else:
-            batch.stack = lambda part: backend.core.stack(as_mask(stack[part]), shape, moves)
-            if stack.itemsize > 1 or not stack.flags.c_contiguous:
-                batch.step = min(batch.step, max(1, STEP // prod(shape)))  # it must be converted
-        return batch
+        threads = thread_count(threads)
+        shape = stack.shape[1:]
+        indices = batch_indices(ends, shape, len(stack))
+        _check_open(indices, shape, lambda part, cells: _one_of_each(stack[part], cells))
 
-    def _check_ends(self, are_open: Callable[[slice, Indices], NDArray[Any]]) -> None:
-        for name, ends in zip(("start", "exit"), self.ends, strict=False):
-            for part in _steps(slice(0, self.count), _STEP_ITEMS):
-                if not (found := are_open(part, np.ascontiguousarray(ends[part]))).all():
-                    item = part.start + int((found == 0).argmax())
-                    raise in_rock(f"item {item}: {name}", cell_at(int(ends[item]), self.shape))
+        core = backend.core
+        if len(stack) > 1 and stack.strides[0] == 0:  # one map, broadcast
+            maps = core.load(as_mask(stack[0]), shape, moves)
+            return cls(lambda _: maps, shape, indices, threads)
+
+        def load_part(part: slice) -> Maps:
+            return core.load(as_mask(stack[part]), shape, moves, is_stack=True)
+
+        step = _STEP_ITEMS
+        if stack.itemsize > 1 or not stack.flags.c_contiguous:  # as_mask will copy each part
+            step = min(step, max(1, STEP // prod(shape)))
+        return cls(load_part, shape, indices, threads, step)
 
     def _pieces(self, count: int) -> list[slice]:
-        return split(count, self.threads, count * prod(self.shape) // _PIECE_CELLS)
+        return split(count, self._threads, count * prod(self.shape) // _PIECE_CELLS)
 
-    def _run(self, job: Callable[[Any, slice, list[Indices], list[bool]], object]) -> None:
-        """Call `job(grids, part, their ends, stop)` for every part of the batch."""
+    def _run(self, job: Job) -> None:
+        """Call `job` for every part of the batch."""
         pieces = self._pieces(self.count)
 
         def run_piece(i: int, stop: list[bool]) -> None:
-            for part in _steps(pieces[i], self.step):
-                if not stop:
-                    ends = [np.ascontiguousarray(each[part]) for each in self.ends]
-                    job(self.grid or self.stack(part), part, ends, stop)
+            for part in _steps(pieces[i], self._step):
+                if stop:
+                    return
+                ends = [np.ascontiguousarray(each[part]) for each in self._ends]
+                job(self._maps_for(part), part, ends, stop)
 
-        share(run_piece, len(pieces), self.threads)
+        share(run_piece, len(pieces), self._threads)
 
     def fields(self, limit: int, fill: int, out: NDArray[np.int32]) -> None:
-        self._run(lambda grids, part, ends, stop: grids.fields(*ends, limit, fill, out[part], stop))
+        def fill_part(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
+            maps.fields(ends[0], out[part], limit, fill, stop=stop)
+
+        self._run(fill_part)
 
     def routes(self) -> list[NDArray[np.int32] | None]:
         routes: list[NDArray[np.int32] | None] = [None] * self.count
 
-        def find(grids: Any, part: slice, ends: list[Indices], stop: list[bool]) -> None:
-            lengths = np.empty(len(ends[0]), np.int32)
-            found = np.frombuffer(grids.routes(*ends, lengths, stop), np.int32)
-            cells = np.empty((len(found), len(self.shape)), np.int32)
-            for axis in reversed(range(len(self.shape))):  # unravel_index divides in 64 bits
-                rest = found // self.shape[axis]
-                cells[:, axis], found = found - rest * self.shape[axis], rest
+        def find(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
+            starts, exits = ends
+            lengths = np.empty(len(starts), np.int32)
+            coordinates = np.frombuffer(maps.routes(starts, exits, lengths, stop), np.int32)
+            cells = coordinates.reshape(-1, len(self.shape)).copy()  # so that they are writable
             bounds = pairwise([0, *lengths.cumsum(dtype=np.int64).tolist()])
             routes[part] = [cells[first:end] if end > first else None for first, end in bounds]
 
@@ -99,49 +117,65 @@ class Batch:
         return routes
 
     def escape_times(self, dtype: str) -> NDArray[Any]:
+        """Answer the pairs in their order, and then sort any that the backend handed back."""
         minutes = np.empty(self.count, dtype)
-        if not self.grid:
-            self._run(
-                lambda grids, part, ends, stop: grids.escape_times(*ends, minutes[part], stop)
-            )
-            return minutes
-        is_small, left = self.count * prod(self.shape) < _PIECE_CELLS, []
+        handed_back: list[Indices] = []
+        is_small = self.count * prod(self.shape) < _PIECE_CELLS
+        # Sorting a small batch takes longer than it could save, and BY_START hands nothing back.
+        sharing = Sharing.BY_START if is_small else Sharing.UNSORTED
 
-        def answer(grid: Any, part: slice, ends: list[Indices], stop: list[bool]) -> None:
-            done = grid.escape_times(*ends, minutes[part], is_small, False, stop)
-            if part.start + done < part.stop:
-                left.append(np.arange(part.start + done, part.stop))
+        def answer(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
+            starts, exits = ends
+            done = maps.minutes(starts, exits, minutes[part], sharing, stop)
+            if done < len(starts):
+                handed_back.append(np.arange(part.start + done, part.stop, dtype=np.int64))
 
         self._run(answer)
-        if left:
-            self._answer_in_groups(self.grid, np.concatenate(left), minutes)
+        if handed_back:
+            self._answer_sorted(np.concatenate(handed_back), minutes)
         return minutes
 
-    def _answer_in_groups(self, grid: LoadedGrid, items: Indices, minutes: NDArray[Any]) -> None:
+    def _answer_sorted(self, items: Indices, minutes: NDArray[Any]) -> None:
         """Each pair goes with the others of its start or of its exit, whichever are more."""
-        starts, exits = (each[items] for each in self.ends)
-        by_exit = _sharers(exits) > _sharers(starts)
-        jobs = []
-        for chosen, sources, targets in ((~by_exit, starts, exits), (by_exit, exits, starts)):
-            order = np.flatnonzero(chosen)[np.argsort(sources[chosen], kind="stable")]
-            shared = sources[order]
-            cuts = {
-                shared.searchsorted(shared[p.start]) for p in self._pieces(len(order)) if p.stop
-            }
-            for first, end in pairwise([*sorted(cuts), len(order)]):
-                part = order[first:end]
-                jobs.append((items[part], sources[part], targets[part], chosen is by_exit))
+        maps = self._maps_for(slice(0, self.count))  # one map: a stack hands nothing back
+        starts, exits = self._ends
+        by_exit = _times_each_occurs(exits[items]) > _times_each_occurs(starts[items])
+        jobs = [(piece, Sharing.BY_START) for piece in self._sorted_pieces(items[~by_exit], starts)]
+        jobs += [(piece, Sharing.BY_EXIT) for piece in self._sorted_pieces(items[by_exit], exits)]
 
         def answer(i: int, stop: list[bool]) -> None:
-            part, sources, targets, is_backward = jobs[i]
-            found = np.empty(len(part), minutes.dtype)
-            grid.escape_times(sources, targets, found, True, is_backward, stop)
-            minutes[part] = found
+            piece, sharing = jobs[i]
+            found = np.empty(len(piece), minutes.dtype)
+            maps.minutes(starts[piece], exits[piece], found, sharing, stop)
+            minutes[piece] = found
 
-        share(answer, len(jobs), self.threads)
+        share(answer, len(jobs), self._threads)
+
+    def _sorted_pieces(self, items: Indices, ends: Indices) -> list[Indices]:
+        """Sort the items by these ends, and cut them up only where the end changes."""
+        if not len(items):
+            return []
+        items = items[np.argsort(ends[items], kind="stable")]
+        keys = ends[items]
+        cuts = {int(keys.searchsorted(keys[piece.start])) for piece in self._pieces(len(items))}
+        return [items[first:end] for first, end in pairwise([*sorted(cuts), len(items)])]
 
 
-def _sharers(cells: Indices) -> NDArray[Any]:
+def _check_open(
+    ends: list[Indices],
+    shape: tuple[int, ...],
+    mask_at: Callable[[slice, Indices], NDArray[np.generic]],
+) -> None:
+    """`mask_at(part, cells)` gives non-zero for each of those items whose cell is open."""
+    for name, cells in zip(("start", "exit"), ends, strict=False):
+        for part in _steps(slice(0, len(cells)), _STEP_ITEMS):
+            found = mask_at(part, np.ascontiguousarray(cells[part]))
+            if not found.all():
+                item = part.start + int((found == 0).argmax())
+                raise in_rock(f"item {item}: {name}", cell_at(int(cells[item]), shape))
+
+
+def _times_each_occurs(cells: Indices) -> NDArray[np.intp]:
     _, kinds, counts = np.unique(cells, return_inverse=True, return_counts=True)
     return np.asarray(counts[kinds])
 
@@ -151,8 +185,9 @@ def _steps(whole: slice, step: int) -> Iterator[slice]:
     return (slice(first, min(first + step, whole.stop)) for first in firsts)
 
 
-def _one_of_each(stack: NDArray[Any], indices: Indices) -> NDArray[Any]:
-    """The cell at `indices[i]` of grid `i`, for each grid."""
-    if stack.flags.c_contiguous:  # spares the divisions
-        return np.asarray(stack.reshape(len(stack), -1)[np.arange(len(stack)), indices])
-    return np.asarray(stack[(np.arange(len(stack)), *np.unravel_index(indices, stack.shape[1:]))])
+def _one_of_each(stack: NDArray[np.generic], indices: Indices) -> NDArray[np.generic]:
+    """The cell at `indices[i]` of map `i`, for each map."""
+    each_map = np.arange(len(stack))
+    if stack.flags.c_contiguous:  # spares the divisions of unravel_index
+        return np.asarray(stack.reshape(len(stack), -1)[each_map, indices])
+    return np.asarray(stack[(each_map, *np.unravel_index(indices, stack.shape[1:]))])

@@ -1,6 +1,6 @@
-"""Picks the core: the quickest that is built and that this CPU runs, or the one forced.
+"""Picks the backend: the quickest that is built and that this CPU runs, or the one asked for.
 
-Callers look `core` up here for each use, so this is the one place where tests switch it.
+Callers look `core` up here for each use, so it is the one switch, for use_backend and for tests.
 """
 
 from __future__ import annotations
@@ -9,36 +9,171 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from types import ModuleType
 
-    from .contract import Core
+    from .contract import Backend
 
-_NAMES = "avx512", "avx2", "portable", "python"
+_NAMES = "avx512", "avx2", "portable", "bfs", "python"
+_GENERAL_ENGINES = "bfs", "dijkstra"
+_cores: dict[str, Backend] = {}
+
+# use_backend calls each of these after it has changed `core`, on the way in and on the way out.
+listeners: list[Callable[[], object]] = []
 
 
-def module_of(name: str) -> Any:
-    # importlib.import_module would slow the start.
-    path = "python.core" if name == "python" else f"targets.{name}"
-    return __import__(f"{__package__}.{path}", fromlist=["Core"])
-
-
-def usable() -> list[str]:
-    """The quickest first."""
+def _vector_sets() -> tuple[str, ...]:
+    """The compiled modules that this CPU can run, the quickest first."""
     try:
         from .targets.cpu import VECTOR_SETS
     except ImportError:
+        return ()
+    return VECTOR_SETS
+
+
+def usable() -> list[str]:
+    """The backends that this CPU can run, the quickest first. Loads none, so one may be unbuilt."""
+    compiled = _vector_sets()
+    if not compiled:
         return ["python"]
-    return [*VECTOR_SETS, "python"]
+    return [*compiled, "bfs", "python"]
 
 
-def _select() -> Any:
-    forced, names = os.environ.get("DUNGEON_FAST_BACKEND", ""), usable()
+def module_of(name: str) -> ModuleType:
+    """The module with a backend's Core. For `bfs` that is the quickest compiled one."""
+    if name == "bfs":
+        return _quickest_compiled_module()
+    path = "python.core" if name == "python" else f"targets.{name}"
+    # importlib.import_module would slow the start.
+    return __import__(f"{__package__}.{path}", fromlist=["Core"])
+
+
+def _quickest_compiled_module() -> ModuleType:
+    for name in _vector_sets():
+        try:
+            return module_of(name)
+        except ModuleNotFoundError:
+            continue
+    raise ModuleNotFoundError("no compiled backend is built")
+
+
+def core_named(name: str) -> Backend:
+    """The one instance of a backend, which must be among usable()."""
+    if name not in _cores:
+        _cores.setdefault(name, _new_core(name))  # if two threads get here, the first one wins
+    return _cores[name]
+
+
+def _new_core(name: str) -> Backend:
+    make: Callable[..., Backend] = module_of(name).Core
+    if name == "python":
+        return make()
+    if name == "bfs":
+        return make(name, engines=_GENERAL_ENGINES)
+    return make(name)
+
+
+def _runs_here(name: str) -> bool:
+    if name not in usable():
+        return False
+    try:
+        core_named(name)
+    except ModuleNotFoundError:
+        return False
+    return True
+
+
+def backends() -> tuple[str, ...]:
+    """List the backends that run here.
+
+    Returns
+    -------
+    tuple of str
+        Those of "avx512", "avx2", "portable", "bfs" and "python" that are built and that this CPU
+        runs, the quickest first.
+
+    See Also
+    --------
+    use_backend : Switch to one of them.
+
+    Examples
+    --------
+    >>> from dungeon_fast import backends
+    >>> backends()[-1]
+    'python'
+    """
+    return tuple(name for name in _NAMES if _runs_here(name))
+
+
+def use_backend(name: str) -> _BackendSwitch:
+    """Use another backend for the length of a `with` block.
+
+    Parameters
+    ----------
+    name : str
+        One of `backends()`.
+
+    Returns
+    -------
+    context manager
+        It switches on entry, and switches back on exit, also after an exception. Blocks may nest.
+
+    Raises
+    ------
+    ValueError
+        At once, if the backend is unknown or does not run here.
+
+    Notes
+    -----
+    The switch holds for every thread of the process, so enter the block before starting threads,
+    not in each of them. A Dungeon or a Terrain keeps the backend that it was loaded with. `BACKEND`
+    goes on naming the default.
+
+    Examples
+    --------
+    >>> from dungeon_fast import solve_text, use_backend
+    >>> with use_backend("python"):
+    ...     solve_text("1 1 3\\nS.E\\n")
+    [2]
+    """
+    if not isinstance(name, str) or not _runs_here(name):
+        choices = ", ".join(backends())
+        raise ValueError(f"there is no backend {name!r} here; use one of {choices}")
+    return _BackendSwitch(core_named(name))
+
+
+class _BackendSwitch:
+    """A context manager without contextlib, which would slow the start."""
+
+    def __init__(self, chosen: Backend) -> None:
+        self._chosen = chosen
+        self._replaced: list[Backend] = []  # a stack, since one object may be entered twice
+
+    def __enter__(self) -> None:
+        self._replaced.append(core)
+        try:
+            _switch_to(self._chosen)
+        except BaseException:  # from a listener; Python will not call __exit__
+            self.__exit__()
+            raise
+
+    def __exit__(self, *exception: object) -> None:
+        _switch_to(self._replaced.pop())
+
+
+def _switch_to(chosen: Backend) -> None:
+    global core
+    core = chosen
+    for listener in listeners:
+        listener()
+
+
+def _default_core() -> Backend:
+    forced = os.environ.get("DUNGEON_FAST_BACKEND", "")
+    names = usable()
     for name in names:
-        if forced in ("", name):
-            try:
-                return module_of(name).Core()
-            except ModuleNotFoundError:
-                continue
+        if forced in ("", name) and _runs_here(name):
+            return core_named(name)
 
     if forced not in _NAMES:
         cause = f"is unknown; use one of {', '.join(_NAMES)}"
@@ -49,5 +184,5 @@ def _select() -> Any:
     raise ImportError(f"DUNGEON_FAST_BACKEND={forced!r} {cause}")
 
 
-core: Core = _select()
+core: Backend = _default_core()
 BACKEND: str = core.name

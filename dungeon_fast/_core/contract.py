@@ -1,91 +1,106 @@
-"""What every backend does. Callers have checked all arguments.
+"""What every backend does: the compiled ones in targets/, and their twin in python/.
 
-A mask is C-ordered bytes, non-zero for open. Starts and exits are the indices of open cells, as
-contiguous int64, and `out` is contiguous too. A route is the bytes of its indices, as uint32. Once
-`stop` is not empty, a search may end with KeyboardInterrupt.
+Callers have checked every argument, but for the ends of `escape_time`.
+Only type checkers import this module.
 """
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from array import array
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .._base.moves import Moves, Weights
 from .._base.plain import Run
-from .._base.shape import Cell
+from .sharing import Sharing
 
-# A compiled backend's Core(engines, is_forced) takes a bit for each engine that may run. If they
-# are forced, they also run where another would be quicker, and a query that none of them can
-# answer is a NotImplementedError. That serves tests, and races without an engine.
-ENGINES = (
-    *("tiny", "sweep", "wave", "walk", "shared", "aim", "flood", "ring"),
-    *("regions", "buckets", "lattice", "landmarks", "touch", "halls"),
-)
+# All arrays are C-contiguous. The forms from the standard library let text do without NumPy.
+Mask: TypeAlias = bytes | NDArray[np.generic]  # a byte for each cell, non-zero for open
+Indices: TypeAlias = "array[int] | NDArray[np.int64]"  # of cells, in C order; 64 bits each
+Counts: TypeAlias = "array[int] | NDArray[np.int32]"  # 32 bits each
+# int32 with TRAPPED for no way or, if the maps have weights, float64 with infinity.
+Minutes: TypeAlias = "Counts | NDArray[np.float64]"
+# Once this list is not empty, a search may end with KeyboardInterrupt.
+Stop: TypeAlias = list[bool] | None
 
-Stop = list[bool] | None
 
-
-class Core(Protocol):
+class Backend(Protocol):
     name: str
 
     def solve_run(self, text: bytes, begin: int, end: int, stop: Stop = None) -> Run[int | None]:
-        """Answer the dungeons in text[begin:end], up to the first that is not plain."""
+        """Answer the dungeons in text[begin:end], up to the first that is not plain text."""
 
     def load(
-        self, mask: Any, shape: tuple[int, ...], moves: Moves, weights: Weights | None = None
-    ) -> LoadedGrid:
-        """With weights, minutes are floats, and infinite in an array where there is no way."""
-
-    def stack(self, masks: Any, shape: tuple[int, ...], moves: Moves) -> Stack: ...
-
-    def cells_at(self, route: bytes, shape: tuple[int, ...]) -> list[Cell]: ...
-
-
-class Grids(Protocol):
-    """Answers one query for each item of a batch."""
-
-    def fields(self, starts: Any, limit: int, fill: int, out: Any, stop: Stop = None) -> None: ...
-
-    def routes(self, starts: Any, exits: Any, out: Any, stop: Stop = None) -> bytes:
-        """The routes one after the other. `out` gets the number of cells in each, or 0."""
+        self,
+        mask: Mask,
+        shape: tuple[int, ...],
+        moves: Moves,
+        weights: Weights | None = None,
+        is_stack: bool = False,
+    ) -> Maps:
+        """Copy one map of that shape or, if `is_stack`, refer to several that follow each other."""
 
 
-class Stack(Grids, Protocol):
-    def escape_times(self, starts: Any, exits: Any, out: Any, stop: Stop = None) -> None: ...
+class Maps(Protocol):
+    """One map, which answers every query of a call, or a stack with a map for each query.
 
+    Starts and exits are open cells. Any number of threads may call at once.
+    """
 
-class LoadedGrid(Grids, Protocol):
-    def open_index(self, cell: object, plain_types: set[type]) -> int:
-        """A shortcut for one open cell in ints or `plain_types`. If in any doubt, -1."""
-
-    def time_between(self, start: object, exit: object, plain_types: set[type]) -> Any:
-        """The same shortcut for escape_time. If in any doubt, NotImplemented."""
-
-    def are_open(self, indices: Any) -> bytes:
-        """1 or 0 for each index; these may be in rock."""
-
-    def mask(self) -> bytes: ...
-
-    def escape_time(self, starts: Any, exits: Any) -> Any: ...
-
-    def escape_times(
-        self, starts: Any, exits: Any, out: Any, is_grouped: bool, is_backward: bool, stop: Stop
+    def minutes(
+        self, starts: Indices, exits: Indices, out: Minutes, sharing: Sharing, stop: Stop = None
     ) -> int:
-        """Returns how many were answered: all, if equal starts stand together.
+        """Write the minutes from starts[i] to exits[i] into out[i]. Returns how many were written.
 
-        If it goes backward, the starts are the real exits.
+        That is all, unless the pairs are UNSORTED on one map and sorting the rest would pay.
         """
 
-    def route(self, starts: Any, exits: Any) -> bytes:
-        """Empty if there is no way."""
+    def routes(
+        self,
+        starts: Indices,
+        exits: Indices,
+        lengths: Counts,
+        stop: Stop = None,
+        as_indices: bool = False,
+    ) -> bytes:
+        """Find len(lengths) routes. Each query takes an equal share of the starts and the exits.
 
-    def distances(self, starts: Any, limit: int, fill: int, out: Any) -> None:
-        """Without weights."""
-
-    def lengths(self, sources: Any, limit: float, out: Any, arrivals: Any) -> None:
-        """With weights; `out` comes infinite.
-
-        If there are `arrivals`, the sources are exits, and each cell that is reached gets the
-        byte that numbers in moves.CUBE the reverse of its first move towards them.
+        Returns all their cells, as an int32 for each axis of the shape or, if `as_indices`, as
+        one int32 each. `lengths` gets the number of cells in each route, or 0 if there is no way.
         """
 
-    def regions(self, out: Any) -> int: ...
+    def fields(
+        self,
+        sources: Indices,
+        out: Minutes,
+        limit: float,
+        fill: float,
+        arrivals: NDArray[np.uint8] | None = None,
+        stop: Stop = None,
+    ) -> None:
+        """Fill `out` with one field after the other. Each takes an equal share of the sources.
+
+        Rock, and cells that are not reached within `limit` (perhaps infinite), get `fill`. With no
+        sources that is every cell. `arrivals` is for one field with weights. It makes the sources
+        exits, and each cell that is reached gets the number in moves.CUBE of the reverse of its
+        first move towards them.
+        """
+
+    # The rest is for one map only.
+
+    def escape_time(
+        self, start: object, exit: object, check: Callable[..., tuple[Indices, Indices]]
+    ) -> float | None:
+        """The minutes between ends that are not checked yet: `check(start, exit)` does that.
+
+        Users call this in their hot loops, so a backend may read one open cell by itself.
+        """
+
+    def regions(self, out: NDArray[np.int32]) -> int:
+        """Label the cells that can reach one another, as Dungeon.regions does; count the labels."""
+
+    def mask(self, indices: Indices | None = None) -> bytes:
+        """1 for open and 0 for rock, for every cell or for those named."""

@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# More pieces even out the threads' loads; each costs a call and a fresh workspace.
+# More pieces even out the threads' loads; each costs a call and a fresh scratch.
 PIECES_PER_THREAD = 8
 
 

@@ -62,7 +62,7 @@ def test_minutes_routes_and_fields(moves):
         assert np.array_equal(dungeon.distances(limit=2, fill=2**31 - 1), near)
 
 
-@with_each("ring", "buckets")
+@with_each("bfs", "dijkstra")
 @pytest.mark.parametrize("moves", NEIGHBOURHOODS[2:], ids=str)
 def test_both_engines_for_diagonals(moves):
     for mask, starts, exits, _, field in cases(moves):

@@ -6,7 +6,7 @@ import grids
 import numpy as np
 import oracle
 import pytest
-from engines import FIELD_ENGINES, PAIR_ENGINES, forced, with_each
+from engines import FIELD_PLANS, PAIR_PLANS, ROUTE_PLANS, forced, with_each
 from grids import as_text, maze, open_cells, patchwork, scattered, snake
 from running import measures_memory, run_program
 
@@ -15,6 +15,9 @@ from dungeon_fast._core import backend
 
 # Where tiles, lanes, vectors and words end.
 EDGES = (1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 55, 56, 57, 63, 64, 65, 129)
+# A walk needs one start, at a dead end. A lattice needs its exits an even way from the start.
+FIELD_PLANS_FOR_FORKS = [plan for plan in FIELD_PLANS if not plan.startswith("walk")]
+PAIR_PLANS_FOR_ANY_ENDS = [plan for plan in PAIR_PLANS if not plan.startswith(("walk", "lattice"))]
 CASES = {
     "low hurdle": lambda: grids.hurdle(1),
     "window trap": grids.window_trap,
@@ -59,7 +62,7 @@ def answer_or_undecided(text):
         return "undecided"
 
 
-@with_each(*PAIR_ENGINES)
+@with_each(*PAIR_PLANS)
 def test_pairs_at_the_edges():
     text = b"".join(as_text(*case[:3]) for case in edge_cases())
     expected = [as_answer(field[exit]) for _, _, exit, field in edge_cases()]
@@ -67,7 +70,7 @@ def test_pairs_at_the_edges():
     assert solve_text(text.replace(b"\n", b"\r\n")) == expected
 
 
-@with_each(*FIELD_ENGINES)
+@with_each(*FIELD_PLANS)
 def test_fields_at_the_edges():
     for i, (mask, start, _, field) in enumerate(edge_cases()):
         dungeon = Dungeon(mask, start)
@@ -76,40 +79,40 @@ def test_fields_at_the_edges():
         assert np.array_equal(dungeon.distances(limit=i % 20, fill=77), near)
 
 
-@with_each("aim", "flood", "shared")
+@with_each(*ROUTE_PLANS)
 def test_routes_at_the_edges():
     for mask, start, exit, _ in edge_cases():
         assert Dungeon(mask).route(start, exit) == oracle.route(mask, [start], [exit])
 
 
-@with_each(*PAIR_ENGINES)
-@pytest.mark.parametrize("name", CASES)
-def test_pairs_anywhere(name):
-    mask, start, exit, field = solved(name)
-    exits = [exit, *open_cells(np.random.default_rng(4), mask, 16)]
-    expected = [field[cell] for cell in exits]
-    stack = np.array([mask] * len(exits))
-    assert solve_stack(stack, start, exits).tolist() == expected
-    assert solve_stack(stack, exits, start).tolist() == expected
+@with_each(*PAIR_PLANS)
+def test_pairs_anywhere():
+    for name in CASES:
+        mask, start, exit, field = solved(name)
+        exits = [exit, *open_cells(np.random.default_rng(4), mask, 16)]
+        expected = [field[cell] for cell in exits]
+        stack = np.array([mask] * len(exits))
+        assert solve_stack(stack, start, exits).tolist() == expected
+        assert solve_stack(stack, exits, start).tolist() == expected
 
 
-@with_each(*FIELD_ENGINES)
-@pytest.mark.parametrize("name", CASES)
-def test_fields_anywhere(name):
-    mask, start, _, field = solved(name)
-    assert np.array_equal(Dungeon(mask).distances(start), field)
+@with_each(*FIELD_PLANS)
+def test_fields_anywhere():
+    for name in CASES:
+        mask, start, _, field = solved(name)
+        assert np.array_equal(Dungeon(mask).distances(start), field)
 
 
-@with_each("aim", "flood", "aim shared")
-@pytest.mark.parametrize("name", CASES)
-def test_routes_anywhere(name):
-    mask, start, _, field = solved(name)
-    dungeon = Dungeon(mask)
-    for cell in open_cells(np.random.default_rng(5), field >= 0, 8):
-        assert dungeon.route(cell, start) == oracle.descent(field, cell)
+@with_each(*ROUTE_PLANS)
+def test_routes_anywhere():
+    for name in CASES:
+        mask, start, _, field = solved(name)
+        dungeon = Dungeon(mask)
+        for cell in open_cells(np.random.default_rng(5), field >= 0, 8):
+            assert dungeon.route(cell, start) == oracle.descent(field, cell)
 
 
-@with_each("wave", "walk shared", "halls", "flood", "ring")
+@with_each("wavefront", "walk interleaved", "tile_bfs", "bfs")
 def test_several_exits():
     rng = np.random.default_rng(6)
     for name in CASES:
@@ -119,7 +122,7 @@ def test_several_exits():
             assert Dungeon(mask).escape_time(start, exits) == min(field[cell] for cell in exits)
 
 
-@with_each(*FIELD_ENGINES)
+@with_each(*FIELD_PLANS_FOR_FORKS)
 def test_thin_fronts_from_several_ends_collide():
     rng = np.random.default_rng(11)
     for i in range(60):
@@ -130,12 +133,12 @@ def test_thin_fronts_from_several_ends_collide():
         assert np.array_equal(dungeon.distances(), oracle.distances(mask, starts))
 
 
-@with_each(*PAIR_ENGINES, "tiny aim")
+@with_each(*PAIR_PLANS_FOR_ANY_ENDS, "bitboard tile_astar")
 def test_the_first_arrival_counts():
     assert solve_text("1 2 2\nSE\n..\n" + "\n" * 64) == [1]
 
 
-@with_each(*PAIR_ENGINES)
+@with_each(*PAIR_PLANS)
 @pytest.mark.parametrize("shape", [(2, 2, 70), (2, 30, 70), (1, 2, 700)])
 def test_an_end_whose_only_way_crosses_into_the_next_word(shape):
     mask = np.zeros(shape, bool)
@@ -154,7 +157,7 @@ def test_the_sweep_answers_only_without_a_detour():
     assert 50 < found.count("undecided") < len(found) - 50
 
 
-@with_each("tiny")
+@with_each("tiny_text")
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_tiny_dungeons(line_end):
     rng = np.random.default_rng(7)
@@ -164,7 +167,7 @@ def test_tiny_dungeons(line_end):
     assert solve_text(text) == [oracle.escape_time(mask, [a], [b]) for mask, a, b in cases]
 
 
-@with_each("tiny")
+@with_each("bitboard")
 def test_a_look_around_the_ends_is_right_or_undecided():
     rng, kinds = np.random.default_rng(8), set()
     for i in range(300):
@@ -197,13 +200,13 @@ def test_the_fallback_hands_over_both_ways(monkeypatch):
 
 @measures_memory
 @pytest.mark.usefixtures("compiled_backend")
-@pytest.mark.parametrize("engine", ["ring", "shared"])
+@pytest.mark.parametrize("engine", ["bfs", "interleaved"])
 def test_the_ring_wraps(engine):
     """The chars take a byte for each cell. A ring that never wrapped would touch four more."""
     assert float(run_program("ring_pages", engine)) < 3
 
 
-@with_each(*FIELD_ENGINES)
+@with_each(*FIELD_PLANS_FOR_FORKS)
 @pytest.mark.parametrize("period", [2, 7])
 def test_the_widest_fronts(period):
     """Starts on every 7th cell of a perfect code reach all the rest in one minute."""
@@ -217,7 +220,7 @@ def test_the_widest_fronts(period):
     assert Dungeon(mask).escape_time(starts, expected == expected.max()) == expected.max()
 
 
-@with_each(*FIELD_ENGINES)
+@with_each(*FIELD_PLANS_FOR_FORKS)
 def test_an_h_tree_whose_leaves_arrive_together():
     side = 255
     mask, tips, arm = np.zeros((1, side, side), bool), [(side // 2, side // 2)], side // 4 + 1
@@ -244,7 +247,7 @@ def test_the_choice_of_engines_agrees_with_the_ring_queue_on_many_shapes():
         is_small = np.prod(shape) < 40_000
         mask = patchwork(rng, shape) if i % 2 and is_small else scattered(rng, shape)[0]
         (start,) = open_cells(rng, mask, 1)
-        with forced("ring"):
+        with forced("bfs"):
             field = Dungeon(mask, start).distances()
         dungeon, exits = Dungeon(mask, start), open_cells(rng, mask, 12)
         assert np.array_equal(dungeon.distances(), field)

@@ -7,7 +7,7 @@ import threading
 import numpy as np
 import oracle
 import pytest
-from engines import PAIR_ENGINES, forced
+from engines import PAIR_PLANS, under_test
 from grids import as_text, scattered
 from guards import beside_a_guard
 from running import measures_memory, needs_posix, run_program
@@ -33,10 +33,10 @@ def edge_cases():
 
 @needs_posix
 @pytest.mark.parametrize("edge", ["first", "last"])
-@pytest.mark.parametrize("engine", [*PAIR_ENGINES, "tiny sweep aim"])
-def test_text_that_touches_an_unreadable_page(edge, engine, compiled_backend):
+@pytest.mark.parametrize("plan", [*PAIR_PLANS, "bitboard tile_astar", "sweep tile_astar"])
+def test_text_that_touches_an_unreadable_page(edge, plan, compiled_backend):
     """The text functions would copy such a buffer, so this calls the core."""
-    with forced(engine) as core:
+    with under_test(plan) as core:
         for mask, start, exit, field in edge_cases():
             plain = as_text(mask, start, exit)
             header, _, body = plain.partition(b"\n")
@@ -55,9 +55,19 @@ def test_text_that_touches_an_unreadable_page(edge, engine, compiled_backend):
 @needs_posix
 @pytest.mark.usefixtures("compiled_backend")
 @pytest.mark.parametrize("edge", ["first", "last"])
-@pytest.mark.parametrize("engine", ["shared", "walk shared", "flood", "ring touch"])
-def test_arrays_that_touch_an_unreadable_page(edge, engine):
-    with forced(engine):
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "interleaved dijkstra",
+        "walk interleaved dijkstra",
+        "tile_bfs dijkstra",
+        "bfs dijkstra",
+        "first_visit bfs",
+        "dijkstra bfs",
+    ],
+)
+def test_arrays_that_touch_an_unreadable_page(edge, plan):
+    with under_test(plan):
         for mask, start, exit, field in edge_cases():
             guarded = beside_a_guard(mask.tobytes(), edge).reshape(mask.shape)
             assert solve_stack(guarded[None], start, exit)[0] == field[exit]

@@ -1,6 +1,5 @@
 """The engines that serve only some grids or queries, forced, against the oracle."""
 
-import grids
 import numpy as np
 import oracle
 import pytest
@@ -20,7 +19,7 @@ def shapes(rng):
             yield tuple(shape.tolist())
 
 
-@with_each("lattice shared")
+@with_each("lattice interleaved")
 def test_mazes_on_a_lattice_and_one_cell_off_it():
     rng, text, expected = np.random.default_rng(1), b"", []
     for i, shape in enumerate([*shapes(rng)] * 4):
@@ -37,23 +36,8 @@ def test_mazes_on_a_lattice_and_one_cell_off_it():
     assert 10 < expected.count(None) < len(expected) - 10
 
 
-@with_each("halls")
-def test_the_flood_goes_on_from_the_queues_front():
-    """The queue leaves off where a hall begins, from either end."""
-    mask, _, _ = grids.halls_and_corridor(24)
-    rng = np.random.default_rng(2)
-    for start in [*open_cells(rng, mask, 2), (15, 12, 12)]:
-        assert mask[start]
-        field = oracle.distances(mask, [start])
-        for exit in [*open_cells(rng, mask, 12), (13, 0, 5), (17, 22, 7)]:
-            expected = None if field[exit] < 0 else field[exit]
-            assert Dungeon(mask).escape_time(start, exit) == expected
-            assert Dungeon(mask).escape_time([exit, exit], [start, start]) == expected
-
-
-@with_each("landmarks flood", "landmarks flood regions")
+@with_each("landmarks tile_bfs", "regions landmarks tile_bfs")
 def test_landmarks():
-    """300 searches also use up the stamps that tell one search's cells from another's."""
     rng = np.random.default_rng(3)
     for mask in (maze(rng, (1, 31, 65), 0.05)[0], scattered(rng, (1, 33, 40), 0.38)[0]):
         dungeon = Dungeon(mask)
@@ -65,7 +49,7 @@ def test_landmarks():
                 )
 
 
-@with_each("flood", "ring")
+@with_each("tile_bfs", "bfs")
 def test_fields_with_every_diagonal():
     rng = np.random.default_rng(4)
     for shape in shapes(rng):
@@ -75,7 +59,7 @@ def test_fields_with_every_diagonal():
         assert np.array_equal(found, np.nan_to_num(expected, posinf=-1))
 
 
-@with_each("buckets")
+@with_each("dijkstra", "bfs")
 @pytest.mark.parametrize("moves", [(18, False), (26, True)])
 def test_pairs_and_routes_with_diagonals(moves):
     rng = np.random.default_rng(5)
@@ -86,7 +70,7 @@ def test_pairs_and_routes_with_diagonals(moves):
         assert (dungeon.route(), dungeon.escape_time()) == (route, route and len(route) - 1)
 
 
-@with_each("touch", "buckets")
+@with_each("first_visit", "dijkstra")
 @pytest.mark.parametrize("dtype", ["uint8", "float32", "float64"])
 def test_fields_with_costs(dtype):
     rng = np.random.default_rng(6)

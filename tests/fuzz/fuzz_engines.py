@@ -57,7 +57,7 @@ class Case:
         return {"connectivity": (6, 18, 26, 26)[self.rule & 3], "cut_corners": bool(self.rule & 4)}
 
     def field(self, starts, **moves):
-        with forced("ring"):
+        with forced("bfs"):
             return Dungeon(self.mask, **moves).distances(starts, out=self.out(np.int32))
 
 
@@ -122,7 +122,7 @@ def diagonal_field(case, engines):
 
 
 def route(case, engines, **moves):
-    with forced("ring"):
+    with forced("bfs"):
         dungeon = Dungeon(case.mask, **moves)
         left, steps = dungeon.distances(case.exits), dungeon.directions(case.exits)
     minutes = nearest(left, case.starts)
@@ -154,7 +154,7 @@ def regions(case, engines):
 
 def terrain(case, engines):
     """With even costs the minutes are the ring queue's. With others they must add up."""
-    shape, moves = case.mask.shape, case.diagonals() if engines == "buckets" else {}
+    shape, moves = case.mask.shape, case.diagonals() if engines == "dijkstra" else {}
     with forced(engines):
         even = Terrain(case.mask).distances(case.starts, out=case.out(np.float64), fill=-1)
         assert np.array_equal(even, case.field(case.starts))
@@ -181,19 +181,22 @@ def ring(case, engines):
     assert np.array_equal(found, expected)
 
 
-QUEUES = "shared", "walk shared", "lattice shared", "halls"
+QUEUES = "interleaved", "walk interleaved", "lattice interleaved"
 JOBS = [
-    *((pair, names) for names in ("wave", *QUEUES, "flood", "ring")),
-    *((many_pairs, names) for names in ("tiny", "sweep", "wave", "aim")),
-    *((text, names) for names in ("tiny ring", "wave", "lattice walk shared")),
-    *((batch, names) for names in ("lattice walk shared", "aim regions", "landmarks flood")),
-    *((field, names) for names in ("shared", "walk shared", "flood", "ring")),
-    *((route, names) for names in ("aim", "flood", "shared")),
-    *((terrain, names) for names in ("buckets", "touch buckets")),
-    (diagonal_field, "flood"),
-    (diagonal_route, "buckets"),
+    *((pair, names) for names in ("wavefront", *QUEUES, "tile_bfs", "bfs")),
+    *((many_pairs, names) for names in ("bitboard", "sweep", "wavefront", "tile_astar")),
+    *((text, names) for names in ("bitboard bfs", "wavefront", "lattice walk interleaved")),
+    *(
+        (batch, names)
+        for names in ("lattice walk interleaved", "tile_astar regions", "landmarks tile_bfs")
+    ),
+    *((field, names) for names in ("interleaved", "walk interleaved", "tile_bfs", "bfs")),
+    *((route, names) for names in ("tile_astar bfs", "tile_bfs", "interleaved bfs")),
+    *((terrain, names) for names in ("dijkstra", "first_visit dijkstra")),
+    (diagonal_field, "tile_bfs"),
+    (diagonal_route, "dijkstra"),
     (regions, "regions"),
-    (ring, "ring"),
+    (ring, "bfs"),
 ]
 
 

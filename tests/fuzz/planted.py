@@ -5,28 +5,52 @@ All go into one copy of the source, where `BUG` is 1 only for the one that PLANT
 
 # The file under _core/, the text to find, and what takes its place.
 BUGS = {
-    "loader": ("grid/text.pxd", "stretch.length + 64 or", "((stretch.length + 63) & -64) - BUG or"),
-    "tiny": ("engines/tiny.pxd", "(corner.row > 0)", "(corner.row > BUG)"),
-    "sweep": ("engines/sweep.pxd", "| run >> (SPAN - 1)", "| run >> (SPAN - 1 - BUG)"),
-    "wave": ("engines/wave/passes.pxd", "first - planes.skew, 0)", "first - planes.skew + BUG, 0)"),
-    "ring": ("engines/ring/general.pxd", "<= field.limit:", "<= field.limit - BUG:"),
-    "shared": ("engines/ring/shared.pxd", "range(starts.count):", "range(BUG, starts.count):"),
-    "walk": ("engines/ring/links.pxd", "minutes + 1 < field", "minutes + 1 - BUG < field"),
-    "lattice": ("engines/ring/lattice.pxd", "if row >= 2 else", "if row >= 2 + BUG else"),
-    "halls": ("engines/ring/corridors.pxd", "or shared.minutes\n", "or shared.minutes + BUG\n"),
-    "aim": (
-        "engines/tiles/aim.pxd",
-        "(at >= search.past[axis])",
-        "(at >= search.past[axis] + BUG)",
+    "loader": ("loaders/text.pxd", ">= length + 64 and", ">= ((length + 63) & -64) - BUG and"),
+    "bitboard": ("engines/bitboard.pxd", "if corner.row > 0:", "if corner.row > BUG:"),
+    "tiny_text": (
+        "engines/bitboard.pxd",
+        "range(extent.shape.level):",
+        "range(extent.shape.level - BUG):",
     ),
-    "flood": ("engines/tiles/times.pxd", "range(side - 1):", "range(side - 1 - BUG):"),
+    "sweep": ("engines/sweep.pxd", "run >> (SPAN - 1)", "run >> (SPAN - 1 - BUG)"),
+    "wavefront": (
+        "engines/wavefront/wavefront.pxd",
+        "first - planes.skew, 0)",
+        "first - planes.skew + BUG, 0)",
+    ),
+    "bfs": ("engines/bfs/bfs.pxd", "minutes <= limit:", "minutes <= limit - BUG:"),
+    "interleaved": (
+        "engines/corridors/interleaved.pxd",
+        "range(query.targets.count):",
+        "range(BUG, query.targets.count):",
+    ),
+    "walk": (
+        "engines/corridors/walk.pxd",
+        "field.limit - minutes + 1)",
+        "field.limit - minutes + 1 + BUG)",
+    ),
+    "lattice": ("engines/corridors/lattice.pxd", "if row >= 2 else", "if row >= 2 + BUG else"),
+    "tile_astar": (
+        "engines/tiles/rounds.pxd",
+        "(at >= search.past_from[axis])",
+        "(at >= search.past_from[axis] + BUG)",
+    ),
+    "tile_bfs": ("engines/tiles/times.pxd", "range(side - 1):", "range(side - 1 - BUG):"),
     "regions": ("engines/regions.pxd", "range(STAY - 1):", "range(BUG, STAY - 1):"),
-    "landmarks": ("engines/landmarks.pxd", "goal, left):", "goal, left + 2 * BUG):"),
-    "buckets": ("engines/buckets/relax.pxd", "first_inner - 1\n", "first_inner - 1 + BUG\n"),
-    "touch": (
-        "engines/buckets/touch.pxd",
-        "Node*>touched):\n            key",
-        "Node*>touched - BUG):\n            key",
+    "landmarks": (
+        "engines/landmarks/landmarks.pxd",
+        "own.at_exit, entry.estimate):",
+        "own.at_exit, entry.estimate + 2 * BUG):",
+    ),
+    "dijkstra": (
+        "engines/dijkstra/state.pxd",
+        "table.first_inner - 1\n",
+        "table.first_inner - 1 + BUG\n",
+    ),
+    "first_visit": (
+        "engines/dijkstra/first_visit.pxd",
+        "count = end - <Node*>visited\n",
+        "count = max(end - <Node*>visited - BUG, 0)\n",
     ),
 }
 SWITCH = """

@@ -6,12 +6,10 @@ import sys
 import numpy as np
 
 from dungeon_fast import Dungeon
-from dungeon_fast._core import backend, contract
+from dungeon_fast._core import backend
 
 CELLS = 4_000_000
-backend.core = backend.module_of(backend.BACKEND).Core(
-    1 << contract.ENGINES.index(sys.argv[1]), True
-)
+backend.core = type(backend.core)(backend.BACKEND, [sys.argv[1]], is_forced=True)
 line = np.ones((1, CELLS), bool)
 dungeon = Dungeon(line)
 

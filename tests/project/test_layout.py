@@ -15,7 +15,16 @@ SOURCES = [
 IMPORT = re.compile(r"^\s*from (\.+)([\w.]*) c?import \(?\s*(\w+)", re.M)
 # A folder may import from those of a lower rank, and from itself.
 RANKS = {"_base": 0, "_text": 1, "_draw": 1, "_core": 1, "_api": 2, "_cli": 3}
-CORE_RANKS = {"simd": 0, "grid": 1, "engines": 2, "queries": 3, "targets": 4, "python": 4}
+CORE_RANKS = {
+    "simd": 0,
+    "grid": 1,
+    "model": 2,
+    "loaders": 3,
+    "engines": 4,
+    "queries": 5,
+    "targets": 6,
+    "python": 6,
+}
 
 
 def imports_of(source):

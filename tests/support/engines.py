@@ -1,29 +1,59 @@
-"""Forces engines of the compiled core. Several are named with spaces between them."""
+"""Gives the compiled core a plan of a test's own, and tells which engines have answered."""
 
 from contextlib import contextmanager
 
 import pytest
 
 from dungeon_fast._core import backend
-from dungeon_fast._core.contract import ENGINES
+from dungeon_fast._core.targets.cpu import VECTOR_SETS
 
-# Those that can answer any such query by themselves.
-PAIR_ENGINES = "wave", "shared", "walk shared", "lattice shared", "halls", "aim", "flood", "ring"
-FIELD_ENGINES = "shared", "walk shared", "flood", "ring"
-COMPILED_CORES = [backend.module_of(name).Core() for name in backend.usable() if name != "python"]
+# Plans that can answer any such query. Each is there to test its first engine.
+PAIR_PLANS = (
+    "wavefront",
+    "interleaved",
+    "walk interleaved",
+    "lattice interleaved",
+    "tile_astar",
+    "tile_bfs",
+    "bfs",
+    "dijkstra",
+)
+FIELD_PLANS = "interleaved", "walk interleaved", "tile_bfs", "bfs"
+ROUTE_PLANS = "tile_astar", "tile_bfs", "interleaved", "bfs", "dijkstra"
+COMPILED_CORES = [backend.core_named(name) for name in VECTOR_SETS]
 
 
 @contextmanager
-def forced(names):
+def tallied(engines=None, is_forced=False):
+    """Switches to a core like the one in use, which counts each engine's answers."""
     usual = backend.core
-    backend.core = type(usual)(sum(1 << ENGINES.index(name) for name in names.split()), True)
+    if missing := set(engines or ()) - set(backend.module_of(usual.name).ENGINES):
+        pytest.skip(f"the plan does not have {missing} yet")
+    backend.core = type(usual)(usual.name, engines, is_forced=is_forced, keeps_tally=True)
     try:
         yield backend.core
     finally:
         backend.core = usual
 
 
-def with_each(*engines):
-    """Runs a test with each on every compiled backend."""
-    each = pytest.mark.parametrize("forced_engines", engines, indirect=True)
-    return lambda test: each(pytest.mark.usefixtures("forced_engines")(test))
+def forced(plan):
+    """Only the engines that `plan` names, with spaces between, run: in that order, if they can."""
+    return tallied(plan.split(), is_forced=True)
+
+
+@contextmanager
+def under_test(plan):
+    """Forces the plan, and fails unless its first engine gives some answer."""
+    with forced(plan) as core:
+        yield core
+    assert plan.split()[0] in answerers(core)
+
+
+def answerers(core):
+    return {name for name, count in core.tally().items() if count}
+
+
+def with_each(*plans):
+    """Runs a test under_test() of each plan, on every compiled backend."""
+    each = pytest.mark.parametrize("forced_core", plans, indirect=True)
+    return lambda test: each(pytest.mark.usefixtures("forced_core")(test))

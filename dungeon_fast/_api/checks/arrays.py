@@ -12,10 +12,8 @@ from typing import Any
 
 from ..._base.errors import warn
 from ..._base.shape import MAX_CELLS
-from .cells import PLAIN_TYPES
 from .extra import NDArray, np
 
-PLAIN_TYPES.update({np.ndarray, *(np.dtype(code).type for code in np.typecodes["AllInteger"])})
 STEP = 1 << 22  # about the most cells to process in one NumPy call
 _SCALAR_TYPES = (int, float, complex, str, bytes, type(None), np.generic)
 _MAX_AXES = 8  # also ends the descent into a list that contains itself

@@ -12,10 +12,6 @@ if TYPE_CHECKING:
 
     Cells = Sequence[int] | Sequence[Sequence[int]] | ArrayLike
 
-# NumPy's own array and integers, once it has been imported. They have no hidden meaning, such as
-# a mask, so the core may read a cell from them.
-PLAIN_TYPES: set[type] = set()
-
 
 def indices(values: Iterable[int] | bytes = ()) -> array[int]:
     """Indices as the core takes them."""

@@ -2,19 +2,97 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from operator import index as as_int
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ..._base.shape import cell_at
-from .cells import PLAIN_TYPES, cell_form, in_rock, indices, outside
+from .cells import cell_form, in_rock, indices, outside
 
 if TYPE_CHECKING:
-    from ..._core.contract import LoadedGrid
+    from ..._core.contract import Maps
 
 
-def _is_plain_cell(value: Any) -> bool:
-    return isinstance(value, (tuple, list)) and {*map(type, value)} == {int}
+def open_indices(cells: object, shape: tuple[int, ...], name: str, maps: Maps) -> array[int]:
+    """The indices of one cell, of a sequence of cells, or of a mask's open cells."""
+    index = _quick_index(cells, shape)
+    if index is not None:
+        found = array("q", (index,))  # indices() would be one more call
+        if maps.mask(found)[0]:
+            return found
+
+    if _is_plain_cell(cells):
+        found = indices([_index_of(cells, shape, name)])
+        is_one = True
+    elif _are_plain_cells(cells):
+        found = indices(_index_of(cell, shape, f"{name}[{i}]") for i, cell in enumerate(cells))
+        is_one = False
+    else:
+        from .ends import chosen_indices  # everything but plain tuples takes NumPy
+
+        chosen, is_one = chosen_indices(cells, shape, name, maps)
+        found = indices(chosen.tobytes())
+
+    first_in_rock = maps.mask(found).find(0)
+    if first_in_rock >= 0:
+        item = name if is_one else f"{name}[{first_in_rock}]"
+        raise in_rock(item, cell_at(found[first_in_rock], shape))
+    return found
+
+
+def _quick_index(cell: Any, shape: tuple[int, ...]) -> int | None:
+    """The index of one cell inside the shape, or None in any doubt. It raises no errors.
+
+    A whole query can take 10 µs, so the usual forms of a cell are read without a loop or NumPy.
+    """
+    kind = type(cell)
+    if kind is not tuple and kind is not list:
+        # If NumPy is not imported, this cannot be one of its arrays.
+        if kind is getattr(sys.modules.get("numpy"), "ndarray", None):
+            if cell.ndim != 1 or cell.size > 3 or cell.dtype.kind not in "iu":
+                return None
+            cell = cell.tolist()
+        elif not isinstance(cell, tuple):
+            return None
+
+    axes = len(shape)
+    if len(cell) != axes:
+        return None
+    if axes == 3:
+        level, row, column = cell
+        levels, rows, columns = shape
+    else:
+        row, column = cell
+        rows, columns = shape
+        level = 0
+        levels = 1
+
+    if type(level) is not int or type(row) is not int or type(column) is not int:
+        return _quick_index_of_numpy_integers(cell, shape)
+    if 0 <= level < levels and 0 <= row < rows and 0 <= column < columns:
+        return (level * rows + row) * columns + column
+    return None
+
+
+def _quick_index_of_numpy_integers(cell: Sequence[Any], shape: tuple[int, ...]) -> int | None:
+    numpy_integer = getattr(sys.modules.get("numpy"), "integer", ())
+    for position in cell:
+        if type(position) is not int and not isinstance(position, numpy_integer):
+            return None
+    try:
+        return _quick_index(tuple(map(as_int, cell)), shape)
+    except TypeError:  # NumPy counts a timedelta among its integers
+        return None
+
+
+def _is_plain_cell(value: object) -> TypeGuard[Sequence[int]]:
+    return isinstance(value, (tuple, list)) and set(map(type, value)) == {int}
+
+
+def _are_plain_cells(value: Any) -> TypeGuard[Sequence[Sequence[int]]]:
+    return type(value) in (tuple, list) and all(map(_is_plain_cell, value))
 
 
 def _index_of(cell: Sequence[int], shape: tuple[int, ...], name: str) -> int:
@@ -27,21 +105,3 @@ def _index_of(cell: Sequence[int], shape: tuple[int, ...], name: str) -> int:
             raise outside(name, cell, shape)
         index = index * side + position
     return index
-
-
-def open_indices(cells: Any, shape: tuple[int, ...], name: str, grid: LoadedGrid) -> array[int]:
-    """The indices of one cell, of a sequence of cells, or of a mask's open cells."""
-    if (index := grid.open_index(cells, PLAIN_TYPES)) >= 0:
-        return indices((index,))
-    if is_one := _is_plain_cell(cells):
-        found = indices((_index_of(cells, shape, name),))
-    elif type(cells) in (tuple, list) and all(map(_is_plain_cell, cells)):
-        found = indices(_index_of(cell, shape, f"{name}[{i}]") for i, cell in enumerate(cells))
-    else:
-        from .ends import chosen_indices  # everything but plain tuples takes NumPy
-
-        chosen, is_one = chosen_indices(cells, shape, name, grid)
-        found = indices(chosen.tobytes())
-    if (i := grid.are_open(found).find(0)) >= 0:
-        raise in_rock(name if is_one else f"{name}[{i}]", cell_at(found[i], shape))
-    return found

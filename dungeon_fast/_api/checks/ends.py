@@ -10,14 +10,14 @@ from .cells import cell_form, outside
 from .extra import NDArray, np
 
 if TYPE_CHECKING:
-    from ..._core.contract import LoadedGrid
+    from ..._core.contract import Maps
 
 Indices = NDArray[np.int64]
 _USE_ARGWHERE = "for the cells of a mask, use np.argwhere(mask), not np.where(mask)"
 
 
 def chosen_indices(
-    given: object, shape: tuple[int, ...], name: str, grid: LoadedGrid
+    given: object, shape: tuple[int, ...], name: str, maps: Maps
 ) -> tuple[Indices, bool]:
     """The indices of cells or of a mask's open cells, and whether it was a single cell."""
     cells = as_array(given, name)
@@ -29,7 +29,7 @@ def chosen_indices(
             fix = f"give it the shape {shape}"
             raise ValueError(f"{name} is a bool mask of shape {cells.shape}; {fix}")
         found = np.flatnonzero(chosen).astype(np.int64, copy=False)
-        return found.compress(np.frombuffer(grid.are_open(found), bool)), False
+        return found.compress(np.frombuffer(maps.mask(found), bool)), False
     if _is_from_where(given, shape) and cells.shape[1] == len(shape):
         as_rows = set(map(tuple, cells.tolist()))
         as_columns = set(map(tuple, cells.T.tolist()))

@@ -1,60 +1,175 @@
-"""Which cells can reach one another: unites the runs of open cells along the rows that touch."""
+"""An index of a map: which cells can reach one another, by union-find over runs of open cells.
+
+A run is a stretch of open cells in a row. Two runs are united wherever a move leads from one to
+the other, so the sets are exactly those that moves connect. As a shortcut it applies to one pair,
+on a map whose regions are built, and answers only if the ends lie apart.
+"""
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from ..grid.bitmap cimport Grid, Triple, bits_from, low_bits, number_at, number_of, volume
-from ..grid.memory cimport Block, release, reserve_dense
-from ..grid.moves cimport STAY, Moves, axes_of, offset_of, permitted_in
-from ..grid.pulse cimport Pulse, must_stop
-from ..grid.status cimport NO_MEMORY, STOPPED
+from ..grid.bitmap cimport SPAN, Grid, cell_at, cell_of, low_bits, open_from, volume, word_count
+from ..grid.cells cimport Cell, Index, Triple
+from ..grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines
+from ..grid.moves cimport COLUMNS, LEVELS, ROWS, STAY, Moves, axes_of, offset_of
+from ..grid.work cimport Work, count_work
+from ..model.map cimport Map, publish, published
+from ..model.query cimport FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
+from ..model.scratch cimport Scratch, borrow_draft
 from ..simd.simd cimport (
     LANES, WORDS, any_bit, bit_count, every_lane, lanes, lowest_bit, unlikely, words,
 )
 
 cdef enum:
-    WORD_CYCLES = 100  # to label 64 cells of an average grid
+    WORD_CYCLES = 100  # to label 64 cells of an average map
 
 
-cdef struct Word:
+cdef struct WordRuns:
+    # For one word of the bitmap.
     uint64_t firsts  # the cells that begin a run
-    uint32_t before  # the runs that begin in earlier words
-
-
-cdef struct Link:
-    # A move to an earlier row, and the other corners of its square or cube.
-    Py_ssize_t step, passed_count
-    Py_ssize_t[6] passed
+    uint32_t before  # how many runs begin in earlier words
 
 
 cdef struct Regions:
-    Block word_block, label_block
-    Word* counts
-    uint32_t* labels  # by run, counted from 1; NULL until built for the grid in use
+    const WordRuns* runs
+    const uint32_t* labels  # by run; both count from 1
     Py_ssize_t count
 
 
-cdef inline void release_regions(Regions* regions) noexcept nogil:
-    release(&regions.word_block)
-    release(&regions.label_block)
+cdef struct Join:
+    # A move to an earlier row. For a diagonal, also the other corners of its square or cube.
+    Py_ssize_t step
+    Py_ssize_t[6] corners
+    Py_ssize_t corner_count
 
 
-cdef inline Py_ssize_t labelling_cycles(const Grid* grid) noexcept nogil:
-    return WORD_CYCLES * (grid.size // 64 + 1)
+cdef inline Outcome regions(
+    Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    cdef const Regions* index = <const Regions*>published(&map.regions)
+    cdef uint32_t source_run = run_at(index.runs, query.sources.items[0])
+    cdef uint32_t target_run = run_at(index.runs, query.targets.items[0])
+    if index.labels[source_run] == index.labels[target_run]:
+        return GAVE_UP
+    return answered(result, TRAPPED)
 
 
-cdef inline uint32_t run_at(const Word* counts, Py_ssize_t cell) noexcept nogil:
-    return counts[cell >> 6].before + bit_count(counts[cell >> 6].firsts << (~cell & 63))
+cdef inline uint32_t run_at(const WordRuns* runs, Cell cell) noexcept nogil:
+    """An open cell's run: the count of those that begin at it or before it."""
+    return runs[cell >> 6].before + bit_count(runs[cell >> 6].firsts << (63 - (cell & 63)))
 
 
-cdef inline uint32_t region_at(const Regions* regions, Py_ssize_t cell) noexcept nogil:
-    return regions.labels[run_at(regions.counts, cell)]
+cdef inline uint64_t firsts_in(const Grid* grid, Py_ssize_t word) noexcept nogil:
+    return grid.open[word] & ~(grid.open[word] << 1 | grid.open[word - 1] >> 63)
+
+
+cdef inline Py_ssize_t region_cycles(const Grid* grid) noexcept nogil:
+    return WORD_CYCLES * word_count(grid)
+
+
+cdef inline const Regions* regions_of(Map* map, Scratch* scratch) except NULL nogil:
+    if published(&map.regions) == NULL:
+        build_regions(map, scratch)
+    return <const Regions*>published(&map.regions)
+
+
+cdef inline int build_regions(Map* map, Scratch* scratch) except -1 nogil:
+    """Regions are numbered from 1, in the order of their first cells."""
+    cdef Grid grid = map.grid
+    cdef Py_ssize_t word, run, run_count = 0
+    for word in range(word_count(&grid)):
+        run_count += bit_count(firsts_in(&grid, word))
+    cdef Block* draft = borrow_draft(scratch)
+    cdef size_t runs_size = sizeof(WordRuns) * word_count(&grid)
+    cdef char* memory = <char*>reserve_lines(
+        draft, CACHE_LINE + runs_size + sizeof(uint32_t) * (run_count + 1)
+    )
+    cdef WordRuns* runs = <WordRuns*>(memory + CACHE_LINE)
+    cdef uint32_t* parents = <uint32_t*>(memory + CACHE_LINE + runs_size)
+    cdef uint32_t before = 0
+    for word in range(word_count(&grid)):
+        runs[word] = WordRuns(firsts_in(&grid, word), before)
+        before += bit_count(runs[word].firsts)
+    for run in range(run_count + 1):
+        parents[run] = run
+
+    cdef Join[STAY] joins
+    cdef Py_ssize_t vector, i, join_count = list_joins(&grid, map.moves, joins)
+    for vector in range(divide_up(word_count(&grid), WORDS)):
+        for i in range(join_count):
+            unite_words(grid.open, runs, parents, WORDS * vector, &joins[i])
+        count_work(&scratch.work, WORDS * WORD_CYCLES)
+
+    # Each parent gives way to a label, in place: a run's parent has its label by then.
+    cdef Py_ssize_t count = 0
+    cdef bint is_root
+    for run in range(1, run_count + 1):
+        is_root = parents[run] == run
+        count += is_root  # a branch would be a coin toss
+        parents[run] = count if is_root else parents[parents[run]]
+    (<Regions*>memory)[0] = Regions(runs, parents, count)
+    publish(&map.regions, draft, memory)
+    return 0
+
+
+cdef inline int list_joins(const Grid* grid, Moves moves, Join* joins) noexcept nogil:
+    """Returns their number. A diagonal that cuts no corner is left out: it joins nothing new."""
+    cdef int move, part, axes, count = 0
+    cdef Join* join
+    cdef Triple offset
+    for move in range(STAY - 1):  # the move just before STAY goes west, within a run
+        if not moves.permitted >> move & 1:
+            continue
+        offset = offset_of(move)
+        axes = axes_of(move)
+        join = &joins[count]
+        join.step = cell_at(grid, offset)
+        join.corner_count = 0
+        for part in range(1, axes):
+            if part & axes == part:
+                join.corners[join.corner_count] = cell_at(grid, part_of(offset, part))
+                join.corner_count += 1
+        if moves.cuts_corners or join.corner_count == 0:
+            count += 1
+    return count
+
+
+cdef inline Triple part_of(Triple offset, int axes) noexcept nogil:
+    return Triple(
+        offset.level if axes & LEVELS else 0,
+        offset.row if axes & ROWS else 0,
+        offset.column if axes & COLUMNS else 0,
+    )
 
 
 cdef inline words open_after(const uint64_t* open, Py_ssize_t step) noexcept nogil:
-    """A vector of words, for the cells `step` further on."""
+    """A vector of words, for the cells that lie `step` further on."""
     cdef words low = (<const words*>(open + (step >> 6)))[0]
     cdef words high = (<const words*>(open + (step >> 6) + 1))[0]
-    return low >> (step & 63) | high << 1 << (~step & 63)
+    return low >> (step & 63) | high << 1 << (63 - (step & 63))
+
+
+cdef inline void unite_words(
+    const uint64_t* open, const WordRuns* runs, uint32_t* parents, Py_ssize_t first_word,
+    const Join* join,
+) noexcept nogil:
+    """Make one move from all the cells of a vector of words."""
+    open += first_word
+    cdef words joined = open_after(open, 0) & open_after(open, join.step)
+    cdef Py_ssize_t i
+    for i in range(join.corner_count):  # by an open corner, shorter moves join the same cells
+        joined &= ~open_after(open, join.corners[i])
+    if not any_bit(<lanes>joined):
+        return
+    cdef uint64_t[WORDS] firsts  # cells side by side join the same two runs, so one is enough
+    cdef uint64_t bits
+    cdef Cell cell
+    (<words*>firsts)[0] = joined & ~(joined << 1)
+    for i in range(WORDS):
+        bits = firsts[i]
+        while bits:
+            cell = 64 * (first_word + i) + lowest_bit(bits)
+            bits &= bits - 1
+            unite(parents, run_at(runs, cell), run_at(runs, cell + join.step))
 
 
 cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept nogil:
@@ -63,115 +178,49 @@ cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept
     while parents[one] != parents[other]:
         if parents[one] < parents[other]:
             one, other = other, one
-        above, parents[one] = parents[one], parents[other]
+        above = parents[one]
+        parents[one] = parents[other]
         if above == one:
             return
         one = above
 
 
-cdef inline void unite_words(
-    const uint64_t* open, const Word* counts, uint32_t* parents, Py_ssize_t first, const Link* link
-) noexcept nogil:
-    """For a vector of words, from the `first`."""
-    cdef words joined = open_after(open + first, 0) & open_after(open + first, link.step)
-    cdef uint64_t[WORDS] begins
-    cdef uint64_t bits
-    cdef Py_ssize_t i, cell
-    for i in range(link.passed_count):  # a diagonal unites nothing new if one of these is open
-        joined &= ~open_after(open + first, link.passed[i])
-    if not any_bit(<lanes>joined):
-        return
-    (<words*>begins)[0] = joined & ~(joined << 1)
-    for i in range(WORDS):
-        bits = begins[i]
-        while bits:
-            cell, bits = 64 * (first + i) + lowest_bit(bits), bits & bits - 1
-            unite(parents, run_at(counts, cell), run_at(counts, cell + link.step))
-
-
-cdef inline int list_links(const Grid* grid, Moves moves, Link* links) noexcept nogil:
-    """Returns their number. A diagonal that cuts no corner is never needed."""
-    cdef int move, part, axes, count = 0
-    cdef Link* link
-    cdef Triple offset
-    for move in range(STAY - 1):
-        link, offset, axes = links + count, offset_of(move), axes_of(move)
-        link.step, link.passed_count = number_at(grid, offset), 0
-        for part in range(1, axes):
-            link.passed[link.passed_count] = number_at(grid, Triple(
-                offset.level * (part >> 2), offset.row * (part >> 1 & 1), offset.column * (part & 1)
-            ))
-            link.passed_count += part & axes == part
-        if permitted_in(grid, moves) >> move & 1:
-            count += moves.cuts_corners or link.passed_count == 0
-    return count
-
-
-cdef inline int build_regions(
-    Regions* regions, const Grid* grid, Moves moves, Pulse* pulse
-) noexcept nogil:
-    """Number them from 1 in the order of their first cells. Returns 0 or a status."""
-    cdef Py_ssize_t word, word_count = grid.size // 64 + 1, run, runs = 0, count = 0
-    cdef Word* counts = <Word*>reserve_dense(&regions.word_block, word_count * sizeof(Word))
-    cdef uint64_t firsts
-    if counts == NULL:
-        return NO_MEMORY
-    for word in range(word_count):
-        firsts = grid.open[word] & ~(grid.open[word] << 1 | grid.open[word - 1] >> 63)
-        counts[word], runs = Word(firsts, runs), runs + bit_count(firsts)
-    cdef uint32_t* parents = <uint32_t*>reserve_dense(&regions.label_block, 4 * (runs + 1))
-    if parents == NULL:
-        return NO_MEMORY
-    for run in range(runs + 1):
-        parents[run] = run
-
-    cdef Link[STAY] links
-    cdef int move, earlier = list_links(grid, moves, links)
-    for word in range((word_count + WORDS - 1) // WORDS):
-        for move in range(earlier):
-            unite_words(grid.open, counts, parents, WORDS * word, &links[move])
-        if must_stop(pulse, WORDS * WORD_CYCLES):
-            return STOPPED
-    for run in range(1, runs + 1):  # every parent has its label by now
-        count += parents[run] == run
-        parents[run] = count if parents[run] == run else parents[parents[run]]
-    regions.counts, regions.labels, regions.count = counts, parents, count
-    return 0
-
-
 cdef inline int paint_regions(
-    const Regions* regions, const Grid* shared_grid, int32_t* labels, Pulse* pulse
-) noexcept nogil:
-    """Write each cell's region by index, and 0 for rock. Returns 0 or STOPPED.
-
-    Each run and each gap is painted in whole vectors, and the next paints over what is too much.
-    """
-    cdef Grid grid = shared_grid[0]
-    cdef Py_ssize_t row, cell, first, begun, at, run = 0, columns = grid.shape.column
+    const Regions* index, Grid grid, int32_t* labels, Work* work
+) except -1 nogil:
+    """Write each cell's region by Index, and 0 for rock."""
+    cdef Py_ssize_t columns = grid.shape.column
     cdef const int32_t* end = labels + volume(&grid)
-    cdef uint64_t bits, changes, is_open
+    cdef Py_ssize_t row, part, first, painted, column, run = 0
+    cdef uint64_t bits, changes, in_run
     cdef int32_t label = 0
+    cdef Cell cell
     for row in range(volume(&grid) // columns):
-        cell, begun, is_open = number_of(&grid, row * columns), 0, 0
-        for first in range(0, columns + 1, 56):
-            bits = bits_from(grid.open, cell + first)
-            changes = (bits ^ (bits << 1 | is_open)) & low_bits(min(columns + 1 - first, 56))
+        cell = cell_of(&grid, Index(row * columns))
+        painted = 0
+        in_run = 0
+        for part in range(columns // SPAN + 1):  # up to the rock that ends the row
+            first = part * SPAN
+            bits = open_from(&grid, cell + first)
+            changes = (bits ^ (bits << 1 | in_run)) & low_bits(min(columns + 1 - first, <int>SPAN))
             while changes:
-                at, changes = first + lowest_bit(changes), changes & changes - 1
-                paint(labels + begun, labels + at, end, label)
-                is_open ^= 1
-                run += is_open
-                begun, label = at, regions.labels[run] & -is_open
-        paint(labels + begun, labels + columns, end, 0)
+                column = first + lowest_bit(changes)
+                changes &= changes - 1
+                paint(labels + painted, labels + column, end, label)
+                painted = column
+                in_run ^= 1
+                run += in_run
+                label = index.labels[run] & -in_run  # 0 in a gap, without a branch
+        paint(labels + painted, labels + columns, end, 0)
         labels += columns
-        if must_stop(pulse, columns + 16):
-            return STOPPED
+        count_work(work, columns + 16)
     return 0
 
 
 cdef inline void paint(
     int32_t* at, const int32_t* last, const int32_t* end, int32_t label
 ) noexcept nogil:
+    """In whole vectors, except near the array's `end`. The next call paints over the excess."""
     if unlikely(end - last < LANES):
         while at < last:
             at[0] = label

@@ -1,14 +1,13 @@
-"""Blocks of memory, which grow on demand and are reused."""
+"""Blocks of memory, which grow on demand and are reused. A failed allocation raises MemoryError."""
 
-from libc.stdint cimport uintptr_t
+from libc.stdint cimport uint32_t, uintptr_t
 from libc.stdlib cimport calloc, free, realloc
 
-from ..simd.simd cimport VECTOR_BYTES, every_lane, lanes, settled
+from ..simd.simd cimport VECTOR_BYTES, every_lane, lanes, noinline_int, settled, unlikely
+from ..simd.system cimport fence, keep_thread_state, prefer_huge_pages
 
-
-cdef extern from "simd/pages.h" nogil:
-    void prefer_huge_pages(void* memory, size_t size)
-    void fence(void* block, size_t size, void* part, size_t used)
+cdef enum:
+    CACHE_LINE = 64
 
 
 cdef struct Block:
@@ -16,54 +15,90 @@ cdef struct Block:
     size_t size
 
 
-cdef inline bint reserve(Block* block, size_t size) noexcept nogil:
-    """Make room for `size` bytes, keeping the contents. False if memory has run out."""
-    cdef void* memory
-    if size > block.size:
-        memory = realloc(block.memory, size)
-        if memory == NULL:
-            return False
-        block.memory, block.size = memory, size
-    return True
+cdef struct List:
+    Block block  # of 32-bit numbers
+    Py_ssize_t count
 
 
-cdef inline bint make_room(Block* block, size_t size) noexcept nogil:
-    """The same for a list that grows step by step. Doubling keeps the total cost linear."""
-    return size <= block.size or reserve(block, 2 * size + 64)
+cdef inline size_t round_up(size_t number, size_t unit) noexcept nogil:
+    return (number + unit - 1) // unit * unit
 
 
-cdef inline void* reserve_dense(Block* block, size_t size) noexcept nogil:
-    """Room that is whole cache lines and will be written all over, or NULL."""
-    size = size + 63 & ~<size_t>63
-    if size + 64 > block.size:
-        release(block)
-        if not reserve(block, size + 64):
-            return NULL
-        prefer_huge_pages(block.memory, block.size)
-    cdef void* part = <void*>((<uintptr_t>block.memory + 63) & ~<uintptr_t>63)
-    fence(block.memory, block.size, part, size)
-    return part
+cdef inline Py_ssize_t divide_up(Py_ssize_t number, Py_ssize_t unit) noexcept nogil:
+    return <size_t>(number + unit - 1) // <size_t>unit
 
 
-cdef inline void* reserve_zeros(Block* block, size_t size) noexcept nogil:
-    """For a block that its user leaves zeroed, or NULL. Pages cost nothing until written."""
-    if size > block.size:
-        release(block)
-        block.memory = calloc(size, 1)
-        block.size = size if block.memory else 0
-    return block.memory
-
-
-cdef inline void* zeroed(void* memory, size_t size) noexcept nogil:
-    """Clears whole cache lines. For a few kilobytes, memset is slow to start."""
-    cdef lanes zeros = settled(every_lane(0))
-    cdef size_t line, part
-    for line in range((size + 63) // 64):
-        for part in range(64 // VECTOR_BYTES):
-            (<lanes*>(<char*>memory + 64 * line))[part] = zeros
-    return memory
+cdef inline noinline_int run_out_of_memory() except -1 nogil:
+    keep_thread_state()
+    with gil:
+        raise MemoryError
 
 
 cdef inline void release(Block* block) noexcept nogil:
     free(block.memory)
-    block.memory, block.size = NULL, 0
+    block[0] = Block(NULL, 0)
+
+
+cdef inline int reserve(Block* block, size_t size) except -1 nogil:
+    """Make room for `size` bytes, keeping the contents."""
+    if size <= block.size:
+        return 0
+    cdef void* memory = realloc(block.memory, size)
+    if memory == NULL:
+        run_out_of_memory()
+    block[0] = Block(memory, size)
+    return 0
+
+
+cdef inline int make_room(Block* block, size_t size) except -1 nogil:
+    """The same for a block that grows step by step. Doubling keeps the total cost linear."""
+    if unlikely(size > block.size):
+        reserve(block, 2 * size + CACHE_LINE)
+    return 0
+
+
+cdef inline void* reserve_lines(Block* block, size_t size) except NULL nogil:
+    """Room in whole, aligned cache lines, for an array that is written all over. Not cleared."""
+    size = round_up(size, CACHE_LINE)
+    if unlikely(size + CACHE_LINE > block.size):
+        release(block)
+        reserve(block, size + CACHE_LINE)
+        prefer_huge_pages(block.memory, block.size)
+    cdef void* part = <void*>round_up(<uintptr_t>block.memory, CACHE_LINE)
+    fence(block.memory, block.size, part, size)
+    return part
+
+
+cdef inline void* reserve_zeros(Block* block, size_t size) except NULL nogil:
+    """Room in a block whose user leaves it zeroed. Its pages cost nothing until they are used."""
+    if unlikely(size + CACHE_LINE > block.size):
+        release(block)
+        block.memory = calloc(size + CACHE_LINE, 1)
+        if block.memory == NULL:
+            run_out_of_memory()
+        block.size = size + CACHE_LINE
+    return <void*>round_up(<uintptr_t>block.memory, CACHE_LINE)
+
+
+cdef inline void clear_lines(void* memory, size_t size) noexcept nogil:
+    """Zero whole cache lines. For a few kilobytes, memset is slow to start."""
+    cdef lanes zeros = settled(every_lane(0))  # or the compiler would call memset after all
+    cdef Py_ssize_t line, part
+    for line in range(divide_up(size, CACHE_LINE)):
+        for part in range(64 // VECTOR_BYTES):
+            (<lanes*>(<char*>memory + CACHE_LINE * line))[part] = zeros
+
+
+cdef inline uint32_t* items_of(const List* numbers) noexcept nogil:
+    return <uint32_t*>numbers.block.memory
+
+
+cdef inline int make_room_for(List* numbers, Py_ssize_t more) except -1 nogil:
+    return make_room(&numbers.block, sizeof(uint32_t) * (numbers.count + more))
+
+
+cdef inline int append(List* numbers, uint32_t number) except -1 nogil:
+    make_room_for(numbers, 1)
+    items_of(numbers)[numbers.count] = number
+    numbers.count += 1
+    return 0

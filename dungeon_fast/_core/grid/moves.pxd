@@ -1,99 +1,115 @@
-"""The moves of _base/moves.py, as bits of the 3x3x3 cube around a cell, in the same order, and
-how long they take.
+"""The moves, as data. A move is a number from 0 to 26: a place in the 3x3x3 cube around a cell.
+
+They count in C order, as CUBE in _base/moves.py does, so the least move leads to the least cell.
+A set of moves has a bit for each.
 """
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 
-from ..simd.simd cimport bit_count
-from .bitmap cimport Grid, Triple, number_at, open_from
+from ..simd.simd cimport inlined_int, lowest_bit
+from .bitmap cimport Grid, cell_at, level_step, open_from, row_step
+from .cells cimport Cell, Triple
 
 cdef enum:
     CUBE = 27
-    STAY = 13  # the middle; the move opposite to `move` is 2 * STAY - move
-    # The parts of the cube in the middle column, row and level.
+    STAY = 13  # the middle of the cube
+
+    # Sets of moves.
+    EVERY_MOVE = 0b111_111_111_111_101_111_111_111_111
+    STRAIGHT_MOVES = 0b000_010_000_010_101_010_000_010_000
     SAME_COLUMN = 0b010_010_010_010_010_010_010_010_010
     SAME_ROW = 0b000_111_000_000_111_000_000_111_000
     SAME_LEVEL = 0b000_000_000_111_111_111_000_000_000
 
+    # Sets of axes.
+    COLUMNS = 1
+    ROWS = 2
+    LEVELS = 4
+
 
 cdef struct Moves:
     uint32_t permitted
-    bint cuts_corners
+    bint cuts_corners  # a diagonal needs only its two ends to be open
 
 
 cdef inline bint has_diagonals(Moves moves) noexcept nogil:
-    return bit_count(moves.permitted) > 6
+    return moves.permitted & ~STRAIGHT_MOVES != 0
+
+
+cdef inline uint32_t moves_within(const Grid* grid) noexcept nogil:
+    """All but those along an axis of length 1."""
+    if grid.shape.row == 1:
+        return EVERY_MOVE & SAME_LEVEL & SAME_ROW
+    if grid.shape.level == 1:
+        return EVERY_MOVE & SAME_LEVEL
+    return EVERY_MOVE
+
+
+cdef inline int take_least(uint32_t* moves) noexcept nogil:
+    """Remove the least move from a set that is not empty, and return it."""
+    cdef int move = lowest_bit(moves[0])
+    moves[0] &= moves[0] - 1
+    return move
 
 
 cdef inline Triple offset_of(int move) noexcept nogil:
     return Triple(move // 9 - 1, move // 3 % 3 - 1, move % 3 - 1)
 
 
-cdef inline void list_steps(const Grid* grid, Py_ssize_t* steps) noexcept nogil:
-    """What each of the CUBE moves adds to a cell's number."""
+cdef inline int axes_of(int move) noexcept nogil:
+    """The set of axes that a move goes along."""
+    cdef Triple offset = offset_of(move)
+    cdef int axes = 0
+    if offset.column:
+        axes |= COLUMNS
+    if offset.row:
+        axes |= ROWS
+    if offset.level:
+        axes |= LEVELS
+    return axes
+
+
+cdef inline void list_steps(const Grid* grid, Moves moves, Py_ssize_t* steps) noexcept nogil:
+    """Set steps[move] to what the move adds to a Cell, for each that is permitted."""
+    cdef uint32_t left = moves.permitted
     cdef int move
-    for move in range(CUBE):
-        steps[move] = number_at(grid, offset_of(move))
+    while left:
+        move = take_least(&left)
+        steps[move] = cell_at(grid, offset_of(move))
 
 
-cdef inline uint32_t permitted_in(const Grid* grid, Moves moves) noexcept nogil:
-    """Without those along an axis of length 1."""
-    if grid.shape.row == 1:
-        return moves.permitted & SAME_LEVEL & SAME_ROW
-    return moves.permitted & SAME_LEVEL if grid.shape.level == 1 else moves.permitted
+cdef inline void list_straight_steps(const Grid* grid, Py_ssize_t* steps) noexcept nogil:
+    """What the six straight moves add to a Cell: up, north, west, east, south and down.
+
+    So `way` and `5 - way` are opposite. Along an axis of length 1 the step is 0.
+    """
+    cdef int way
+    steps[3] = 1
+    steps[4] = row_step(grid)
+    steps[5] = level_step(grid)
+    for way in range(3):
+        steps[way] = -steps[5 - way]
 
 
-cdef inline uint32_t open_square(const Grid* grid, Py_ssize_t cell) noexcept nogil:
-    cdef uint32_t middle = (open_from(grid, cell - 1) & 7) << 3
-    if grid.shape.row == 1:
-        return middle
-    return (
-        open_from(grid, cell - 1 - grid.row_pitch) & 7
-        | middle
-        | (open_from(grid, cell - 1 + grid.row_pitch) & 7) << 6
-    )
+cdef inline inlined_int open_square(const Grid* grid, Cell cell) noexcept nogil:
+    """A bit for each of the 3x3 cells around `cell` in its level."""
+    cdef uint32_t square = (open_from(grid, cell - 1) & 0b111) << 3
+    if grid.shape.row > 1:
+        square |= open_from(grid, cell - 1 - grid.row_pitch) & 0b111
+        square |= (open_from(grid, cell - 1 + grid.row_pitch) & 0b111) << 6
+    return square
 
 
-cdef inline uint32_t open_moves(const Grid* grid, Moves moves, Py_ssize_t cell) noexcept nogil:
-    """The moves that can be made from an open cell."""
+cdef inline inlined_int open_moves(const Grid* grid, Moves moves, Cell cell) noexcept nogil:
+    """The moves that can be made from an open cell. This is the rule of a move."""
     cdef uint32_t cube = open_square(grid, cell) << 9
     if grid.shape.level > 1:
         cube |= open_square(grid, cell - grid.level_pitch)
         cube |= open_square(grid, cell + grid.level_pitch) << 18
-    if not moves.cuts_corners:  # a move needs each that leaves out one of its axes
+    if not moves.cuts_corners:
+        # A move stays open only if it is still open without its part along each axis. Each product
+        # copies the cube's middle slice onto the slices on both sides of it.
         cube &= ((cube & SAME_COLUMN) >> 1) * 0b111
         cube &= ((cube & SAME_ROW) >> 3) * 0b001_001_001
         cube &= ((cube & SAME_LEVEL) >> 9) * 0b000000001_000000001_000000001
     return cube & moves.permitted
-
-
-cdef struct Ground:
-    double[8] lengths  # of a move, by its axes_of(); no longer than two moves that add up to it
-    const void* costs  # by index
-    int cost_size  # 1 for uint8, 4 for float, 8 for double, or 0 if every cost is 1
-    double cheapest  # no open cell costs less
-
-
-cdef inline int axes_of(int move) noexcept nogil:
-    """A bit for each axis that a move goes along: 1 for the columns', 2 and 4 for the others."""
-    return (move % 3 != 1) | (move // 3 % 3 != 1) << 1 | (move // 9 != 1) << 2
-
-
-cdef inline double cost_at(const Ground* ground, Py_ssize_t index) noexcept nogil:
-    if ground.cost_size == 0:
-        return 1
-    if ground.cost_size == 1:
-        return (<const uint8_t*>ground.costs)[index]
-    if ground.cost_size == 4:
-        return (<const float*>ground.costs)[index]
-    return (<const double*>ground.costs)[index]
-
-
-cdef inline Ground even_ground() noexcept nogil:
-    """Where every move takes a minute."""
-    cdef Ground ground
-    cdef int axes
-    for axes in range(8):
-        ground.lengths[axes] = 1
-    ground.costs, ground.cost_size, ground.cheapest = NULL, 0, 1
-    return ground

@@ -1,71 +1,69 @@
-"""Builds an index of a grid, once the searches that it would have spared have cost as much."""
+"""When a loaded map gets an index: once the searches that it might have spared have cost as much.
 
-from libc.stdint cimport INT32_MAX, int32_t, uint32_t
-from libc.stdlib cimport free, malloc
+So no index costs more than the work before it, even if no query follows. There are three ways round
+this rule: an engine on tiles builds them at once, `Dungeon.regions` builds the regions, and
+landmarks bring regions with them.
+"""
 
-from ..engines.landmarks cimport (
-    LANDMARKS, add_landmark, close_landmarks, fits_landmarks, open_landmarks,
+from libc.stdint cimport INT32_MAX, int32_t
+
+from ..engines.regions cimport region_cycles, regions_of
+from ..grid.bitmap cimport cell_of, volume
+from ..grid.cells cimport Cell32, Cells, manhattan
+from ..grid.memory cimport Block, release, reserve
+from ..model.field cimport fill_ints
+from ..model.map cimport Map, SharedIndex, publish, published
+from ..model.query cimport (
+    DEFERRED, MINUTES, TRAPPED, Outcome, Query, Result, empty_result, field_query, first_position,
+    is_one_pair,
 )
-from ..engines.regions cimport build_regions, labelling_cycles, region_at
-from ..engines.ring.shared cimport finish
-from ..grid.bitmap cimport cells_in, index_of, is_one_pair, volume
-from ..grid.field cimport Field, fill_cells
-from ..grid.status cimport NO_MEMORY, STOPPED, TRAPPED
-from .distances cimport fill_field
-from .workspace cimport GUIDED, REGIONS, Workspace, may_run, take_cell
+from ..model.scratch cimport Loans, Scratch, borrow_block, borrow_draft
+from ..simd.system cimport INFINITY, add_shared, load_shared, replace_shared
+from .facts cimport LANDMARKS, REGIONS, STRAIGHT, TILED, move_facts
+from .steps cimport Plan, run_plan
 
 cdef enum:
-    MOST_GUIDED_CELLS = 1 << 21  # bounds the landmarks' memory
-    LANDMARK_CYCLES = 100  # for each cell, to build them all
+    LANDMARK_SEARCH = 10000  # cycles that a search still costs once there are landmarks
+    # A thread that sets out to build an index sets its savings back by this many times its cost,
+    # so that no other starts on it too. If that thread never finishes, they just add up again.
+    CLAIM = 64
 
 
-cdef inline int check_regions(Workspace* space) noexcept nogil:
-    """TRAPPED if the ends are known to lie apart, STOPPED, or 0."""
-    cdef bint has_paid = space.trapped_cycles > labelling_cycles(&space.grid)
-    if space.regions.labels == NULL and may_run(space, REGIONS, has_paid):
-        space.trapped_cycles = 0  # if memory is short, the searches will do without
-        if build_regions(&space.regions, &space.grid, space.moves, &space.pulse) == STOPPED:
-            return STOPPED
-    if space.regions.labels == NULL or not is_one_pair(&space.ends):
-        return 0
-    cdef bint are_joined = region_at(&space.regions, cells_in(&space.ends.starts)[0]) == region_at(
-        &space.regions, cells_in(&space.ends.exits)[0]
-    )
-    return 0 if are_joined else TRAPPED
+cdef inline void note_missed_savings(
+    Map* map, const Query* query, const Result* result, Outcome outcome, Py_ssize_t cycles
+) noexcept nogil:
+    """After a search for minutes or a route, which has cost `cycles`."""
+    if move_facts(map, query) & STRAIGHT:
+        add_savings(&map.tiles, cycles)
+    if outcome != DEFERRED and result.minutes == INFINITY:
+        if is_one_pair(query):
+            add_savings(&map.regions, cycles)
 
 
-cdef inline int check_landmarks(Workspace* space) noexcept nogil:
-    """For one pair, whose region gets the landmarks. Returns 0 or STOPPED."""
-    cdef bint has_paid = space.searched_cycles > LANDMARK_CYCLES * space.grid.size
-    if space.landmarks.is_built or not (
-        may_run(space, GUIDED, has_paid) and fits_landmarks(&space.grid)
-        and space.grid.size <= MOST_GUIDED_CELLS
-    ):
-        return 0
-    cdef uint32_t start = cells_in(&space.ends.starts)[0]
-    cdef int32_t* fields = <int32_t*>malloc(8 * volume(&space.grid))
-    cdef int status = NO_MEMORY
-    if fields != NULL and open_landmarks(&space.landmarks, &space.grid):
-        status = finish(&space.shared, &space.pulse) or place_landmarks(space, fields)
-    free(fields)
-    cells_in(&space.ends.starts)[0], space.ends.exits.count = start, 1
-    if status == 0:
-        close_landmarks(&space.landmarks, &space.grid)
-    space.searched_cycles = 0
-    # They would search all of a region for an exit that is not in it.
-    space.trapped_cycles += labelling_cycles(&space.grid) + 1
-    return STOPPED if status == STOPPED else 0
+cdef inline void add_savings(SharedIndex* index, Py_ssize_t cycles) noexcept nogil:
+    if published(index) == NULL:
+        add_shared(&index.missed_savings, cycles)
 
 
-cdef inline int place_landmarks(Workspace* space, int32_t* field) noexcept nogil:
-    """`field` has room for two. Returns 0 or a status."""
-    cdef Py_ssize_t index = index_of(&space.grid, cells_in(&space.ends.starts)[0])
-    cdef int32_t* nearest = field + volume(&space.grid)
-    cdef int number, status = fill_cells(nearest, volume(&space.grid), INT32_MAX, &space.pulse)
-    for number in range(2, LANDMARKS):
-        take_cell(&space.ends.starts, &space.grid, index)  # for which there is room
-        status = status or fill_field(space, Field(field, INT32_MAX, -1))
-        if status:
-            break
-        index = add_landmark(&space.landmarks, number, &space.grid, field, nearest)
-    return status
+cdef inline bint claim(SharedIndex* index, Py_ssize_t cost, const Plan* plan) noexcept nogil:
+    """Whether this thread is to build the index now."""
+    if plan.is_forced:
+        return True
+    cdef Py_ssize_t savings = load_shared(&index.missed_savings)
+    return savings > cost and replace_shared(&index.missed_savings, savings, -CLAIM * cost)
+
+
+cdef inline bint is_wanted(const SharedIndex* index, int fact, const Plan* plan) noexcept nogil:
+    return published(index) == NULL and plan.facts_used & fact != 0
+
+
+cdef inline int build_indexes_if_worthwhile(
+    Plan* plan, Map* map, const Query* query, Scratch* scratch
+) except -1 nogil:
+    """Before a search for minutes or a route."""
+    cdef Loans lent = scratch.lent
+    if is_wanted(&map.regions, REGIONS, plan):
+        if claim(&map.regions, region_cycles(&map.grid), plan):
+            regions_of(map, scratch)
+    scratch.lent = lent
+    return 0

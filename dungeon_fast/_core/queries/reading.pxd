@@ -2,66 +2,87 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
-from ..engines.ring.shared cimport finish
-from ..engines.tiny cimport is_tiny, tiny_minutes
-from ..grid.bitmap cimport Triple
-from ..grid.header cimport Extent, Sides, blank_after, lines_in, read_header
-from ..grid.pulse cimport Errand
-from ..grid.status cimport BAD_INPUT, LATER, STOPPED, TRAPPED, UNDECIDED
-from ..grid.text cimport READ_AHEAD, load_text
-from .pair cimport minutes_soon
-from .workspace cimport TINY, Workspace, forget_grid
+from ..grid.cells cimport Triple, cells_in
+from ..grid.work cimport Prefetch
+from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
+from ..loaders.rows cimport READ_AHEAD
+from ..loaders.text cimport Loader, load_text
+from ..model.map cimport Map
+from ..model.query cimport ANSWERED, Query, Result, empty_result, minutes_query, whole_minutes
+from ..model.scratch cimport Scratch, finish_backlogs
+from ..simd.system cimport add_shared
+from .answer cimport answer
+from .steps cimport Plan
 
 cdef enum:
-    ERRAND_BYTES = 1 << 17  # of the text that comes next; more would leave the cache again
+    MOST_ANSWERS = 4096  # that are collected before Python takes them
+    MOST_PREFETCHED = 1 << 17  # bytes of the next dungeon; more would leave the cache again
 
 
-cdef struct Reading:
+cdef struct Reader:
+    Plan* plan
+    Scratch* scratch
+    Map map  # each dungeon in turn
+    Loader loader
+    Sides sides
+
     const uint8_t* at
     const uint8_t* end
-    Py_ssize_t lines
+    Py_ssize_t lines  # that lie before `at`
     Triple last_shape
-    int status  # why it has stopped, or 0
+    int32_t[MOST_ANSWERS] answers
+    Py_ssize_t count
 
 
-cdef inline void pass_over(Reading* reading, const Extent* extent) noexcept nogil:
-    cdef Py_ssize_t blank = blank_after(extent, reading.end)
-    reading.at, reading.last_shape = extent.end + blank, extent.shape
-    reading.lines += lines_in(extent) + (blank != 0)
+cdef inline bint read_some(Reader* reader) except -1 nogil:
+    """Fill `answers` anew. False if it has come to text that is not plain, or to the end.
 
-
-cdef inline int answer_any(
-    Workspace* space, const Extent* extent, const uint8_t* end, int32_t* answer
-) noexcept nogil:
-    """The minutes or a status."""
-    cdef Py_ssize_t after = end - extent.end, fetched = min(after, <int>READ_AHEAD)  # by the loader
-    space.pulse.errand = Errand(
-        extent.end + fetched, min(after, extent.end - extent.body, <int>ERRAND_BYTES) - fetched
-    )
-    forget_grid(space)
-    return load_text(
-        &space.loader, &space.grid, &space.ends, extent, end, &space.pulse
-    ) or minutes_soon(space, answer)
-
-
-cdef inline Py_ssize_t answer_text(
-    Workspace* space, Sides* sides, Reading* reading, int32_t* answers, Py_ssize_t most
-) noexcept nogil:
-    """Returns how many answers were written."""
+    After a MemoryError, finish_backlogs() completes the answers before that dungeon.
+    """
     cdef Extent extent
-    cdef Py_ssize_t count = 0
-    cdef int answer
-    while count < most:
-        answer = UNDECIDED if read_header(sides, reading.at, reading.end, &extent) else BAD_INPUT
-        if answer == UNDECIDED and space.choice.engines & TINY and is_tiny(&extent, reading.end):
-            answer = tiny_minutes(&extent)
-        if answer == UNDECIDED:
-            answer = answer_any(space, &extent, reading.end, answers + count)
-        if answer < TRAPPED and answer != LATER:
-            reading.status = answer
-            break
-        answers[count], count = answer, count + 1
-        pass_over(reading, &extent)
-    if reading.status != STOPPED and finish(&space.shared, &space.pulse):
-        reading.status = STOPPED
-    return count
+    cdef bint is_plain = True
+    reader.count = 0
+    while is_plain and reader.count < MOST_ANSWERS:
+        is_plain = (
+            read_header(&reader.sides, reader.at, reader.end, &extent)
+            and answer_dungeon(reader, &extent, &reader.answers[reader.count])
+        )
+        if is_plain:
+            reader.count += 1
+            pass_over(reader, &extent)
+    finish_backlogs(reader.scratch)
+    return is_plain
+
+
+cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
+    reader.at = extent.end
+    reader.lines += lines_in(extent)
+    reader.last_shape = extent.shape
+    if has_blank_after(extent, reader.end):
+        reader.at += extent.line_end
+        reader.lines += 1
+
+
+cdef inline bint answer_dungeon(
+    Reader* reader, const Extent* extent, int32_t* minutes
+) except -1 nogil:
+    """False if its text has a fault."""
+    cdef Result result = empty_result()
+    cdef Scratch* scratch = reader.scratch
+    scratch.work.prefetch = next_text(extent, reader.end)
+    if not load_text(&reader.loader, &reader.map, extent, reader.end, &scratch.work):
+        return False
+    cdef Query query = minutes_query(
+        cells_in(&reader.loader.ends.starts), cells_in(&reader.loader.ends.exits)
+    )
+    result.later = minutes
+    if answer(reader.plan, &reader.map, &query, scratch, &result) == ANSWERED:
+        minutes[0] = whole_minutes(result.minutes)
+    return True
+
+
+cdef inline Prefetch next_text(const Extent* extent, const uint8_t* end) noexcept nogil:
+    """A guess at the next dungeon's text, less the part that the loader's reading ahead covers."""
+    cdef Py_ssize_t size = min(end - extent.end, extent.end - extent.body, <int>MOST_PREFETCHED)
+    cdef Py_ssize_t covered = min(size, <int>READ_AHEAD)
+    return Prefetch(extent.end + covered, size - covered)

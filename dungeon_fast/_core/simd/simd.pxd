@@ -21,7 +21,7 @@ cdef extern from "simd/simd.h" nogil:
 
     ctypedef void inlined_void
     ctypedef int inlined_int
-    ctypedef int apart_int
+    ctypedef int noinline_int
 
     lanes settled(lanes vector)
     byte_lanes every_byte(uint8_t value)

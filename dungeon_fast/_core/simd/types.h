@@ -20,7 +20,7 @@ typedef uint64_t four_words __attribute__((vector_size(32))) ANYWHERE;
 #define inlined_void __attribute__((always_inline)) void
 #define inlined_int __attribute__((always_inline)) int
 /* And for one whose loop needs all the registers to itself. */
-#define apart_int __attribute__((noinline)) int
+#define noinline_int __attribute__((noinline)) int
 #pragma GCC diagnostic ignored "-Wattributes" /* Cython gives variables the return type too */
 
 #define EVERY_BYTE 0x0101010101010101ULL

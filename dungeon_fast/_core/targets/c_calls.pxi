@@ -1,37 +1,80 @@
-# The table that queries/c_calls.pxd describes.
+# The calls that queries/c_calls.pxd describes.
 
 from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport int32_t
 from libc.stdlib cimport calloc, free
 
-from ..queries.c_calls cimport Calls
+from ..grid.bitmap cimport cell_of, is_open
+from ..grid.cells cimport Cell32, Cells, Index, volume_of
+from ..loaders.mask cimport load_mask
+from ..model.map cimport Map
+from ..model.query cimport Query, Result, empty_result, field_query, minutes_query, whole_minutes
+from ..queries.answer cimport answer
+from ..queries.c_calls cimport FindField, FindMinutes, Load
+from ..simd.system cimport INFINITY
 
 
-cdef void* c_new_workspace(uint32_t moves) noexcept nogil:
-    cdef Workspace* space = <Workspace*>calloc(1, sizeof(Workspace))
-    if space != NULL:
-        space.choice, space.moves = Choice(-1, False), Moves(moves, False)
-    return space
+cdef struct Session:
+    Plan* plan
+    Map map
+    Scratch scratch
 
 
-cdef void c_free_workspace(void* space) noexcept nogil:
-    release_workspace(<Workspace*>space)
-    free(space)
+cdef Calls calls_for(Plan* plan) noexcept:
+    return Calls(
+        plan=plan, new_session=c_new_session, free_session=c_free_session, recover=c_recover,
+        is_open=c_is_open, load=<Load>c_load, find_minutes=<FindMinutes>c_find_minutes,
+        find_field=<FindField>c_find_field,
+    )
 
 
-cdef int c_load(void* space, const uint8_t* mask, Triple shape) noexcept nogil:
-    return take_mask(<Workspace*>space, mask, mask + shape.level * shape.row * shape.column, shape)
+cdef void* c_new_session(void* plan, bint keeps_its_map) noexcept nogil:
+    cdef Session* session = <Session*>calloc(1, sizeof(Session))
+    if session != NULL:
+        session.plan = <Plan*>plan
+        init_map(&session.map, Moves(STRAIGHT_MOVES, cuts_corners=False), NULL)
+        session.map.is_kept = keeps_its_map
+    return session
 
 
-cdef int c_minutes(void* memory, Py_ssize_t start, Py_ssize_t exit) noexcept nogil:
-    cdef Workspace* space = <Workspace*>memory
-    cdef int minutes = take_ends(space, start, exit) or minutes_now(space)
-    space.is_reused = True
-    return minutes
+cdef void c_free_session(void* session) noexcept nogil:
+    release_map(&(<Session*>session).map)
+    release_scratch(&(<Session*>session).scratch)
+    free(session)
 
 
-cdef int c_field(void* space, Py_ssize_t start, Field field) noexcept nogil:
-    return take_ends(<Workspace*>space, start, start) or fill_field(<Workspace*>space, field)
+cdef void c_recover(void* session) noexcept nogil:
+    release_scratch(&(<Session*>session).scratch)
 
 
-cdef Calls c_calls = Calls(c_new_workspace, c_free_workspace, c_load, c_minutes, c_field)
-C_CALLS = PyCapsule_New(&c_calls, "c_calls", NULL)
+cdef bint c_is_open(const void* session, Index index) noexcept nogil:
+    cdef const Map* map = &(<const Session*>session).map
+    return is_open(&map.grid, cell_of(&map.grid, index))
+
+
+cdef int c_load(Session* session, const uint8_t* mask, Triple shape) except -1 nogil:
+    return load_mask(&session.map, shape, mask, mask + volume_of(shape), &session.scratch.work)
+
+
+cdef int c_find_minutes(
+    Session* session, Index start, Index exit, int32_t* minutes
+) except -1 nogil:
+    cdef Cell32 start_cell = cell_of(&session.map.grid, start)
+    cdef Cell32 exit_cell = cell_of(&session.map.grid, exit)
+    cdef Query query = minutes_query(Cells(&start_cell, 1), Cells(&exit_cell, 1))
+    cdef Result result = empty_result()
+    answer(session.plan, &session.map, &query, &session.scratch, &result)
+    minutes[0] = whole_minutes(result.minutes)
+    return 0
+
+
+cdef int c_find_field(
+    Session* session, Index start, double limit, int32_t fill, int32_t* minutes
+) except -1 nogil:
+    cdef Cell32 start_cell = cell_of(&session.map.grid, start)
+    cdef Query query = field_query(Cells(&start_cell, 1), limit)
+    cdef Result result = empty_result()
+    result.field = minutes
+    result.fill = fill
+    answer(session.plan, &session.map, &query, &session.scratch, &result)
+    return 0

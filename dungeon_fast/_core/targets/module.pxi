@@ -1,170 +1,107 @@
 """The core's face towards Python. ../contract.py says what it does, and ../python/ is its twin."""
 
 cimport cython
-from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.exc cimport PyErr_Occurred
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from ..grid.bitmap cimport Triple, cells_in, open_from, position_at
-from ..grid.field cimport Field
-from ..grid.header cimport Sides
-from ..grid.moves cimport Moves
-from ..grid.pulse cimport Errand, Pulse
-from ..grid.status cimport BAD_INPUT, LATER, NO_MEMORY, STOPPED, TRAPPED, UNDECIDED
-from ..queries.distances cimport fill_field
-from ..queries.pair cimport minutes_now
-from ..queries.reading cimport Reading, answer_text
-from ..queries.workspace cimport Choice, Workspace, release_workspace, take_cell, take_mask
-from ..simd.simd cimport VECTOR_SET
+from ..grid.cells cimport Triple
+from ..grid.moves cimport STRAIGHT_MOVES, Moves
+from ..loaders.text cimport release_loader
+from ..model.map cimport init_map, release_map
+from ..model.query cimport TRAPPED
+from ..model.scratch cimport finish_backlogs
+from ..queries.c_calls cimport Calls
+from ..queries.reading cimport Reader, read_some
+from ..queries.steps cimport Plan
 
-from ..._base.moves import STRAIGHT
 from ..._base.plain import Run, side_of
 
-
-cdef extern from "Python.h":
-    int run_signal_handlers "PyErr_CheckSignals"()  # leaves any exception set
-
-cdef enum:
-    ANSWERS_AT_ONCE = 4096  # between two times that a run of text takes the GIL
-
-
-@cython.final
-@cython.internal
-cdef class Owner:
-    """Frees a workspace."""
-
-    cdef Workspace space
-    cdef object grid_token  # of the loaded grid that it knows about
-
-    def __dealloc__(self):
-        release_workspace(&self.space)
-
-
-@cython.final
-@cython.internal
-cdef class Buffer:
-    """Holds an object's memory for as long as it lives."""
-
-    cdef Py_buffer view
-
-    def __dealloc__(self):
-        PyBuffer_Release(&self.view)
-
-
-cdef Buffer hold(object source, int flags=PyBUF_SIMPLE):
-    cdef Buffer buffer = Buffer.__new__(Buffer)
-    PyObject_GetBuffer(source, &buffer.view, flags)
-    return buffer
-
-
-cdef bint interrupted(void* stop) noexcept nogil:
-    with gil:
-        return run_signal_handlers() != 0 or bool(<list>stop)
-
-
-cdef Py_ssize_t look_up_side(const uint8_t* word, Py_ssize_t length, void* failures) noexcept nogil:
-    with gil:
-        try:
-            return side_of(PyBytes_FromStringAndSize(<const char*>word, length))
-        except BaseException as failure:  # such as a Ctrl-C
-            (<list>failures).append(failure)
-            return 0
-
-
-cdef int check(Py_ssize_t status) except -1:
-    if status == NO_MEMORY:
-        raise MemoryError
-    if status == STOPPED:
-        if PyErr_Occurred():
-            return -1
-        raise KeyboardInterrupt
-    if status == UNDECIDED:
-        raise NotImplementedError("none of the engines that may run can answer")
-    return 0
-
-
-cdef Triple triple_of(tuple shape) except *:
-    return Triple(shape[0] if len(shape) == 3 else 1, shape[-2], shape[-1])
-
-
-cdef int take_ends(Workspace* space, Py_ssize_t start, Py_ssize_t exit) noexcept nogil:
-    """Returns 0 or a status. Only a mask that changes under the call has an end in rock."""
-    if not (
-        take_cell(&space.ends.starts, &space.grid, start)
-        and take_cell(&space.ends.exits, &space.grid, exit)
-    ):
-        return NO_MEMORY
-    return 0 if (
-        open_from(&space.grid, cells_in(&space.ends.starts)[0])
-        & open_from(&space.grid, cells_in(&space.ends.exits)[0]) & 1
-    ) else BAD_INPUT
+include "holders.pxi"
+include "plans.pxi"
+include "c_calls.pxi"
 
 
 @cython.final
 cdef class Core:
-    cdef Choice choice
-    cdef list common_pool  # idle workspaces for small grids
+    """A compiled backend. It runs the whole plan, or only the `engines` that are named.
 
-    def __cinit__(self, int engines=-1, bint is_forced=False):
-        self.choice, self.common_pool = Choice(engines, is_forced), []
+    The other arguments serve tests and benchmarks. If `is_forced`, the engines run in the order
+    named, whenever they can answer, without budgets, and with their indexes built at once. A query
+    that none answers is a NotImplementedError. With `keeps_tally`, tally() tells which have.
+    """
 
-    @property
-    def name(self):
-        return VECTOR_SET.decode()
+    cdef readonly str name
+    cdef Plan plan
+    cdef Calls calls
+    cdef list idle  # scratches that have served only small maps
 
-    cdef Owner new_owner(self, Moves moves, list stop):
-        cdef Owner owner = Owner.__new__(Owner)
-        owner.space.choice, owner.space.moves = self.choice, moves
-        owner.space.pulse = Pulse(interrupted, <void*>stop, 0, 0, Errand(NULL, 0))
-        return owner
+    def __cinit__(
+        self, str name, object engines=None, *, bint is_forced=False, bint keeps_tally=False
+    ):
+        self.name = name
+        self.idle = []
+        choose_plan(&self.plan, ENGINES if engines is None else tuple(engines), is_forced)
+        self.plan.keeps_tally = keeps_tally
+        self.calls = calls_for(&self.plan)
+
+    def tally(self):
+        return tally_of(&self.plan)
+
+    def c_calls(self):
+        """For capi.pyx, which must keep this core alive."""
+        return PyCapsule_New(&self.calls, "c_calls", NULL)
+
+    def load(
+        self, object mask, tuple shape, object moves, object weights=None, bint is_stack=False
+    ):
+        return Maps(self, mask, shape, moves, weights, is_stack)
 
     def solve_run(self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None):
-        cdef Owner owner = self.new_owner(Moves(STRAIGHT.bits, False), stop)
-        cdef Buffer held = hold(text)
+        cdef HeldBuffer held = hold(text)
+        cdef HeldScratch scratch = new_scratch(stop)
         cdef const uint8_t* first = <const uint8_t*>held.view.buf
-        cdef Reading reading = Reading(first + begin, first + end, 0, Triple(0, 0, 0), 0)
-        cdef int32_t[ANSWERS_AT_ONCE] found
-        cdef Py_ssize_t i, count
-        cdef list answers = [], failures = []
-        cdef Sides sides
-        memset(&sides, 0, sizeof(Sides))
-        sides.look_up, sides.context = look_up_side, <void*>failures
-        while reading.status == 0:
+        cdef list answers = []
+        cdef Reader reader
+        memset(&reader, 0, sizeof(Reader))
+        init_map(&reader.map, Moves(STRAIGHT_MOVES, cuts_corners=False), NULL)
+        reader.plan = &self.plan
+        reader.scratch = &scratch.scratch
+        reader.sides.look_up = look_up_side
+        reader.at = first + begin
+        reader.end = first + end
+        try:
+            read_all(&reader, answers, stop)
+        finally:
+            release_loader(&reader.loader)
+            release_map(&reader.map)
+        cdef Triple last = reader.last_shape
+        return Run(answers, reader.at - first, reader.lines, (last.level, last.row, last.column))
+
+
+cdef int read_all(Reader* reader, list answers, list stop) except -1:
+    cdef bint has_more = True
+    cdef Py_ssize_t i
+    while has_more:
+        try:
             with nogil:
-                count = answer_text(&owner.space, &sides, &reading, found, ANSWERS_AT_ONCE)
-            if failures:
-                raise failures.pop()
-            if reading.status == STOPPED or interrupted(<void*>stop):
-                check(STOPPED)
-            for i in range(count):
-                answers.append(None if found[i] == TRAPPED else found[i])
-        if not answers or reading.status == UNDECIDED:  # else it comes again in its turn
-            check(reading.status)
-        cdef Triple last = reading.last_shape
-        return Run(answers, reading.at - first, reading.lines, (last.level, last.row, last.column))
-
-    def load(self, object mask, tuple shape, object moves, object ground=None):
-        return LoadedGrid(self, mask, shape, moves, ground)
-
-    def stack(self, object masks, tuple shape, object moves):
-        return Stack(self, masks, shape, moves)
-
-    def cells_at(self, object indices, tuple shape):
-        cdef Buffer held = hold(indices)
-        cdef Triple at, sides = triple_of(shape)
-        cdef Py_ssize_t i
-        cdef list cells = []
-        for i in range(held.view.len // 4):
-            at = position_at(sides, (<const uint32_t*>held.view.buf)[i])
-            if len(shape) == 2:
-                cells.append((at.row, at.column))
-            else:
-                cells.append((at.level, at.row, at.column))
-        return cells
+                has_more = read_some(reader)
+        except MemoryError:
+            if not answers and reader.count == 0:
+                raise
+            # The answers so far come first. The caller's next run then fails on that dungeon.
+            has_more = False
+            with nogil:
+                finish_backlogs(reader.scratch)
+        raise_if_stopped(stop)
+        for i in range(reader.count):
+            answers.append(None if reader.answers[i] == TRAPPED else reader.answers[i])
+    return 0
 
 
-include "grids.pxi"
-include "loaded.pxi"
-include "c_calls.pxi"
+cdef Py_ssize_t look_up_side(const uint8_t* word, Py_ssize_t length) except -1 nogil:
+    with gil:
+        return side_of(PyBytes_FromStringAndSize(<const char*>word, length))
+
+
+include "maps.pxi"

@@ -1,0 +1,75 @@
+"""Breadth-first search over a char buffer, with a ring queue of ints: the general engine.
+
+It answers any query on a map whose moves take a minute each, but for MINUTES_TO_EACH. It is exact
+because the queue holds the cells in the order of their minutes, and each is queued only once.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t
+
+from ...grid.cells cimport Cell, Cell32, Cells
+from ...grid.moves cimport (
+    CUBE, has_diagonals, list_steps, list_straight_steps, open_moves, take_least,
+)
+from ...grid.work cimport count_work, is_over_budget
+from ...model.field cimport whole_limit
+from ...model.map cimport Map
+from ...model.query cimport FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
+from ...model.scratch cimport Scratch
+from ...simd.simd cimport bit_count
+from .buffer cimport UNSEEN, Buffer, borrow_buffer, write_up_to
+from .record cimport begin_record, record_front, report_arrival
+from .ring cimport Ring, borrow_ring, take_front
+
+cdef enum:
+    MOVE_CYCLES = 3
+
+
+cdef inline Cell32* push_if_unseen(uint8_t* chars, Cell cell, Cell32* tail) noexcept nogil:
+    """Returns the new tail. A branch here would be a coin toss, so the slot is always written."""
+    cdef uint8_t found = chars[cell]
+    chars[cell] = found & ~UNSEEN
+    tail[0] = cell
+    return tail + (found & UNSEEN)
+
+
+cdef inline Outcome bfs(
+    Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    cdef Buffer buffer
+    cdef Ring queue
+    cdef Py_ssize_t[CUBE] steps
+    cdef Py_ssize_t i, way, move_count = bit_count(map.moves.permitted)
+    cdef Cells front
+    cdef Cell cell
+    cdef uint32_t ways
+    cdef int minutes = 0, limit = whole_limit(query)
+    if has_diagonals(map.moves):
+        list_steps(&map.grid, map.moves, steps)
+    else:
+        list_straight_steps(&map.grid, steps)
+    borrow_buffer(&buffer, scratch, &map.grid, query)
+    borrow_ring(&queue, scratch, &map.grid)
+    begin_record(map, query, scratch, result)
+    for i in range(query.sources.count):
+        queue.tail = push_if_unseen(buffer.chars, query.sources.items[i], queue.tail)
+
+    while queue.head < queue.tail and minutes <= limit:
+        front = take_front(&queue, move_count)  # all the cells that are `minutes` away
+        if record_front(map, query, result, buffer.chars, front, minutes):
+            return report_arrival(map, query, scratch, result, buffer.chars, front, minutes)
+        minutes += 1
+        write_up_to(&buffer, minutes, &scratch.work)
+        for i in range(front.count):
+            cell = front.items[i]
+            if has_diagonals(map.moves):
+                ways = open_moves(&map.grid, map.moves, cell)
+                while ways:
+                    way = take_least(&ways)
+                    queue.tail = push_if_unseen(buffer.chars, cell + steps[way], queue.tail)
+            else:  # rock is never UNSEEN, and no other rule bars a straight move
+                for way in range(6):
+                    queue.tail = push_if_unseen(buffer.chars, cell + steps[way], queue.tail)
+        count_work(&scratch.work, MOVE_CYCLES * move_count * front.count)
+        if is_over_budget(&scratch.work):
+            return GAVE_UP
+    return answered(result, TRAPPED)

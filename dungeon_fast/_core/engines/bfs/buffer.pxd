@@ -1,0 +1,85 @@
+"""The char buffer of the BFS: a char for each Cell, so that a move is an addition.
+
+After m minutes the search cannot be more than m of the longest steps from its sources. The buffer
+is written only that far, so a search that ends soon does not cost the whole volume.
+"""
+
+from libc.stdint cimport uint8_t
+
+from ...grid.bitmap cimport Grid, guard_words, word_count
+from ...grid.cells cimport Cells
+from ...grid.chars cimport write_chars
+from ...grid.work cimport Work, count_work
+from ...model.query cimport Query
+from ...model.scratch cimport Scratch, borrow_array
+from ...simd.simd cimport noinline_int, unlikely
+
+cdef enum:
+    # The bits of a char. Rock has none.
+    UNSEEN = 1  # open, and not yet queued
+    TARGET = 2
+    PHASE = 0b1100  # for a route: see record.pxd
+
+    FIRST_WORDS = 128  # of the bitmap, that are written at once on either side of the sources
+    WORD_CYCLES = 8
+
+
+cdef struct Buffer:
+    uint8_t* chars  # by Cell
+    const Grid* grid
+    Cells targets
+    Py_ssize_t first_word, end_word  # the part that is written
+    Py_ssize_t safe_minutes  # up to which the search stays inside that part
+
+
+cdef inline int borrow_buffer(
+    Buffer* buffer, Scratch* scratch, const Grid* grid, const Query* query
+) except -1 nogil:
+    """With the chars of the sources written."""
+    cdef Py_ssize_t i, guard = guard_words(grid)
+    cdef Py_ssize_t least = query.sources.items[0], most = least
+    for i in range(query.sources.count):
+        least = min(least, <Py_ssize_t>query.sources.items[i])
+        most = max(most, <Py_ssize_t>query.sources.items[i])
+    cdef uint8_t* memory = <uint8_t*>borrow_array(scratch, 64 * (word_count(grid) + 2 * guard))
+    buffer[0] = Buffer(
+        chars=memory + 64 * guard, grid=grid, targets=query.targets,
+        first_word=least >> 6, end_word=(most >> 6) + 1, safe_minutes=0,
+    )
+    return write_words(buffer, buffer.first_word, buffer.end_word, &scratch.work)
+
+
+cdef inline int write_up_to(Buffer* buffer, int minutes, Work* work) except -1 nogil:
+    """Make sure of every char that the search can reach in that many minutes."""
+    if unlikely(minutes > buffer.safe_minutes):
+        write_more(buffer, work)
+    return 0
+
+
+cdef inline noinline_int write_more(Buffer* buffer, Work* work) except -1 nogil:
+    """Double the safe minutes, or more. No move is longer than the bitmap's guard."""
+    cdef Py_ssize_t guard = guard_words(buffer.grid)
+    cdef Py_ssize_t more_minutes = max(buffer.safe_minutes, FIRST_WORDS // guard, 1)
+    cdef Py_ssize_t first = max(buffer.first_word - more_minutes * guard, -guard)
+    cdef Py_ssize_t end = min(
+        buffer.end_word + more_minutes * guard, word_count(buffer.grid) + guard
+    )
+    write_words(buffer, first, buffer.first_word, work)
+    write_words(buffer, buffer.end_word, end, work)
+    buffer.first_word = first
+    buffer.end_word = end
+    buffer.safe_minutes += more_minutes
+    return 0
+
+
+cdef inline int write_words(
+    const Buffer* buffer, Py_ssize_t first, Py_ssize_t end, Work* work
+) except -1 nogil:
+    cdef Py_ssize_t i
+    if first == end:
+        return 0
+    write_chars(buffer.grid, buffer.chars, first, end, UNSEEN)
+    for i in range(buffer.targets.count):
+        if first <= buffer.targets.items[i] >> 6 < end:
+            buffer.chars[buffer.targets.items[i]] |= TARGET
+    return count_work(work, WORD_CYCLES * (end - first))

@@ -1,0 +1,74 @@
+"""What the BFS notes of each front, by what the query wants.
+
+For a route, each char keeps its cell's minutes modulo 3. That is enough to trace it, because the
+minutes of two neighbours differ by one at most.
+"""
+
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.stdint cimport int32_t, uint8_t
+
+from ...grid.bitmap cimport index_of, volume
+from ...grid.cells cimport Cell, Cells
+from ...model.field cimport fill_ints
+from ...model.map cimport Map
+from ...model.query cimport FAILED, FIELD, ROUTE, Outcome, Query, Result, answered
+from ...model.route cimport trace_route
+from ...model.scratch cimport Scratch
+from ...simd.simd cimport inlined_int
+from .buffer cimport PHASE, TARGET
+
+
+cdef inline uint8_t phase_of(int minutes) noexcept nogil:
+    """Never 0, which is the phase of a cell that has not had its turn."""
+    return (1 + minutes % 3) << 2
+
+
+cdef inline bint has_phase(const void* chars, Cell cell, int minutes) noexcept nogil:
+    return (<const uint8_t*>chars)[cell] & PHASE == phase_of(minutes)
+
+
+cdef inline Cell least_target(const uint8_t* chars, Cells front) noexcept nogil:
+    cdef Cell least = PY_SSIZE_T_MAX
+    cdef Py_ssize_t i
+    for i in range(front.count):
+        if chars[front.items[i]] & TARGET:
+            least = min(least, <Cell>front.items[i])
+    return least
+
+
+cdef inline int begin_record(
+    const Map* map, const Query* query, Scratch* scratch, Result* result
+) except -1 nogil:
+    if query.wanted == FIELD:
+        fill_ints(<int32_t*>result.field, volume(&map.grid), <int32_t>result.fill, &scratch.work)
+    return 0
+
+
+cdef inline inlined_int record_front(
+    const Map* map, const Query* query, Result* result, uint8_t* chars, Cells front, int minutes
+) noexcept nogil:
+    """Returns whether the front holds a target."""
+    cdef Py_ssize_t i
+    cdef uint8_t found = 0
+    if query.wanted == FIELD:
+        for i in range(front.count):
+            (<int32_t*>result.field)[index_of(&map.grid, front.items[i]).value] = minutes
+        return False
+    if query.wanted == ROUTE:
+        for i in range(front.count):
+            chars[front.items[i]] |= phase_of(minutes)
+    for i in range(front.count):
+        found |= chars[front.items[i]]
+    return found & TARGET != 0
+
+
+cdef inline Outcome report_arrival(
+    const Map* map, const Query* query, Scratch* scratch, Result* result, const uint8_t* chars,
+    Cells front, int minutes,
+) except FAILED nogil:
+    """For the first front that holds a target."""
+    cdef Cell start
+    if query.wanted == ROUTE:
+        start = least_target(chars, front)
+        trace_route(map, start, minutes, has_phase, chars, result.route, &scratch.work)
+    return answered(result, minutes)

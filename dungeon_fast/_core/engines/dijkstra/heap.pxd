@@ -1,0 +1,51 @@
+"""A binary min-heap, for the nodes whose keys lie beyond the window of buckets."""
+
+from ...grid.cells cimport Cell32, Index
+from ...grid.memory cimport Block, make_room
+
+
+cdef struct Node:
+    # A cell in the queue. It has both its numbers, so that a move needs no division.
+    double minutes
+    Cell32 cell
+    Index index
+
+
+cdef struct Keyed:
+    double key
+    Node node
+
+
+cdef struct Heap:
+    Block* block  # of Keyed
+    Py_ssize_t count
+
+
+cdef inline const Keyed* least_in(const Heap* heap) noexcept nogil:
+    return <const Keyed*>heap.block.memory
+
+
+cdef inline int push_heap(Heap* heap, Keyed new) except -1 nogil:
+    make_room(heap.block, (heap.count + 1) * sizeof(Keyed))
+    cdef Keyed* items = <Keyed*>heap.block.memory
+    cdef Py_ssize_t at = heap.count
+    heap.count += 1
+    while at > 0 and items[(at - 1) // 2].key > new.key:
+        items[at] = items[(at - 1) // 2]
+        at = (at - 1) // 2
+    items[at] = new
+    return 0
+
+
+cdef inline void pop_heap(Heap* heap) noexcept nogil:
+    heap.count -= 1
+    cdef Keyed* items = <Keyed*>heap.block.memory
+    cdef Py_ssize_t at = 0, child = 1, last = heap.count
+    while child < last:
+        child += items[child + 1].key < items[child].key  # a branch would be a coin toss
+        if items[last].key <= items[child].key:
+            break
+        items[at] = items[child]
+        at = child
+        child = 2 * at + 1
+    items[at] = items[last]

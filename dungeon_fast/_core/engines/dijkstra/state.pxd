@@ -1,0 +1,120 @@
+"""What Dijkstra's search knows of each cell, and the moves as it needs them."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport llabs
+from libc.string cimport memcpy
+
+from ...grid.bitmap cimport cell_at, volume
+from ...grid.cells cimport Index, Triple, index_step
+from ...grid.moves cimport COLUMNS, CUBE, LEVELS, ROWS, axes_of, offset_of
+from ...grid.weights cimport Weights
+from ...model.map cimport Map
+
+
+cdef enum Kind:
+    # The loops are compiled once for each.
+    INTO_FIELD  # Dijkstra's search, with its minutes in the user's field
+    TO_TARGETS  # the same in memory of its own, up to the nearest target if there is any
+    A_STAR  # the same with an estimate, for one target
+
+
+cdef struct Search:
+    Weights weights
+    double* minutes  # by Index; see stored()
+    uint8_t* arrivals  # by Index, the move that came to each cell; or NULL
+    uint32_t* reached  # where the next Index that gets minutes is listed, to be cleared later
+    double limit
+    bint is_backward  # so a move costs what the cell that it leaves does
+    Triple target  # for A*
+
+
+cdef struct MoveRow:
+    # Three moves whose ends lie side by side, and a fourth that only fills the vector.
+    Py_ssize_t index_step  # of the first
+    double[4] lengths
+    uint64_t[4] bits  # of each in a set of moves
+
+
+cdef struct MoveTable:
+    Py_ssize_t[CUBE] steps, index_steps
+    double[CUBE] lengths
+    Triple[CUBE] offsets
+    MoveRow[9] rows  # those that hold a permitted move
+    Py_ssize_t row_count
+    Py_ssize_t first_inner, end_inner  # from an Index between these, every row lies in the array
+
+
+cdef inline void make_table(MoveTable* table, const Map* map) noexcept nogil:
+    cdef Triple shape = map.grid.shape
+    cdef MoveRow* row
+    cdef int first, move
+    table.row_count = 0
+    for first in range(0, CUBE, 3):
+        if (map.moves.permitted >> first) & 0b111 == 0:
+            continue
+        row = &table.rows[table.row_count]
+        table.row_count += 1
+        for move in range(first, first + 3):
+            table.offsets[move] = offset_of(move)
+            table.steps[move] = cell_at(&map.grid, table.offsets[move])
+            table.index_steps[move] = index_step(shape, table.offsets[move])
+            table.lengths[move] = map.weights.lengths[axes_of(move)]
+            row.lengths[move - first] = table.lengths[move]
+            row.bits[move - first] = 1 << move
+        row.index_step = table.index_steps[first]
+        row.lengths[3] = 0
+        row.bits[3] = 0
+    cdef Triple farthest_move = Triple(min(shape.level - 1, 1), min(shape.row - 1, 1), 1)
+    table.first_inner = index_step(shape, farthest_move)
+    table.end_inner = volume(&map.grid) - table.first_inner - 1
+
+
+cdef inline uint64_t storage_mask(Kind kind) noexcept nogil:
+    return 0 if kind == INTO_FIELD else 0x7FF0000000000000ULL
+
+
+cdef inline double stored(double minutes, Kind kind) noexcept nogil:
+    """Converts minutes to the form in which they are stored, and back.
+
+    The engine's own are kept XOR the bits of infinity. So zeroed memory reads as "not reached", and
+    pages that no search comes to cost nothing.
+    """
+    cdef uint64_t bits
+    memcpy(&bits, &minutes, 8)
+    bits ^= storage_mask(kind)
+    memcpy(&minutes, &bits, 8)
+    return minutes
+
+
+cdef inline double minutes_at(const Search* search, Index index, Kind kind) noexcept nogil:
+    return stored(search.minutes[index.value], kind)
+
+
+cdef inline int set_of_axes(bint columns, bint rows, bint levels) noexcept nogil:
+    return COLUMNS * columns | ROWS * rows | LEVELS * levels  # in A*'s inner loop, so no branches
+
+
+cdef inline double estimate(const Search* search, Triple at) noexcept nogil:
+    """The minutes to the target over the cheapest ground and with no rock: never too many.
+
+    That way goes along three axes while it can, then along two, and then along one.
+    """
+    cdef const double* lengths = &search.weights.lengths[0]
+    cdef Py_ssize_t levels = llabs(at.level - search.target.level)
+    cdef Py_ssize_t rows = llabs(at.row - search.target.row)
+    cdef Py_ssize_t columns = llabs(at.column - search.target.column)
+    cdef Py_ssize_t least = min(rows, columns)
+    if levels == 0:
+        return search.weights.cheapest * (
+            least * lengths[ROWS | COLUMNS]
+            + (rows - least) * lengths[<int>ROWS]
+            + (columns - least) * lengths[<int>COLUMNS]
+        )
+    least = min(least, levels)
+    cdef Py_ssize_t most = max(levels, rows, columns)
+    cdef Py_ssize_t middle = levels + rows + columns - least - most
+    return search.weights.cheapest * (
+        least * lengths[LEVELS | ROWS | COLUMNS]
+        + (middle - least) * lengths[set_of_axes(columns > least, rows > least, levels > least)]
+        + (most - middle) * lengths[set_of_axes(columns == most, rows == most, levels == most)]
+    )

@@ -1,0 +1,44 @@
+"""How long a move takes: its length, times the cost of the cell that it enters."""
+
+from libc.stdint cimport uint8_t
+
+from .cells cimport Index
+
+
+cdef enum CostType:
+    # The values are the bytes of one cost.
+    NO_COSTS = 0  # every cost is 1
+    BYTE_COSTS = 1
+    FLOAT_COSTS = 4
+    DOUBLE_COSTS = 8
+
+
+cdef struct Weights:
+    # By a set of axes: the length of a move along them or, if there is none, a lower bound on the
+    # way there. No move is longer than two moves that add up to it.
+    double[8] lengths
+    const void* costs  # by Index; not owned
+    CostType cost_type
+    double cheapest  # no open cell costs less
+
+
+cdef inline Weights unit_weights() noexcept nogil:
+    """Those by which every move takes a minute."""
+    cdef Weights weights
+    cdef int axes
+    for axes in range(8):
+        weights.lengths[axes] = 1
+    weights.costs = NULL
+    weights.cost_type = NO_COSTS
+    weights.cheapest = 1
+    return weights
+
+
+cdef inline double cost_at(const Weights* weights, Index index) noexcept nogil:
+    if weights.cost_type == NO_COSTS:
+        return 1
+    if weights.cost_type == BYTE_COSTS:
+        return (<const uint8_t*>weights.costs)[index.value]
+    if weights.cost_type == FLOAT_COSTS:
+        return (<const float*>weights.costs)[index.value]
+    return (<const double*>weights.costs)[index.value]

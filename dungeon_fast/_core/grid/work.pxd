@@ -1,0 +1,58 @@
+"""The work counter, in rough CPU cycles.
+
+It times an engine's budget, tells when an index is worth building, and lets Ctrl-C stop a search.
+"""
+
+from libc.stdint cimport uint8_t
+
+from ..simd.simd cimport inlined_int, prefetch_far, unlikely
+from .memory cimport CACHE_LINE
+
+cdef enum:
+    # A check may wait for the GIL, so frequent ones are costly; rare ones make Ctrl-C feel slow.
+    CYCLES_BETWEEN_CHECKS = 1 << 26
+
+
+cdef struct Prefetch:
+    # The text of the next dungeon. An engine fetches it while its own loop waits for other things.
+    const uint8_t* at
+    Py_ssize_t left  # bytes
+
+
+cdef struct Work:
+    Py_ssize_t cycles
+    Py_ssize_t deadline  # the count at which the running engine's budget is spent
+    Py_ssize_t last_check
+    int (*check_for_stop)(void* context) except -1 nogil  # raises to stop the search; or NULL
+    void* context
+    Prefetch prefetch
+
+
+cdef inline inlined_int count_work(Work* work, Py_ssize_t cycles) except -1 nogil:
+    """Add to the counter. Raises if the caller wants the search to stop."""
+    work.cycles += cycles
+    if unlikely(work.cycles - work.last_check >= CYCLES_BETWEEN_CHECKS):
+        work.last_check = work.cycles
+        if work.check_for_stop != NULL:
+            work.check_for_stop(work.context)
+    return 0
+
+
+cdef inline bint is_over_budget(const Work* work) noexcept nogil:
+    return work.cycles > work.deadline
+
+
+cdef inline void prefetch_line(Prefetch* prefetch) noexcept nogil:
+    if prefetch.left > CACHE_LINE:
+        prefetch_far(prefetch.at)
+        prefetch.at += CACHE_LINE
+        prefetch.left -= CACHE_LINE
+
+
+cdef inline void prefetch_lines(Prefetch* prefetch, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t line
+    count = max(min(count, prefetch.left // CACHE_LINE), 0)
+    for line in range(count):
+        prefetch_far(prefetch.at + CACHE_LINE * line)
+    prefetch.at += CACHE_LINE * count
+    prefetch.left -= CACHE_LINE * count

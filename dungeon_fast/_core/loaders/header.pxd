@@ -1,0 +1,125 @@
+"""Reads the header of a dungeon in plain text, which tells where all its cells are.
+
+_base/plain.py defines plain text. Python owns the grammar, so nothing here converts digits: the
+value of a word is asked of Python the first time that it is met, and then kept in a hash table.
+"""
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from ..grid.cells cimport MAX_CELLS, Triple
+from ..simd.simd cimport unlikely
+
+cdef enum:
+    TABLE_SIZE = 1021  # a prime, under which no two words of one or two digits collide
+    LONGEST_SIDE = 10  # bytes
+
+
+cdef struct Side:
+    uint64_t word  # six bits for each of its bytes
+    Py_ssize_t value
+
+
+cdef struct Sides:
+    # Asks Python for the value of a word, which is 0 unless the word is a side.
+    Py_ssize_t (*look_up)(const uint8_t* word, Py_ssize_t length) except -1 nogil
+    Side[TABLE_SIZE] table  # zeroed, it is empty
+
+
+cdef struct Extent:
+    # Where one dungeon lies in the text.
+    Triple shape
+    const uint8_t* body  # its first cell
+    const uint8_t* end  # after its last line end
+    # These are in bytes.
+    Py_ssize_t line_end  # 1 for LF, 2 for CRLF, or 0 if all cells follow the header on its line
+    Py_ssize_t between_levels  # a blank line, or 0
+    Py_ssize_t level_size
+
+
+cdef inline bint is_like_a_digit(uint8_t letter) noexcept nogil:
+    """It also passes the six signs after "9", which Python then refuses."""
+    return letter >> 4 == 3
+
+
+cdef inline Py_ssize_t read_side(
+    Sides* sides, const uint8_t** at, const uint8_t* end
+) except -1 nogil:
+    """Returns the side at `at`, and moves on to the byte after it. 0 if there is no side."""
+    cdef const uint8_t* first = at[0]
+    cdef const uint8_t* after = first
+    cdef uint64_t word = 0
+    end = min(end, first + LONGEST_SIDE + 1)
+    while after < end and is_like_a_digit(after[0]):
+        word = word << 6 | after[0]
+        after += 1
+    if unlikely(after >= end):
+        return 0
+    at[0] = after
+    cdef Side* entry = &sides.table[word % TABLE_SIZE]
+    if unlikely(entry.word != word):
+        entry[0] = Side(word, sides.look_up(first, after - first))
+    return entry.value
+
+
+cdef inline bint is_line_end(const uint8_t* at, Py_ssize_t length) noexcept nogil:
+    return at[length - 1] == c"\n" and (length == 1 or at[0] == c"\r")
+
+
+cdef inline bint read_header(
+    Sides* sides, const uint8_t* at, const uint8_t* end, Extent* extent
+) except -1 nogil:
+    """False unless a plain header is at `at`, and its dungeon lies wholly before `end`."""
+    cdef Py_ssize_t levels = read_side(sides, &at, end)
+    if levels == 0 or at[0] != c" ":
+        return False
+    at += 1
+    cdef Py_ssize_t rows = read_side(sides, &at, end)
+    if rows == 0 or at[0] != c" ":
+        return False
+    at += 1
+    cdef Py_ssize_t columns = read_side(sides, &at, end)
+    if columns == 0 or end - at < 3:
+        return False
+    if levels * rows > MAX_CELLS or levels * rows * columns > MAX_CELLS:
+        return False
+    return find_extent(Triple(levels, rows, columns), at, end, extent)
+
+
+cdef inline bint find_extent(
+    Triple shape, const uint8_t* after_sides, const uint8_t* end, Extent* extent
+) noexcept nogil:
+    """What follows the sides, and what follows the first level, give the form of all the rest."""
+    cdef Py_ssize_t size
+    extent.shape = shape
+    extent.between_levels = 0
+    if after_sides[0] == c" ":
+        extent.line_end = 0
+        extent.body = after_sides + 1
+        extent.level_size = shape.row * shape.column
+        size = shape.level * extent.level_size + 1
+    else:
+        extent.line_end = 2 if after_sides[0] == c"\r" else 1
+        if not is_line_end(after_sides, extent.line_end):
+            return False
+        extent.body = after_sides + extent.line_end
+        extent.level_size = shape.row * (shape.column + extent.line_end)
+        if extent.level_size + extent.line_end <= end - extent.body:
+            if is_line_end(extent.body + extent.level_size, extent.line_end):
+                extent.between_levels = extent.line_end
+        size = shape.level * extent.level_size + (shape.level - 1) * extent.between_levels
+    if size > end - extent.body:
+        return False
+    extent.end = extent.body + size
+    return True
+
+
+cdef inline bint has_blank_after(const Extent* extent, const uint8_t* end) noexcept nogil:
+    return 0 < extent.line_end <= end - extent.end and is_line_end(extent.end, extent.line_end)
+
+
+cdef inline Py_ssize_t lines_in(const Extent* extent) noexcept nogil:
+    """With the header's."""
+    if extent.line_end == 0:
+        return 1
+    cdef Py_ssize_t blank_lines = extent.shape.level - 1 if extent.between_levels else 0
+    return 1 + extent.shape.level * extent.shape.row + blank_lines

@@ -1,0 +1,72 @@
+"""Between a map and a mask: a byte for each cell in C order, non-zero for open."""
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..grid.bitmap cimport SPAN, Grid, cell_at, cell_of, low_bits, open_from, volume
+from ..grid.cells cimport Cell, Index, Triple
+from ..grid.memory cimport divide_up
+from ..grid.work cimport Work, count_work
+from ..model.map cimport Map, reset_to_rock
+from ..simd.simd cimport blend_bytes, bytes_equal, unlikely
+
+cdef enum:
+    ROWS_AT_ONCE = 1024  # between two counts of the work
+
+
+cdef inline const uint8_t* readable(
+    const uint8_t* at, const uint8_t* end, uint8_t* spare
+) noexcept nogil:
+    """64 bytes that may be read: those `at`, or a copy in `spare` if they would run past `end`."""
+    if unlikely(end - at < 64):
+        memset(spare, 0, 64)
+        memcpy(spare, at, end - at)
+        return spare
+    return at
+
+
+cdef inline void deposit(uint64_t* bitmap, Cell cell, uint64_t bits) noexcept nogil:
+    """Write the bits of 64 cells. No later cell may have been written yet."""
+    cdef int shift = cell & 63
+    bitmap[cell >> 6] |= bits << shift
+    bitmap[(cell >> 6) + 1] = bits >> 1 >> (63 - shift)  # in two steps: C has no shift by 64
+
+
+cdef inline int load_mask(
+    Map* map, Triple shape, const uint8_t* mask, const uint8_t* end, Work* work
+) except -1 nogil:
+    """Everything before `end` may be read."""
+    reset_to_rock(map, shape, row_padding=1)
+    cdef Grid grid = map.grid  # a copy, which the compiler can keep in registers
+    cdef Py_ssize_t columns = grid.shape.column
+    cdef Py_ssize_t row_cycles = columns // 4 + 8
+    cdef uint8_t[64] spare
+    cdef Py_ssize_t level, row, column
+    cdef Cell cell
+    cdef uint64_t rock
+    for level in range(grid.shape.level):
+        for row in range(grid.shape.row):
+            cell = cell_at(&grid, Triple(level, row, 0))
+            for column in range(0, columns, 64):
+                rock = bytes_equal(readable(mask + column, end, spare), 0)
+                deposit(grid.open, cell + column, ~rock & low_bits(columns - column))
+            mask += columns
+            if row % ROWS_AT_ONCE == ROWS_AT_ONCE - 1:
+                count_work(work, ROWS_AT_ONCE * row_cycles)
+        count_work(work, grid.shape.row % ROWS_AT_ONCE * row_cycles)
+    return 0
+
+
+cdef inline void write_mask(const Grid* grid, uint8_t* mask) noexcept nogil:
+    """1 for open and 0 for rock."""
+    cdef Py_ssize_t columns = grid.shape.column
+    cdef uint8_t[64] chunk
+    cdef Py_ssize_t row, part, column
+    cdef Cell cell
+    for row in range(volume(grid) // columns):
+        cell = cell_of(grid, Index(row * columns))
+        for part in range(divide_up(columns, SPAN)):
+            column = part * SPAN
+            memset(chunk, 0, 64)
+            blend_bytes(chunk, open_from(grid, cell + column), 1)
+            memcpy(mask + row * columns + column, chunk, min(<int>SPAN, columns - column))

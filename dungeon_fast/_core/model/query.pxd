@@ -1,0 +1,90 @@
+"""A Query is a question about a map, a Result takes its answer, and an Engine goes between them."""
+
+from libc.stdint cimport int32_t, uint8_t
+
+from ..grid.bitmap cimport Grid, position_of
+from ..grid.cells cimport Cells, Triple
+from ..grid.memory cimport List
+from ..simd.system cimport INFINITY
+from .map cimport Map
+from .scratch cimport Scratch
+
+cdef enum:
+    TRAPPED = -1  # in an int32, the minutes where there is no way
+
+
+cdef enum Wanted:
+    MINUTES  # from the nearest source to the nearest target
+    MINUTES_TO_EACH  # target
+    ROUTE  # from the nearest target back to its source
+    FIELD  # the minutes to every cell; there are no targets
+
+
+cdef struct Query:
+    Wanted wanted
+    Cells sources, targets  # open cells, perhaps repeated
+    bint is_backward  # the sources are the user's exits, which matters where cells have costs
+    double limit  # for a FIELD, the most minutes that are written
+
+
+cdef struct Result:
+    double minutes  # for MINUTES and a ROUTE; infinite if there is no way
+
+    # The caller sets what the query needs of these.
+    int32_t* later  # for MINUTES in a batch: where an engine may write them after it has returned
+    double* each  # for MINUTES_TO_EACH, in the order of the targets
+    List* route  # the values of its cells' Index are appended
+    void* field  # by Index: double if the map has weights, else int32_t
+    double fill  # for the cells of the field that are not reached
+    uint8_t* arrivals  # for a field with weights, by Index: the move that came to each; or NULL
+
+
+cdef enum Outcome:
+    FAILED = -1  # with an exception, which Cython passes on: no caller ever sees this
+    GAVE_UP  # the next engine of the plan searches anew
+    ANSWERED
+    DEFERRED  # finish_backlogs() at the latest writes the minutes to `later`
+
+
+ctypedef Outcome (*Engine)(
+    Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil
+
+
+cdef inline Query minutes_query(Cells starts, Cells exits) noexcept nogil:
+    return Query(wanted=MINUTES, sources=starts, targets=exits, is_backward=False, limit=INFINITY)
+
+
+cdef inline Query route_query(Cells starts, Cells exits) noexcept nogil:
+    """The search sets out from the exits, so that the route can then be chosen from its start."""
+    return Query(wanted=ROUTE, sources=exits, targets=starts, is_backward=True, limit=INFINITY)
+
+
+cdef inline Query field_query(Cells sources, double limit) noexcept nogil:
+    cdef Cells no_cells = Cells(NULL, 0)
+    return Query(wanted=FIELD, sources=sources, targets=no_cells, is_backward=False, limit=limit)
+
+
+cdef inline Result empty_result() noexcept nogil:
+    return Result(
+        minutes=INFINITY, later=NULL, each=NULL, route=NULL, field=NULL, fill=0, arrivals=NULL
+    )
+
+
+cdef inline bint is_one_pair(const Query* query) noexcept nogil:
+    return query.sources.count == 1 and query.targets.count == 1
+
+
+cdef inline Triple first_position(const Grid* grid, Cells cells) noexcept nogil:
+    return position_of(grid, cells.items[0])
+
+
+cdef inline Outcome answered(Result* result, Py_ssize_t minutes) noexcept nogil:
+    """For an engine to return, with whole minutes or TRAPPED."""
+    result.minutes = INFINITY if minutes == TRAPPED else minutes
+    return ANSWERED
+
+
+cdef inline int32_t whole_minutes(double minutes) noexcept nogil:
+    """The reverse: TRAPPED for infinity."""
+    return TRAPPED if minutes == INFINITY else <int32_t>minutes

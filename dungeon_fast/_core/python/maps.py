@@ -1,0 +1,196 @@
+"""The twin's loaded maps. Maps in ../contract.py says what each method does."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from itertools import groupby
+from math import inf, prod
+from typing import TYPE_CHECKING, Any
+
+from ..._base.moves import Moves, Weights
+from ..._base.shape import TRAPPED, cell_at
+from ..sharing import Sharing
+from .bfs import BreadthFirst
+from .dijkstra import Dijkstra
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ..contract import Counts, Indices, Mask, Minutes, Stop
+
+_TO_ZERO_OR_ONE = b"\0" + b"\1" * 255
+
+
+class PythonMaps:
+    def __init__(
+        self,
+        mask: Mask,
+        shape: tuple[int, ...],
+        moves: Moves,
+        weights: Weights | None,
+        *,
+        is_stack: bool,
+    ) -> None:
+        self._shape = shape
+        self._volume = prod(shape)
+        self._moves = moves
+        self._weights = weights
+        self._minutes_code = "i" if weights is None else "d"  # as `array` names the types
+        self._stack: memoryview | None = None
+        if is_stack:
+            self._stack = _flat(mask, "B")
+        else:
+            self._mask = bytes(_flat(mask, "B")).translate(_TO_ZERO_OR_ONE)
+            self._search = self._new_search(self._mask)
+
+    def _new_search(self, mask: bytes) -> BreadthFirst | Dijkstra:
+        if self._weights is None and self._moves.most_axes == 1:
+            return BreadthFirst(mask, self._shape, self._moves)
+        return Dijkstra(mask, self._shape, self._moves, self._weights)
+
+    def _search_for(self, query: int, stop: Stop) -> BreadthFirst | Dijkstra:
+        if stop:
+            raise KeyboardInterrupt
+        if self._stack is None:
+            return self._search
+        mask = self._stack[_share(query, self._volume)]
+        return self._new_search(bytes(mask).translate(_TO_ZERO_OR_ONE))
+
+    def minutes(
+        self, starts: Indices, exits: Indices, out: Minutes, sharing: Sharing, stop: Stop = None
+    ) -> int:
+        pairs = list(zip(starts.tolist(), exits.tolist(), strict=True))
+        if self._stack is not None:  # each pair has its own map, so none can share a search
+            found = self._one_by_one(pairs, stop)
+        elif sharing == Sharing.BY_START:
+            found = self._by_start(pairs, stop)
+        elif sharing == Sharing.BY_EXIT:
+            found = self._by_exit(pairs, stop)
+        else:
+            found = self._one_by_one(_until_one_shares(pairs), stop)
+
+        no_way = TRAPPED if self._weights is None else inf
+        written = _flat(out, self._minutes_code)
+        for i, minutes in enumerate(found):
+            written[i] = no_way if minutes is None else minutes
+        return len(found)
+
+    def _one_by_one(self, pairs: list[tuple[int, int]], stop: Stop) -> list[float | None]:
+        return [
+            self._search_for(query, stop).escape_time([start], [exit], stop)
+            for query, (start, exit) in enumerate(pairs)
+        ]
+
+    def _by_start(self, pairs: list[tuple[int, int]], stop: Stop) -> list[float | None]:
+        found: list[float | None] = []
+        for start, group in groupby(pairs, key=lambda pair: pair[0]):
+            found += self._search.minutes_to_each(start, [exit for _, exit in group], stop)
+        return found
+
+    def _by_exit(self, pairs: list[tuple[int, int]], stop: Stop) -> list[float | None]:
+        found: list[float | None] = []
+        for exit, group in groupby(pairs, key=lambda pair: pair[1]):
+            found += self._search.minutes_from_each([start for start, _ in group], exit, stop)
+        return found
+
+    def routes(
+        self,
+        starts: Indices,
+        exits: Indices,
+        lengths: Counts,
+        stop: Stop = None,
+        as_indices: bool = False,
+    ) -> bytes:
+        count = len(lengths)
+        cells = array("i")
+        for query in range(count):
+            own_starts = starts[_share(query, len(starts) // count)].tolist()
+            own_exits = exits[_share(query, len(exits) // count)].tolist()
+            route = self._search_for(query, stop).route(own_starts, own_exits)
+            lengths[query] = len(route)
+            if as_indices:
+                cells.extend(route)
+            else:
+                for index in route:
+                    cells.extend(cell_at(index, self._shape))
+        return cells.tobytes()
+
+    def fields(
+        self,
+        sources: Indices,
+        out: Minutes,
+        limit: float,
+        fill: float,
+        arrivals: NDArray[np.uint8] | None = None,
+        stop: Stop = None,
+    ) -> None:
+        all_fields = _flat(out, self._minutes_code)
+        count = len(all_fields) // self._volume
+        for query in range(count):
+            search = self._search_for(query, stop)
+            own_sources = sources[_share(query, len(sources) // count)].tolist()
+            field = all_fields[_share(query, self._volume)]
+            _fill(field, fill)
+            if arrivals is None:
+                for index, minutes in search.reached(own_sources, limit):
+                    field[index] = minutes
+            else:
+                assert isinstance(search, Dijkstra)  # arrivals come only with weights
+                moves = _flat(arrivals, "B")
+                for index, minutes, move in search.reached_backward(own_sources, limit):
+                    field[index] = minutes
+                    moves[index] = move
+
+    def escape_time(
+        self, start: object, exit: object, check: Callable[..., tuple[Indices, Indices]]
+    ) -> float | None:
+        starts, exits = check(start, exit)
+        return self._search.escape_time(starts.tolist(), exits.tolist(), stop=None)
+
+    def regions(self, out: NDArray[np.int32]) -> int:
+        labels = _flat(out, "i")
+        _fill(labels, 0)
+        unlabelled = bytearray(self._mask)
+        count = 0
+        first = unlabelled.find(1)
+        while first >= 0:
+            count += 1
+            for index, _ in self._search.reached([first], inf):
+                labels[index] = count
+                unlabelled[index] = 0
+            first = unlabelled.find(1, first)
+        return count
+
+    def mask(self, indices: Indices | None = None) -> bytes:
+        if indices is None:
+            return self._mask
+        return bytes(map(self._mask.__getitem__, indices.tolist()))
+
+
+def _share(query: int, size: int) -> slice:
+    """The part of an array that belongs to a query, if each has `size` items."""
+    return slice(query * size, (query + 1) * size)
+
+
+def _until_one_shares(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The pairs before the first that has its start or its exit in common with another."""
+    start_counts = Counter(start for start, _ in pairs)
+    exit_counts = Counter(exit for _, exit in pairs)
+    for i, (start, exit) in enumerate(pairs):
+        if start_counts[start] > 1 or exit_counts[exit] > 1:
+            return pairs[:i]
+    return pairs
+
+
+def _flat(buffer: Any, code: Any) -> memoryview[Any]:
+    """Any contiguous buffer as one axis of the type that `array` calls `code`."""
+    flat: memoryview[Any] = memoryview(buffer).cast("B").cast(code)
+    return flat
+
+
+def _fill(view: memoryview[Any], value: float) -> None:
+    view[:] = array(view.format, [value]) * len(view)

@@ -1,0 +1,127 @@
+"""Batches of queries: all on one loaded map, or each on its own map of a stack."""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from ..grid.bitmap cimport cell_of, is_open, volume
+from ..grid.cells cimport Cell32, Index, Triple, cells_in, volume_of
+from ..grid.memory cimport List, append
+from ..grid.work cimport count_work
+from ..loaders.mask cimport load_mask
+from ..model.map cimport Map
+from ..model.query cimport (
+    ANSWERED, Query, Result, empty_result, field_query, minutes_query, route_query, whole_minutes,
+)
+from ..model.scratch cimport Scratch, borrow_list, finish_backlogs
+from .answer cimport answer
+from .steps cimport Plan
+
+cdef enum:
+    ITEM_CYCLES = 500
+
+
+cdef struct Indices:
+    const int64_t* values  # as Python passes them
+    Py_ssize_t count
+
+
+cdef struct Batch:
+    Plan* plan
+    Scratch* scratch
+    Map* map  # for a stack, the one that each mask is loaded into
+    const uint8_t* masks  # NULL unless it is a stack
+    Triple shape
+    Py_ssize_t count  # of queries; each takes an equal share of the starts and of the exits
+    Indices starts, exits
+
+
+cdef inline int turn_to(const Batch* batch, Py_ssize_t item) except -1 nogil:
+    cdef Py_ssize_t size = volume_of(batch.shape)
+    if batch.masks != NULL:
+        load_mask(
+            batch.map, batch.shape, batch.masks + item * size, batch.masks + batch.count * size,
+            &batch.scratch.work,
+        )
+    return count_work(&batch.scratch.work, ITEM_CYCLES)
+
+
+cdef inline int take_share(
+    List* cells, const Batch* batch, Indices indices, Py_ssize_t item
+) except -1 nogil:
+    """List one item's ends. One is in rock only if its mask has changed under the call."""
+    cdef Py_ssize_t i, share = 1 if indices.count == batch.count else indices.count // batch.count
+    cdef Cell32 cell
+    cells.count = 0
+    for i in range(item * share, (item + 1) * share):
+        cell = cell_of(&batch.map.grid, Index(indices.values[i]))
+        if is_open(&batch.map.grid, cell):
+            append(cells, cell)
+    return 0
+
+
+cdef inline void write_minutes(
+    const Batch* batch, void* out, Py_ssize_t item, double minutes
+) noexcept nogil:
+    if batch.map.has_weights:
+        (<double*>out)[item] = minutes
+    else:
+        (<int32_t*>out)[item] = whole_minutes(minutes)
+
+
+cdef inline int find_minutes(
+    const Batch* batch, Py_ssize_t item, List* starts, List* exits, void* out
+) except -1 nogil:
+    """For one item, with two lists to work in. finish_backlogs() must follow the last item."""
+    turn_to(batch, item)
+    take_share(starts, batch, batch.starts, item)
+    take_share(exits, batch, batch.exits, item)
+    cdef Query query = minutes_query(cells_in(starts), cells_in(exits))
+    cdef Result result = empty_result()
+    if not batch.map.has_weights:
+        result.later = <int32_t*>out + item
+    if answer(batch.plan, batch.map, &query, batch.scratch, &result) == ANSWERED:
+        write_minutes(batch, out, item, result.minutes)
+    return 0
+
+
+cdef inline int find_all_minutes(const Batch* batch, void* out) except -1 nogil:
+    cdef List* starts = borrow_list(batch.scratch)
+    cdef List* exits = borrow_list(batch.scratch)
+    cdef Py_ssize_t item
+    for item in range(batch.count):
+        find_minutes(batch, item, starts, exits, out)
+    return finish_backlogs(batch.scratch)
+
+
+cdef inline List* find_routes(const Batch* batch, int32_t* lengths) except NULL nogil:
+    """Returns all the routes, one after the other, in a list that is borrowed from the scratch."""
+    cdef List* starts = borrow_list(batch.scratch)
+    cdef List* exits = borrow_list(batch.scratch)
+    cdef Result result = empty_result()
+    cdef Query query
+    cdef Py_ssize_t item, before
+    result.route = borrow_list(batch.scratch)
+    for item in range(batch.count):
+        turn_to(batch, item)
+        take_share(starts, batch, batch.starts, item)
+        take_share(exits, batch, batch.exits, item)
+        query = route_query(cells_in(starts), cells_in(exits))
+        before = result.route.count
+        answer(batch.plan, batch.map, &query, batch.scratch, &result)
+        lengths[item] = result.route.count - before
+    return result.route
+
+
+cdef inline int find_fields(const Batch* batch, double limit, Result result) except -1 nogil:
+    """From the starts. `result.field` has room for them all."""
+    cdef List* sources = borrow_list(batch.scratch)
+    cdef size_t cell_size = sizeof(double) if batch.map.has_weights else sizeof(int32_t)
+    cdef Query query
+    cdef Py_ssize_t item
+    for item in range(batch.count):
+        turn_to(batch, item)
+        take_share(sources, batch, batch.starts, item)
+        query = field_query(cells_in(sources), limit)
+        query.is_backward = result.arrivals != NULL
+        answer(batch.plan, batch.map, &query, batch.scratch, &result)
+        result.field = <char*>result.field + cell_size * volume(&batch.map.grid)
+    return 0

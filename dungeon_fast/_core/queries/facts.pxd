@@ -1,0 +1,115 @@
+"""The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
+
+from ..grid.bitmap cimport volume
+from ..grid.cells cimport manhattan
+from ..grid.moves cimport has_diagonals
+from ..model.map cimport Map, published
+from ..model.query cimport Query, first_position, is_one_pair
+from ..simd.system cimport load_shared, store_shared
+from .texture cimport MOSTLY_CORRIDORS, OPEN_GROUND, Texture, sample_texture
+
+cdef enum:
+    ALWAYS = 0
+
+    # The moves.
+    UNIT = 1 << 0  # each takes a minute, as in a Dungeon
+    STRAIGHT = 1 << 1  # UNIT, and along the axes only
+    DIAGONAL = 1 << 2  # UNIT, with diagonals
+    DILATION = 1 << 3  # STRAIGHT, or UNIT with all diagonals and corners cut
+    WEIGHTS = 1 << 4  # they have lengths and costs, as in a Terrain
+    COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length, in a search from the starts
+
+    # The ends.
+    PAIR = 1 << 6  # one start and one exit
+    MANY_ENDS = 1 << 7  # anything else
+    ONE_START = 1 << 8  # the user's: the one source or, in the search for a route, the one target
+    ONE_TO_FEW = 1 << 9  # one start, and up to 64 exits
+    NEAR = 1 << 10  # a PAIR within a Manhattan distance of 64
+
+    # The size.
+    TINY = 1 << 11  # at most 8 levels, 8 rows and 7 columns, in the squeezed shape of the Grid
+    MEDIUM = 1 << 12  # over 4,096 cells
+    LARGE = 1 << 13  # over 65,536 cells, so MEDIUM too
+
+    # The map's life so far. indexes.pxd says when an index is built.
+    KEPT = 1 << 14  # it is a loaded grid, not a dungeon of a file or of a stack
+    TILED = 1 << 15  # its tiles are built, so it has been asked before
+    UNTILED = 1 << 16
+    REGIONS = 1 << 17  # are built
+    LANDMARKS = 1 << 18  # are built
+
+    # The texture. A mix of corridors and halls is neither of the first two.
+    CORRIDORS = 1 << 19
+    OPEN = 1 << 20
+    THICK = 1 << 21  # enough to fill the wavefront's vectors
+    TEXTURE = CORRIDORS | OPEN | THICK
+    SAMPLED = 1 << 22  # the texture is known
+
+cdef enum:
+    NEAR_MINUTES = 64
+    MEDIUM_CELLS = 1 << 12
+    LARGE_CELLS = 1 << 16
+
+
+cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
+    """All but the texture."""
+    return move_facts(map, query) | end_facts(map, query) | size_facts(map) | index_facts(map)
+
+
+cdef inline int move_facts(const Map* map, const Query* query) noexcept nogil:
+    if map.has_weights:
+        return WEIGHTS
+    if not has_diagonals(map.moves):
+        return UNIT | STRAIGHT | DILATION
+    return UNIT | DIAGONAL
+
+
+cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
+    cdef Py_ssize_t starts = query.sources.count
+    cdef Py_ssize_t exits = query.targets.count
+    cdef Py_ssize_t distance
+    if query.is_backward:
+        starts, exits = exits, starts
+    if is_one_pair(query):
+        distance = manhattan(
+            first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
+        )
+        return PAIR | ONE_START | ONE_TO_FEW | (NEAR if distance <= NEAR_MINUTES else 0)
+    if starts == 1:
+        return MANY_ENDS | ONE_START
+    return MANY_ENDS
+
+
+cdef inline int size_facts(const Map* map) noexcept nogil:
+    cdef int facts = 0
+    if volume(&map.grid) > MEDIUM_CELLS:
+        facts |= MEDIUM
+    if volume(&map.grid) > LARGE_CELLS:
+        facts |= LARGE
+    return facts
+
+
+cdef inline int index_facts(const Map* map) noexcept nogil:
+    cdef int facts = TILED if published(&map.tiles) != NULL else UNTILED
+    if map.is_kept:
+        facts |= KEPT
+    if published(&map.regions) != NULL:
+        facts |= REGIONS
+    if published(&map.landmarks) != NULL:
+        facts |= LANDMARKS
+    return facts
+
+
+cdef inline int texture_facts(Map* map) noexcept nogil:
+    """Sampled once for each map. Threads that race to do so find the same."""
+    cdef int facts = load_shared(&map.texture)
+    if facts & SAMPLED:
+        return facts
+    cdef Texture texture = sample_texture(&map.grid)
+    facts = SAMPLED
+    if texture == MOSTLY_CORRIDORS:
+        facts |= CORRIDORS
+    if texture == OPEN_GROUND:
+        facts |= OPEN
+    store_shared(&map.texture, facts)
+    return facts

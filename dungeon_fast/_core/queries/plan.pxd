@@ -1,0 +1,59 @@
+"""The plan: which engines a query tries, and in what order.
+
+There is a table for each kind of answer. A query goes down its table, and tries each row whose
+facts ALL hold (`|` joins them into a set; facts.pxd defines them): those that the engine `needs`
+to be right, and those `when` it is likely to pay. The first that does not give up has the answer.
+An engine belongs only in the tables whose kind of answer it gives.
+
+Where an engine could take far longer than the next, its row has a budget of about what the next
+would cost. The engine gives up when that is spent, so a wrong guess wastes only about that much.
+
+Each table ends in a general engine, bfs or dijkstra. All others are shortcuts, whose rows may go.
+Only tiny text goes round the plan: see reading.pxd.
+"""
+
+from ..engines.bfs.bfs cimport bfs
+from ..engines.bfs.reverse cimport reverse_bfs
+from ..engines.dijkstra.dijkstra cimport dijkstra
+from ..engines.regions cimport regions
+from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, ROUTE
+from .facts cimport (
+    ALWAYS, CORRIDORS, COSTS_ONLY, DIAGONAL, DILATION, KEPT, LANDMARKS, LARGE, MANY_ENDS, MEDIUM,
+    NEAR, ONE_START, ONE_TO_FEW, OPEN, PAIR, REGIONS, STRAIGHT, THICK, TILED, TINY, UNIT, UNTILED,
+    WEIGHTS,
+)
+from .steps cimport Budget, Plan, Table, add, cells, fixed, unlimited
+
+
+cdef inline void write_plan(Plan* plan) noexcept nogil:
+    """Into a zeroed Plan."""
+    cdef Budget no_limit = unlimited()
+
+    cdef Table* to = &plan.tables[<int>MINUTES]
+    #       name           engine       needs                  when                    budget
+    add(to, "regions",     regions,     PAIR | REGIONS,        ALWAYS,                 no_limit)
+    # First those that need no preparation.
+    # On a loaded grid a short search must not cost the volume, as the later engines may.
+    add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
+    add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
+    # These prepare the whole map.
+    # These never give up.
+    add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
+    add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
+    add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
+
+    to = &plan.tables[<int>ROUTE]
+    add(to, "regions",     regions,     PAIR | REGIONS,        ALWAYS,                 no_limit)
+    add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
+    add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
+    add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
+    add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
+    add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
+
+    to = &plan.tables[<int>FIELD]
+    add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
+    add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
+
+    # For the pairs of a batch that share an end: see shared_ends.pxd.
+    to = &plan.tables[<int>MINUTES_TO_EACH]
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                ALWAYS,                 no_limit)

@@ -1,0 +1,106 @@
+"""What a plan is made of, and the one loop that runs it. plan.pxd holds the plan itself."""
+
+from cpython.pyport cimport PY_SSIZE_T_MAX
+
+from ..grid.bitmap cimport volume
+from ..model.map cimport Map
+from ..model.query cimport FAILED, GAVE_UP, Engine, Outcome, Query, Result
+from ..model.scratch cimport Loans, Scratch
+from ..simd.simd cimport noinline_int, unlikely
+from ..simd.system cimport add_shared, invariant
+from .facts cimport SAMPLED, TEXTURE, facts_of, texture_facts
+
+cdef enum:
+    MOST_STEPS = 32  # in one table
+    TABLES = 4  # one for each kind of Wanted
+
+
+cdef struct Budget:
+    # In cycles of the work counter. It is the sum of both parts.
+    Py_ssize_t fixed
+    double per_cell
+
+
+cdef struct Step:
+    const char* name
+    Engine engine
+    int needs  # the facts without which the engine would be wrong
+    int when  # those without which it would not pay
+    Budget budget
+    Py_ssize_t answers  # how many it has given, if the plan keeps a tally
+
+
+cdef struct Table:
+    Py_ssize_t count
+    Step[MOST_STEPS] steps
+
+
+cdef struct Plan:
+    Table[TABLES] tables
+    int facts_used  # by any step; an index that none asks for is never built
+    bint takes_tiny_text  # the one way round the tables: see reading.pxd
+    Py_ssize_t tiny_text_answers
+
+    # For tests and benchmarks: see Core in targets/module.pxi.
+    bint is_forced  # indexes are built at once, and not when they have paid
+    bint keeps_tally
+
+
+cdef inline Budget fixed(Py_ssize_t cycles) noexcept nogil:
+    return Budget(cycles, 0)
+
+
+cdef inline Budget cells(double cycles) noexcept nogil:
+    """So many for each cell of the map."""
+    return Budget(0, cycles)
+
+
+cdef inline Budget unlimited() noexcept nogil:
+    return fixed(PY_SSIZE_T_MAX // 2)
+
+
+cdef inline void add(
+    Table* table, const char* name, Engine engine, int needs, int when, Budget budget
+) noexcept nogil:
+    invariant(table.count < MOST_STEPS, "a table of the plan has room for every step")
+    table.steps[table.count] = Step(name, engine, needs, when, budget, answers=0)
+    table.count += 1
+
+
+cdef inline Outcome run_plan(
+    Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    """Try each step whose facts hold, until an engine answers."""
+    cdef Table* table = &plan.tables[<int>query.wanted]
+    cdef int facts = facts_of(map, query)
+    cdef int missing
+    cdef Loans lent = scratch.lent
+    cdef Step* step
+    cdef Outcome outcome
+    cdef Py_ssize_t i
+    scratch.query_number += 1
+    for i in range(table.count):
+        step = &table.steps[i]
+        missing = (step.needs | step.when) & ~facts
+        if missing & ~TEXTURE:
+            continue
+        if missing and not facts & SAMPLED:  # sampling takes time, so it waits until it matters
+            facts |= texture_facts(map)
+        if missing & ~facts:
+            continue
+
+        scratch.work.deadline = scratch.work.cycles + step.budget.fixed
+        scratch.work.deadline += <Py_ssize_t>(step.budget.per_cell * volume(&map.grid))
+        outcome = step.engine(map, query, scratch, result)
+        scratch.lent = lent
+        if outcome != GAVE_UP:
+            if unlikely(plan.keeps_tally):
+                add_shared(&step.answers, 1)
+            return outcome
+    return <Outcome>run_out_of_engines()
+
+
+cdef inline noinline_int run_out_of_engines() except -1 nogil:
+    """Only a test's own plan can lack a general engine."""
+    with gil:
+        raise NotImplementedError("no engine of this plan can answer")

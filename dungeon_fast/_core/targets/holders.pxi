@@ -1,0 +1,50 @@
+# Python objects that own C resources, so that an exception frees them.
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+
+from ..model.scratch cimport Scratch, release_scratch
+
+
+@cython.final
+@cython.internal
+cdef class HeldBuffer:
+    cdef Py_buffer view
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.view)
+
+
+cdef HeldBuffer hold(object source, int flags=PyBUF_SIMPLE):
+    cdef HeldBuffer held = HeldBuffer.__new__(HeldBuffer)
+    PyObject_GetBuffer(source, &held.view, flags)
+    return held
+
+
+@cython.final
+@cython.internal
+cdef class HeldScratch:
+    cdef Scratch scratch
+
+    def __dealloc__(self):
+        release_scratch(&self.scratch)
+
+
+cdef HeldScratch new_scratch(list stop):
+    """The caller keeps `stop` alive for as long as it searches."""
+    cdef HeldScratch held = HeldScratch.__new__(HeldScratch)
+    held.scratch.work.check_for_stop = check_for_stop
+    held.scratch.work.context = <void*>stop
+    return held
+
+
+cdef int raise_if_stopped(list stop) except -1:
+    PyErr_CheckSignals()
+    if stop:
+        raise KeyboardInterrupt
+    return 0
+
+
+cdef int check_for_stop(void* stop) except -1 nogil:
+    with gil:
+        return raise_if_stopped(<list>stop)

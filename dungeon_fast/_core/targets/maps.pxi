@@ -1,0 +1,245 @@
+# One loaded map, which any number of threads may ask, or a stack of masks.
+
+from cpython.buffer cimport PyBUF_WRITABLE
+from cpython.bytes cimport PyBytes_AS_STRING
+from libc.stdint cimport int64_t
+
+from ..engines.regions cimport Regions, paint_regions, regions_of
+from ..grid.bitmap cimport Grid
+from ..grid.cells cimport cells_in, index_at, is_inside, position_at
+from ..grid.memory cimport List, items_of
+from ..grid.weights cimport CostType, Weights, unit_weights
+from ..grid.work cimport Prefetch, Work
+from ..loaders.mask cimport write_mask
+from ..model.scratch cimport Loans, borrow_list
+from ..queries.batches cimport (
+    Batch, Indices, find_all_minutes, find_fields, find_routes, take_share,
+)
+from ..queries.shared_ends cimport Sharing, find_pairs
+
+include "plain_cells.pxi"
+
+cdef enum:
+    # Maps up to this size share their scratches, so a million small maps do not keep a million.
+    # A larger one keeps its own, so that their memory goes when it does.
+    SMALL_MAP = 1 << 16
+
+
+@cython.final
+@cython.internal
+cdef class Call:
+    """One call's batch, with the buffers and the scratch that it needs."""
+
+    cdef Batch batch
+    cdef Map passing_map  # for a stack
+    cdef HeldScratch scratch
+    cdef HeldBuffer starts, exits
+
+    def __dealloc__(self):
+        release_map(&self.passing_map)
+
+
+@cython.final
+@cython.internal
+cdef class Maps:
+    cdef Core core
+    cdef Map map  # for a stack, only the rules
+    cdef HeldBuffer masks  # None unless it is a stack
+    cdef HeldBuffer costs
+    cdef Triple shape
+    cdef Py_ssize_t axes
+    cdef list idle  # scratches
+
+    def __cinit__(
+        self, Core core, object mask, tuple shape, object moves, object weights, bint is_stack
+    ):
+        self.core = core
+        self.axes = len(shape)
+        self.shape = Triple(shape[0] if self.axes == 3 else 1, shape[-2], shape[-1])
+        self.idle = core.idle if volume_of(self.shape) <= SMALL_MAP else []
+        self.set_rules(Moves(moves.bits, moves.cuts_corners), weights)
+        cdef HeldBuffer held = hold(mask)
+        if is_stack:
+            self.masks = held
+            return
+        cdef const uint8_t* first = <const uint8_t*>held.view.buf
+        cdef Work work = Work(0, 0, 0, check_for_stop, <void*>None, Prefetch(NULL, 0))
+        self.map.is_kept = True
+        with nogil:
+            load_mask(&self.map, self.shape, first, first + held.view.len, &work)
+
+    def __dealloc__(self):
+        release_map(&self.map)
+
+    cdef int set_rules(self, Moves moves, object given) except -1:
+        if given is None:
+            init_map(&self.map, moves, NULL)
+            return 0
+        cdef Weights weights = unit_weights()
+        weights.lengths = given.lengths
+        weights.cheapest = given.cheapest
+        if given.costs is not None:
+            self.costs = hold(given.costs)
+            weights.costs = self.costs.view.buf
+            weights.cost_type = <CostType>(self.costs.view.len // volume_of(self.shape))
+        init_map(&self.map, moves, &weights)
+        return 0
+
+    cdef HeldScratch take_scratch(self, list stop):
+        cdef HeldScratch held
+        try:
+            held = self.idle.pop()  # not after a test: another thread might take the last one
+        except IndexError:
+            return new_scratch(stop)
+        held.scratch.work.context = <void*>stop
+        return held
+
+    cdef int give_back(self, HeldScratch held) except -1:
+        """After an exception this is not reached, and the scratch is dropped."""
+        held.scratch.lent = Loans(0, 0, 0)
+        self.idle.append(held)
+        return 0
+
+    cdef Call begin_call(self, object starts, object exits, Py_ssize_t count, list stop):
+        cdef Call call = Call.__new__(Call)
+        call.starts = hold(starts)
+        call.exits = hold(exits)
+        call.scratch = self.take_scratch(stop)
+        call.batch = Batch(
+            plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
+            shape=self.shape, count=count, starts=indices_in(call.starts),
+            exits=indices_in(call.exits),
+        )
+        if self.masks is not None:
+            call.passing_map = self.map
+            call.batch.map = &call.passing_map
+            call.batch.masks = <const uint8_t*>self.masks.view.buf
+        return call
+
+    def minutes(self, object starts, object exits, object out, int sharing, list stop=None):
+        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
+        cdef Py_ssize_t done = len(starts)
+        cdef Call call = self.begin_call(starts, exits, done, stop)
+        with nogil:
+            if call.batch.masks != NULL:
+                find_all_minutes(&call.batch, minutes.view.buf)
+            else:
+                done = find_pairs(&call.batch, <Sharing>sharing, minutes.view.buf)
+        self.give_back(call.scratch)
+        return done
+
+    def routes(
+        self, object starts, object exits, object lengths, list stop=None, bint as_indices=False
+    ):
+        cdef HeldBuffer counts = hold(lengths, PyBUF_WRITABLE)
+        cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
+        cdef const List* route
+        with nogil:
+            route = find_routes(&call.batch, <int32_t*>counts.view.buf)
+        cdef bytes cells
+        if as_indices:
+            cells = PyBytes_FromStringAndSize(<char*>items_of(route), sizeof(Index) * route.count)
+        else:
+            cells = self.positions_of(route)
+        self.give_back(call.scratch)
+        return cells
+
+    cdef bytes positions_of(self, const List* route):
+        cdef Py_ssize_t size = sizeof(int32_t) * self.axes * route.count
+        cdef bytes cells = PyBytes_FromStringAndSize(NULL, size)
+        cdef int32_t* out = <int32_t*>PyBytes_AS_STRING(cells)
+        cdef Triple position
+        cdef Py_ssize_t i
+        for i in range(route.count):
+            position = position_at(self.shape, Index(items_of(route)[i]))
+            out[0] = position.level  # overwritten if there are only two axes
+            out[self.axes - 2] = position.row
+            out[self.axes - 1] = position.column
+            out += self.axes
+        return cells
+
+    def fields(
+        self, object sources, object out, double limit, double fill, object arrivals=None,
+        list stop=None,
+    ):
+        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE), moves
+        cdef Py_ssize_t cell_size = sizeof(double) if self.map.has_weights else sizeof(int32_t)
+        cdef Py_ssize_t count = minutes.view.len // (cell_size * volume_of(self.shape))
+        cdef Call call = self.begin_call(sources, b"", count, stop)
+        cdef Result result = empty_result()
+        result.field = minutes.view.buf
+        result.fill = fill
+        if arrivals is not None:
+            moves = hold(arrivals, PyBUF_WRITABLE)
+            result.arrivals = <uint8_t*>moves.view.buf
+        with nogil:
+            find_fields(&call.batch, limit, result)
+        self.give_back(call.scratch)
+
+    def escape_time(self, object start, object exit, object check):
+        cdef Cell32 start_cell, exit_cell
+        if self.read_cell(start, &start_cell) and self.read_cell(exit, &exit_cell):
+            return self.minutes_between(
+                Cells(&start_cell, 1), Cells(&exit_cell, 1), self.take_scratch(None)
+            )
+        start_indices, exit_indices = check(start, exit)
+        cdef Call call = self.begin_call(start_indices, exit_indices, 1, None)
+        cdef List* starts = borrow_list(call.batch.scratch)
+        cdef List* exits = borrow_list(call.batch.scratch)
+        take_share(starts, &call.batch, call.batch.starts, 0)
+        take_share(exits, &call.batch, call.batch.exits, 0)
+        return self.minutes_between(cells_in(starts), cells_in(exits), call.scratch)
+
+    cdef bint read_cell(self, object given, Cell32* cell) except -1:
+        """False unless it is plainly one open cell. Python then reads it, or names the fault."""
+        cdef Triple position
+        if not read_position(given, self.axes, &position) or not is_inside(self.shape, position):
+            return False
+        cell[0] = cell_of(&self.map.grid, index_at(self.shape, position))
+        return is_open(&self.map.grid, cell[0])
+
+    cdef object minutes_between(self, Cells starts, Cells exits, HeldScratch held):
+        """Gives the scratch back."""
+        cdef Query query = minutes_query(starts, exits)
+        cdef Result result = empty_result()
+        cdef Plan* plan = &self.core.plan
+        with nogil:
+            answer(plan, &self.map, &query, &held.scratch, &result)
+        self.give_back(held)
+        if result.minutes == INFINITY:
+            return None
+        if self.map.has_weights:
+            return result.minutes
+        return whole_minutes(result.minutes)
+
+    def regions(self, object out):
+        cdef HeldBuffer labels = hold(out, PyBUF_WRITABLE)
+        cdef HeldScratch held = self.take_scratch(None)
+        cdef const Regions* index
+        with nogil:
+            index = regions_of(&self.map, &held.scratch)
+            paint_regions(index, self.map.grid, <int32_t*>labels.view.buf, &held.scratch.work)
+        self.give_back(held)
+        return index.count
+
+    def mask(self, object indices=None):
+        if indices is not None:
+            return self.mask_at(hold(indices))
+        cdef bytes mask = PyBytes_FromStringAndSize(NULL, volume_of(self.shape))
+        cdef uint8_t* out = <uint8_t*>PyBytes_AS_STRING(mask)
+        with nogil:
+            write_mask(&self.map.grid, out)
+        return mask
+
+    cdef bytes mask_at(self, HeldBuffer held):
+        cdef Indices indices = indices_in(held)
+        cdef bytes mask = PyBytes_FromStringAndSize(NULL, indices.count)
+        cdef const Grid* grid = &self.map.grid
+        cdef Py_ssize_t i
+        for i in range(indices.count):
+            PyBytes_AS_STRING(mask)[i] = is_open(grid, cell_of(grid, Index(indices.values[i])))
+        return mask
+
+
+cdef Indices indices_in(HeldBuffer held) noexcept:
+    return Indices(<const int64_t*>held.view.buf, held.view.len // sizeof(int64_t))
