@@ -16,6 +16,7 @@ from ..engines.bfs.bfs cimport bfs
 from ..engines.bfs.reverse cimport reverse_bfs
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.regions cimport regions
+from ..engines.sweep cimport sweep
 from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, ROUTE
 from .facts cimport (
     ALWAYS, CORRIDORS, COSTS_ONLY, DIAGONAL, DILATION, KEPT, LANDMARKS, LARGE, MANY_ENDS, MEDIUM,
@@ -33,6 +34,9 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     #       name           engine       needs                  when                    budget
     add(to, "regions",     regions,     PAIR | REGIONS,        ALWAYS,                 no_limit)
     # First those that need no preparation.
+    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,  UNTILED,                no_limit)
+    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,  TILED | NEAR,           no_limit)
+    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,  TILED | MANY_ENDS,      no_limit)
     # On a loaded grid a short search must not cost the volume, as the later engines may.
     add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
