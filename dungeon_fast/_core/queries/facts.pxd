@@ -1,5 +1,6 @@
 """The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
 
+from ..engines.bitboard cimport fits_window
 from ..grid.bitmap cimport volume
 from ..grid.cells cimport manhattan
 from ..grid.moves cimport has_diagonals
@@ -81,7 +82,7 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
 
 
 cdef inline int size_facts(const Map* map) noexcept nogil:
-    cdef int facts = 0
+    cdef int facts = TINY if fits_window(&map.grid) else 0
     if volume(&map.grid) > MEDIUM_CELLS:
         facts |= MEDIUM
     if volume(&map.grid) > LARGE_CELLS:

@@ -14,6 +14,7 @@ Only tiny text goes round the plan: see reading.pxd.
 
 from ..engines.bfs.bfs cimport bfs
 from ..engines.bfs.reverse cimport reverse_bfs
+from ..engines.bitboard cimport near_exit, near_start
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.regions cimport regions
 from ..engines.sweep cimport sweep
@@ -34,9 +35,12 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     #       name           engine       needs                  when                    budget
     add(to, "regions",     regions,     PAIR | REGIONS,        ALWAYS,                 no_limit)
     # First those that need no preparation.
+    add(to, "bitboard",    near_start,  STRAIGHT | PAIR,       TINY,                   no_limit)
     add(to, "sweep",       sweep,       STRAIGHT | ONE_START,  UNTILED,                no_limit)
     add(to, "sweep",       sweep,       STRAIGHT | ONE_START,  TILED | NEAR,           no_limit)
     add(to, "sweep",       sweep,       STRAIGHT | ONE_START,  TILED | MANY_ENDS,      no_limit)
+    add(to, "bitboard",    near_start,  STRAIGHT | PAIR,       UNTILED | MEDIUM,       no_limit)
+    add(to, "bitboard",    near_exit,   STRAIGHT | PAIR,       UNTILED | LARGE,        no_limit)
     # On a loaded grid a short search must not cost the volume, as the later engines may.
     add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))

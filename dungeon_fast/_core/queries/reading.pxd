@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
+from ..engines.bitboard cimport bitboard_on_text, is_tiny
 from ..grid.cells cimport Triple, cells_in
 from ..grid.work cimport Prefetch
 from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
@@ -68,6 +69,14 @@ cdef inline bint answer_dungeon(
 ) except -1 nogil:
     """False if its text has a fault."""
     cdef Result result = empty_result()
+    # The one way round the plan: to load a tiny dungeon would take longer than to solve it.
+    if reader.plan.takes_tiny_text and is_tiny(extent, reader.end):
+        if bitboard_on_text(extent, &result) == ANSWERED:
+            if reader.plan.keeps_tally:
+                add_shared(&reader.plan.tiny_text_answers, 1)
+            minutes[0] = whole_minutes(result.minutes)
+            return True
+
     cdef Scratch* scratch = reader.scratch
     scratch.work.prefetch = next_text(extent, reader.end)
     if not load_text(&reader.loader, &reader.map, extent, reader.end, &scratch.work):

@@ -57,4 +57,5 @@ cdef int copy_steps(Table* table, const Table* whole, tuple engines, bint is_for
 
 cdef Plan whole_plan
 write_plan(&whole_plan)
+whole_plan.takes_tiny_text = True
 ENGINES = tuple(tally_of(&whole_plan))
