@@ -1,6 +1,7 @@
 """The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
 
 from ..engines.bitboard cimport fits_window
+from ..engines.tiles.tile_bfs cimport moves_are_dilations
 from ..grid.bitmap cimport volume
 from ..grid.cells cimport manhattan
 from ..grid.moves cimport has_diagonals
@@ -62,6 +63,8 @@ cdef inline int move_facts(const Map* map, const Query* query) noexcept nogil:
         return WEIGHTS
     if not has_diagonals(map.moves):
         return UNIT | STRAIGHT | DILATION
+    if moves_are_dilations(map):
+        return UNIT | DIAGONAL | DILATION
     return UNIT | DIAGONAL
 
 

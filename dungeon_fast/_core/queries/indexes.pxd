@@ -8,6 +8,7 @@ landmarks bring regions with them.
 from libc.stdint cimport INT32_MAX, int32_t
 
 from ..engines.regions cimport region_cycles, regions_of
+from ..engines.tiles.tiling cimport tiling_cycles, tiling_of
 from ..grid.bitmap cimport cell_of, volume
 from ..grid.cells cimport Cell32, Cells, manhattan
 from ..grid.memory cimport Block, release, reserve
@@ -62,6 +63,8 @@ cdef inline int build_indexes_if_worthwhile(
 ) except -1 nogil:
     """Before a search for minutes or a route."""
     cdef Loans lent = scratch.lent
+    if is_wanted(&map.tiles, TILED, plan) and claim(&map.tiles, tiling_cycles(&map.grid), plan):
+        tiling_of(map, scratch)
     if is_wanted(&map.regions, REGIONS, plan):
         if claim(&map.regions, region_cycles(&map.grid), plan):
             regions_of(map, scratch)

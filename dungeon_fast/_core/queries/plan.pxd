@@ -18,6 +18,8 @@ from ..engines.bitboard cimport near_exit, near_start
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.regions cimport regions
 from ..engines.sweep cimport sweep
+from ..engines.tiles.tile_astar cimport tile_astar
+from ..engines.tiles.tile_bfs cimport tile_bfs
 from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, ROUTE
 from .facts cimport (
     ALWAYS, CORRIDORS, COSTS_ONLY, DIAGONAL, DILATION, KEPT, LANDMARKS, LARGE, MANY_ENDS, MEDIUM,
@@ -44,9 +46,14 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     # On a loaded grid a short search must not cost the volume, as the later engines may.
     add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       LANDMARKS,              fixed(10000))
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       TILED | CORRIDORS,      cells(0.25))
+    add(to, "tile_bfs",    tile_bfs,    DILATION,       MANY_ENDS | TILED | CORRIDORS, cells(0.25))
     # These prepare the whole map.
     # These never give up.
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
+    add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
     add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
 
@@ -54,14 +61,19 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "regions",     regions,     PAIR | REGIONS,        ALWAYS,                 no_limit)
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       TILED | CORRIDORS,      cells(0.25))
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
+    add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
     add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
 
     to = &plan.tables[<int>FIELD]
+    add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
     add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
 
     # For the pairs of a batch that share an end: see shared_ends.pxd.
     to = &plan.tables[<int>MINUTES_TO_EACH]
+    add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                ALWAYS,                 no_limit)

@@ -6,6 +6,7 @@ whether the others are better answered together.
 
 from libc.stdint cimport int64_t
 
+from ..engines.tiles.tile_bfs cimport moves_are_dilations
 from ..grid.bitmap cimport cell_of, volume
 from ..grid.cells cimport Cell32, Cells, Index, cells_in
 from ..grid.memory cimport Block, List, append, reserve
@@ -34,6 +35,9 @@ cdef enum Sharing:
 
 
 cdef inline double whole_search_cycles(const Batch* batch) noexcept nogil:
+    if not batch.map.has_weights and moves_are_dilations(batch.map):
+        if batch.plan.facts_used & DILATION:
+            return <double>TILE_CYCLES * volume(&batch.map.grid)
     return <double>DIJKSTRA_CYCLES * volume(&batch.map.grid)
 
 
