@@ -15,6 +15,9 @@ Only tiny text goes round the plan: see reading.pxd.
 from ..engines.bfs.bfs cimport bfs
 from ..engines.bfs.reverse cimport reverse_bfs
 from ..engines.bitboard cimport near_exit, near_start
+from ..engines.corridors.interleaved cimport interleaved
+from ..engines.corridors.lattice cimport lattice
+from ..engines.corridors.walk cimport walk
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.regions cimport regions
 from ..engines.sweep cimport sweep
@@ -50,6 +53,9 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       TILED | CORRIDORS,      cells(0.25))
     add(to, "tile_bfs",    tile_bfs,    DILATION,       MANY_ENDS | TILED | CORRIDORS, cells(0.25))
     # These prepare the whole map.
+    add(to, "lattice",     lattice,     STRAIGHT | ONE_START,  CORRIDORS,              no_limit)
+    add(to, "walk",        walk,        STRAIGHT | ONE_START,  CORRIDORS,              no_limit)
+    add(to, "interleaved", interleaved, STRAIGHT,              CORRIDORS,              no_limit)
     # These never give up.
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
@@ -62,6 +68,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       TILED | CORRIDORS,      cells(0.25))
+    add(to, "interleaved", interleaved, STRAIGHT | PAIR,       CORRIDORS,              no_limit)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
     add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
@@ -69,6 +76,8 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
 
     to = &plan.tables[<int>FIELD]
+    add(to, "walk",        walk,        STRAIGHT | ONE_START,  CORRIDORS,              no_limit)
+    add(to, "interleaved", interleaved, STRAIGHT,              CORRIDORS,              no_limit)
     add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
     add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
