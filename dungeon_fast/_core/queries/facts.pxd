@@ -2,6 +2,8 @@
 
 from ..engines.bitboard cimport fits_window
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
+from ..engines.wavefront.planes cimport fills_vectors
+from ..engines.wavefront.wavefront cimport MOST_EXITS
 from ..grid.bitmap cimport volume
 from ..grid.cells cimport manhattan
 from ..grid.moves cimport has_diagonals
@@ -79,6 +81,8 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
             first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
         )
         return PAIR | ONE_START | ONE_TO_FEW | (NEAR if distance <= NEAR_MINUTES else 0)
+    if starts == 1 and exits <= MOST_EXITS:
+        return MANY_ENDS | ONE_START | ONE_TO_FEW
     if starts == 1:
         return MANY_ENDS | ONE_START
     return MANY_ENDS
@@ -115,5 +119,7 @@ cdef inline int texture_facts(Map* map) noexcept nogil:
         facts |= CORRIDORS
     if texture == OPEN_GROUND:
         facts |= OPEN
+    if fills_vectors(map.grid.shape):
+        facts |= THICK
     store_shared(&map.texture, facts)
     return facts

@@ -23,6 +23,7 @@ from ..engines.regions cimport regions
 from ..engines.sweep cimport sweep
 from ..engines.tiles.tile_astar cimport tile_astar
 from ..engines.tiles.tile_bfs cimport tile_bfs
+from ..engines.wavefront.wavefront cimport wavefront
 from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, ROUTE
 from .facts cimport (
     ALWAYS, CORRIDORS, COSTS_ONLY, DIAGONAL, DILATION, KEPT, LANDMARKS, LARGE, MANY_ENDS, MEDIUM,
@@ -56,6 +57,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "lattice",     lattice,     STRAIGHT | ONE_START,  CORRIDORS,              no_limit)
     add(to, "walk",        walk,        STRAIGHT | ONE_START,  CORRIDORS,              no_limit)
     add(to, "interleaved", interleaved, STRAIGHT,              CORRIDORS,              no_limit)
+    add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW, UNTILED | OPEN | THICK, cells(10))
     # These never give up.
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    UNIT,                  DIAGONAL | ONE_START,   no_limit)
