@@ -7,6 +7,10 @@ landmarks bring regions with them.
 
 from libc.stdint cimport INT32_MAX, int32_t
 
+from ..engines.landmarks.fields cimport (
+    FIRST_LANDMARK, LANDMARK_COUNT, Landmarks, add_landmark, begin_landmarks,
+    end_landmarks, farthest_cell, landmark_cycles, suits_landmarks,
+)
 from ..engines.regions cimport region_cycles, regions_of
 from ..engines.tiles.tiling cimport tiling_cycles, tiling_of
 from ..grid.bitmap cimport cell_of, volume
@@ -30,6 +34,12 @@ cdef enum:
     CLAIM = 64
 
 
+cdef inline bint could_use_landmarks(const Map* map, const Query* query) noexcept nogil:
+    if query.wanted != MINUTES or not is_one_pair(query):
+        return False
+    return move_facts(map, query) & STRAIGHT and suits_landmarks(&map.grid)
+
+
 cdef inline void note_missed_savings(
     Map* map, const Query* query, const Result* result, Outcome outcome, Py_ssize_t cycles
 ) noexcept nogil:
@@ -39,6 +49,16 @@ cdef inline void note_missed_savings(
     if outcome != DEFERRED and result.minutes == INFINITY:
         if is_one_pair(query):
             add_savings(&map.regions, cycles)
+    elif cycles > LANDMARK_SEARCH and could_use_landmarks(map, query):
+        if outcome == DEFERRED or is_winding(map, query, result.minutes):
+            add_savings(&map.landmarks, cycles - LANDMARK_SEARCH)
+
+
+cdef inline bint is_winding(const Map* map, const Query* query, double minutes) noexcept nogil:
+    """Landmarks spare nothing where the Manhattan distance is a good estimate already."""
+    return 3 * minutes > 4 * manhattan(
+        first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
+    )
 
 
 cdef inline void add_savings(SharedIndex* index, Py_ssize_t cycles) noexcept nogil:
@@ -65,8 +85,41 @@ cdef inline int build_indexes_if_worthwhile(
     cdef Loans lent = scratch.lent
     if is_wanted(&map.tiles, TILED, plan) and claim(&map.tiles, tiling_cycles(&map.grid), plan):
         tiling_of(map, scratch)
+    if is_wanted(&map.landmarks, LANDMARKS, plan) and could_use_landmarks(map, query):
+        if claim(&map.landmarks, landmark_cycles(&map.grid), plan):
+            build_landmarks(plan, map, query.sources.items[0], scratch)
+            # They would search all of a region for an exit that is not in it.
+            add_savings(&map.regions, region_cycles(&map.grid) + 1)
     if is_wanted(&map.regions, REGIONS, plan):
         if claim(&map.regions, region_cycles(&map.grid), plan):
             regions_of(map, scratch)
     scratch.lent = lent
+    return 0
+
+
+cdef inline int build_landmarks(
+    Plan* plan, Map* map, Cell32 landmark, Scratch* scratch
+) except -1 nogil:
+    """In the region of the first `landmark`. Each later one is farthest from the others."""
+    cdef Py_ssize_t count = volume(&map.grid)
+    cdef Block* draft = borrow_draft(scratch)
+    cdef Block* fields = borrow_block(scratch)
+    cdef Landmarks* index = begin_landmarks(draft, &map.grid)
+    reserve(fields, 2 * sizeof(int32_t) * count)
+    cdef int32_t* field = <int32_t*>fields.memory
+    cdef int32_t* to_nearest = field + count
+    fill_ints(to_nearest, count, INT32_MAX, &scratch.work)
+
+    cdef Query query = field_query(Cells(&landmark, 1), INFINITY)
+    cdef Result result = empty_result()
+    cdef int number
+    result.field = field
+    result.fill = TRAPPED
+    for number in range(FIRST_LANDMARK, LANDMARK_COUNT):
+        run_plan(plan, map, &query, scratch, &result)
+        add_landmark(index, number, &map.grid, field)
+        landmark = cell_of(&map.grid, farthest_cell(field, to_nearest, count))
+    end_landmarks(index, &map.grid)
+    publish(&map.landmarks, draft, index)
+    release(fields)
     return 0

@@ -19,6 +19,7 @@ from ..engines.corridors.interleaved cimport interleaved
 from ..engines.corridors.lattice cimport lattice
 from ..engines.corridors.walk cimport walk
 from ..engines.dijkstra.dijkstra cimport dijkstra
+from ..engines.landmarks.landmarks cimport landmarks
 from ..engines.regions cimport regions
 from ..engines.sweep cimport sweep
 from ..engines.tiles.tile_astar cimport tile_astar
@@ -51,6 +52,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "bfs",         bfs,         STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,              KEPT | UNTILED | LARGE, cells(0.03))
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       LANDMARKS,              fixed(10000))
+    add(to, "landmarks",   landmarks,   STRAIGHT | PAIR | LANDMARKS, ALWAYS,           no_limit)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,       TILED | CORRIDORS,      cells(0.25))
     add(to, "tile_bfs",    tile_bfs,    DILATION,       MANY_ENDS | TILED | CORRIDORS, cells(0.25))
     # These prepare the whole map.

@@ -1,0 +1,107 @@
+"""An index of a flat map: the minutes between each cell and some landmarks.
+
+queries/indexes.pxd builds it, from one field for each landmark.
+"""
+
+from libc.stdint cimport INT16_MAX, int16_t, int32_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from ...grid.bitmap cimport Grid, is_open
+from ...grid.cells cimport Cell, Index
+from ...grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines, round_up
+
+cdef enum:
+    # All of one cell's minutes together are half a cache line. The first two are not landmarks:
+    # they are row + column and row - column, which make the estimate at least the Manhattan one.
+    LANDMARK_COUNT = 16
+    FIRST_LANDMARK = 2
+    GROUP = 32  # cells
+    MOST_CELLS = 1 << 21  # bounds the memory
+    BUILD_CYCLES = 100  # for each cell
+
+
+cdef struct Landmarks:
+    int16_t* minutes  # by Cell and landmark
+    uint8_t* rock  # by Cell: 1 for rock, with a row of it before and after
+
+
+cdef inline bint suits_landmarks(const Grid* grid) noexcept nogil:
+    cdef bint fits = grid.size <= MOST_CELLS and grid.shape.row + grid.shape.column < INT16_MAX
+    return grid.shape.level == 1 and fits
+
+
+cdef inline Py_ssize_t landmark_cycles(const Grid* grid) noexcept nogil:
+    return BUILD_CYCLES * grid.size
+
+
+cdef inline int16_t* draft_entry(const Landmarks* index, int number, Cell cell) noexcept nogil:
+    """While it is built, one landmark's minutes for a GROUP of cells are one cache line."""
+    return index.minutes + (cell & -GROUP) * LANDMARK_COUNT + number * GROUP + (cell & (GROUP - 1))
+
+
+cdef inline Landmarks* begin_landmarks(Block* draft, const Grid* grid) except NULL nogil:
+    cdef Py_ssize_t pitch = grid.row_pitch
+    cdef size_t minutes_size = sizeof(int16_t) * LANDMARK_COUNT * round_up(grid.size, GROUP)
+    cdef size_t rock_size = grid.size + 2 * pitch
+    cdef char* memory = <char*>reserve_lines(draft, CACHE_LINE + minutes_size + rock_size)
+    cdef Landmarks* index = <Landmarks*>memory
+    index.minutes = <int16_t*>(memory + CACHE_LINE)
+    index.rock = <uint8_t*>memset(memory + CACHE_LINE + minutes_size, 1, rock_size) + pitch
+    cdef Py_ssize_t row, column
+    cdef Cell cell
+    for row in range(grid.shape.row):
+        for column in range(grid.shape.column):
+            cell = row * pitch + column
+            index.rock[cell] = not is_open(grid, cell)
+            draft_entry(index, 0, cell)[0] = row + column
+            draft_entry(index, 1, cell)[0] = row - column + grid.shape.column
+    return index
+
+
+cdef inline void add_landmark(
+    Landmarks* index, int number, const Grid* grid, const int32_t* field
+) noexcept nogil:
+    """Keep a field, which has -1 where it does not reach.
+
+    There, and everywhere if it does not fit 16 bits, row + column stands in: that is sound too.
+    """
+    cdef Py_ssize_t row, column, i, columns = grid.shape.column
+    cdef int32_t minutes, most = 0
+    for i in range(grid.shape.row * columns):
+        most = max(most, field[i])
+    for row in range(grid.shape.row):
+        for column in range(columns):
+            minutes = field[row * columns + column] if most <= INT16_MAX else -1
+            draft_entry(index, number, row * grid.row_pitch + column)[0] = (
+                minutes if minutes >= 0 else row + column
+            )
+
+
+cdef inline Index farthest_cell(
+    const int32_t* field, int32_t* to_nearest, Py_ssize_t count
+) noexcept nogil:
+    """The cell that is farthest from all landmarks, where the next one does the most good.
+
+    `to_nearest` holds the minutes to the nearest of the earlier ones, and takes in `field`.
+    """
+    cdef Py_ssize_t i, farthest = 0
+    cdef int32_t most = -1
+    for i in range(count):  # two loops, so that the first is vectorised
+        to_nearest[i] = min(to_nearest[i], field[i])
+        most = max(most, to_nearest[i])
+    while to_nearest[farthest] != most:
+        farthest += 1
+    return Index(farthest)
+
+
+cdef inline void end_landmarks(Landmarks* index, const Grid* grid) noexcept nogil:
+    """Transpose each group, so that the minutes of one cell lie together."""
+    cdef int16_t[LANDMARK_COUNT][GROUP] before
+    cdef int16_t* group = index.minutes
+    cdef Py_ssize_t _, cell, number
+    for _ in range(divide_up(grid.size, GROUP)):
+        memcpy(before, group, sizeof(before))
+        for cell in range(GROUP):
+            for number in range(LANDMARK_COUNT):
+                group[cell * LANDMARK_COUNT + number] = before[number][cell]
+        group += LANDMARK_COUNT * GROUP
