@@ -14,7 +14,7 @@ from running import ROOT, needs_posix
 
 MODULES = fuzz_engines, fuzz_loader, fuzz_text, fuzz_movingai
 TARGETS = {module.__name__.removeprefix("fuzz_"): module for module in MODULES}
-pytestmark = [needs_posix, pytest.mark.skip(reason="the plan does not have every engine yet")]
+pytestmark = needs_posix
 
 
 @pytest.mark.parametrize("name", TARGETS)

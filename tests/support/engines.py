@@ -27,8 +27,6 @@ COMPILED_CORES = [backend.core_named(name) for name in VECTOR_SETS]
 def tallied(engines=None, is_forced=False):
     """Switches to a core like the one in use, which counts each engine's answers."""
     usual = backend.core
-    if missing := set(engines or ()) - set(backend.module_of(usual.name).ENGINES):
-        pytest.skip(f"the plan does not have {missing} yet")
     backend.core = type(usual)(usual.name, engines, is_forced=is_forced, keeps_tally=True)
     try:
         yield backend.core

@@ -1,6 +1,7 @@
 """The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
 
 from ..engines.bitboard cimport fits_window
+from ..engines.dijkstra.first_visit cimport has_one_length
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
 from ..engines.wavefront.planes cimport fills_vectors
 from ..engines.wavefront.wavefront cimport MOST_EXITS
@@ -62,6 +63,8 @@ cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
 
 cdef inline int move_facts(const Map* map, const Query* query) noexcept nogil:
     if map.has_weights:
+        if not has_diagonals(map.moves) and has_one_length(map) and not query.is_backward:
+            return WEIGHTS | COSTS_ONLY
         return WEIGHTS
     if not has_diagonals(map.moves):
         return UNIT | STRAIGHT | DILATION

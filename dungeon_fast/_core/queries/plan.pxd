@@ -19,6 +19,7 @@ from ..engines.corridors.interleaved cimport interleaved
 from ..engines.corridors.lattice cimport lattice
 from ..engines.corridors.walk cimport walk
 from ..engines.dijkstra.dijkstra cimport dijkstra
+from ..engines.dijkstra.first_visit cimport first_visit
 from ..engines.landmarks.landmarks cimport landmarks
 from ..engines.regions cimport regions
 from ..engines.sweep cimport sweep
@@ -83,6 +84,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "walk",        walk,        STRAIGHT | ONE_START,  CORRIDORS,              no_limit)
     add(to, "interleaved", interleaved, STRAIGHT,              CORRIDORS,              no_limit)
     add(to, "tile_bfs",    tile_bfs,    DILATION,              ALWAYS,                 no_limit)
+    add(to, "first_visit", first_visit, COSTS_ONLY,            ALWAYS,                 no_limit)
     add(to, "bfs",         bfs,         UNIT,                  ALWAYS,                 no_limit)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,               ALWAYS,                 no_limit)
 

@@ -1,0 +1,149 @@
+"""Dijkstra's search for the case in which the first visit to a cell is final.
+
+It applies to a field from the starts, with costs or none, and straight moves of one length. All
+ways into a cell then cost the same, so the best comes from the neighbour with the fewest minutes.
+That lies in the bucket that visits the cell first, where all minutes are final. So each cell is
+queued once, and no step needs a branch, which lets the CPU overlap their cache misses.
+"""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from ...grid.bitmap cimport Grid, guard_words, index_of, one_bit, word_count
+from ...grid.cells cimport Cell, Index
+from ...grid.moves cimport COLUMNS, LEVELS, ROWS, list_straight_steps
+from ...grid.weights cimport BYTE_COSTS, NO_COSTS, Weights, cost_at
+from ...grid.work cimport Work, count_work
+from ...model.field cimport begin_lengths, end_lengths
+from ...model.map cimport Map
+from ...model.query cimport ANSWERED, FAILED, Outcome, Query, Result
+from ...model.scratch cimport Scratch, borrow_array
+from ...simd.simd cimport inlined_int
+from .buckets cimport CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, pop, push
+from .heap cimport Node
+
+cdef enum:
+    CELL_CYCLES = 40
+
+
+cdef struct Search:
+    Weights weights
+    const uint64_t* open
+    uint64_t* unvisited  # a bit for each Cell
+    double* minutes
+    double limit
+    Py_ssize_t[6] steps, index_steps
+
+
+cdef inline bint has_one_length(const Map* map) noexcept nogil:
+    """Whether all its straight moves are equally long."""
+    cdef const double* lengths = &map.weights.lengths[0]
+    if map.grid.shape.row > 1 and lengths[<int>ROWS] != lengths[<int>COLUMNS]:
+        return False
+    return map.grid.shape.level == 1 or lengths[<int>LEVELS] == lengths[<int>COLUMNS]
+
+
+cdef inline Outcome first_visit(
+    Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    cdef const Grid* grid = &map.grid
+    cdef Py_ssize_t guard = guard_words(grid)
+    cdef size_t size = sizeof(uint64_t) * (word_count(grid) + 2 * guard)
+    cdef Search search
+    search.weights = map.weights
+    search.open = grid.open
+    search.unvisited = <uint64_t*>borrow_array(scratch, size) + guard
+    memcpy(search.unvisited - guard, grid.open - guard, size)
+    search.minutes = begin_lengths(map, result, &scratch.work)
+    search.limit = query.limit
+    list_straight_steps(grid, search.steps)
+    cdef Grid unpadded = map.grid
+    unpadded.row_pitch = grid.shape.column
+    unpadded.level_pitch = grid.shape.row * grid.shape.column
+    list_straight_steps(&unpadded, search.index_steps)
+
+    # Whole costs are summed as they are, and only then times the length, so that nothing rounds.
+    cdef bint is_whole = map.weights.cost_type in (NO_COSTS, BYTE_COSTS)
+    cdef double cheapest_move = map.weights.cheapest * map.weights.lengths[<int>COLUMNS]
+    cdef Queue queue
+    borrow_queue(&queue, scratch, 1 if is_whole else cheapest_move)
+    cdef Node source
+    cdef Py_ssize_t i
+    cdef Cell cell
+    for i in range(query.sources.count):
+        cell = query.sources.items[i]
+        if list_if_unvisited(search.unvisited, cell, index_of(grid, cell), &source) != &source:
+            source.minutes = 0
+            search.minutes[source.index.value] = 0
+            push(&queue, 0, source, is_reopened=False)
+
+    if grid.shape.level > 1 and is_whole:  # four calls, each compiled for its constants
+        spread(queue, search, &scratch.work, axes=3, is_whole=True)
+    elif grid.shape.level > 1:
+        spread(queue, search, &scratch.work, axes=3, is_whole=False)
+    elif is_whole:
+        spread(queue, search, &scratch.work, axes=2, is_whole=True)
+    else:
+        spread(queue, search, &scratch.work, axes=2, is_whole=False)
+    end_lengths(map, result, &scratch.work)
+    return ANSWERED
+
+
+cdef inline Node* list_if_unvisited(
+    uint64_t* unvisited, Cell cell, Index index, Node* end
+) noexcept nogil:
+    """Returns the list's new end. The node is always written, and kept only if it is new."""
+    cdef uint64_t word = unvisited[cell >> 6]
+    unvisited[cell >> 6] = word & ~one_bit(cell & 63)
+    end.cell = cell
+    end.index = index
+    return end + (word >> (cell & 63) & 1)
+
+
+cdef inline inlined_int spread(
+    Queue queue, Search search, Work* work, int axes, bint is_whole
+) except -1 nogil:
+    cdef double length = search.weights.lengths[<int>COLUMNS]
+    cdef Nodes popped
+    cdef Node[6 * CHUNK] visited
+    cdef Node* end
+    cdef Py_ssize_t i, way, count
+    cdef double minutes, cost
+    while find_bucket(&queue):
+        popped = pop(&queue, CHUNK)
+        end = visited
+        for i in range(popped.count):
+            for way in range(3 - axes, 3 + axes):
+                end = list_if_unvisited(
+                    search.unvisited, popped.items[i].cell + search.steps[way],
+                    Index(popped.items[i].index.value + search.index_steps[way]), end,
+                )
+        count = end - <Node*>visited
+        for i in range(count):
+            cost = cost_at(&search.weights, visited[i].index)
+            if is_whole:  # all nodes of a bucket have the same sum of costs
+                visited[i].minutes = popped.items[0].minutes + cost
+            else:
+                visited[i].minutes = least_around(&search, visited[i], axes) + length * cost
+        for i in range(count):
+            minutes = visited[i].minutes * length if is_whole else visited[i].minutes
+            if minutes <= search.limit:
+                search.minutes[visited[i].index.value] = minutes
+                push(&queue, visited[i].minutes, visited[i], is_reopened=False)
+        count_work(work, CELL_CYCLES * popped.count)
+    clear_queue(&queue)
+    return 0
+
+
+cdef inline double least_around(const Search* search, Node node, int axes) noexcept nogil:
+    """The fewest minutes among the neighbours of a cell that has none yet."""
+    cdef double least = search.minutes[node.index.value]
+    cdef Py_ssize_t way, is_open, step
+    cdef Cell near
+    for way in range(3 - axes, 3 + axes):
+        near = node.cell + search.steps[way]
+        is_open = search.open[near >> 6] >> (near & 63) & 1
+        # Rock may lie outside the field, so the cell's own infinity is read in its place.
+        step = search.index_steps[way] & -is_open
+        least = min(least, search.minutes[node.index.value + step])
+    return least
