@@ -13,13 +13,15 @@ from inputs.unusual import many_exits
 from rivals import textbook
 from rivals.programs import COMMAND, answers_in, program, run
 
-from dungeon_fast import Dungeon, parse_file, solve_text
-from dungeon_fast._core import backend
+from dungeon_fast import BACKEND, Dungeon, parse_file, solve_text, use_backend
 
 from .timing import Row, best_times, require
 
 FULL_SIZE = "hall", "cave", "sponge", "sealed", "maze", "snake"
 TEXT = dict(zip((*FULL_SIZE, "mixed", "tiny"), (30, 18, 5.5, 12, 3, 6, 7, 2.5), strict=True))
+# The vector backends have a target for each family and for their mean; these, for the mean alone.
+MEAN_ONLY = {"portable": 6, "bfs": 0.7}
+TEXT_MEAN = MEAN_ONLY.get(BACKEND, 10)
 MEDIUM = dict(zip((*FULL_SIZE, "mixed"), (25, 15, 3, 6, 2, 3, 5), strict=True))
 FALLBACK = dict(zip((*FULL_SIZE, "mixed"), (10, 10, 4, 10, 1.5, 1.5, 8), strict=True))
 LARGE = {"hall": 10, "cave": 10, "sponge": 2, "sealed": 3, "snake": 1}
@@ -46,8 +48,7 @@ def against_tuned(name: str, path: Path, target: float, line_end: bytes = b"\n")
 def text(seed: int) -> Iterator[Row]:
     """solve_text on one thread, against tuned.c"""
     for family, target in TEXT.items():
-        is_narrow = backend.core.name == "portable"  # which has a target for its mean only
-        yield against_tuned(family, batch(family, seed), 0 if is_narrow else target)
+        yield against_tuned(family, batch(family, seed), 0 if BACKEND in MEAN_ONLY else target)
 
 
 def reading(seed: int) -> Iterator[Row]:
@@ -139,13 +140,13 @@ def cli(seed: int) -> Iterator[Row]:
 
 def fallback(seed: int) -> Iterator[Row]:
     """solve_text on the python backend, against textbook.py"""
-    usual, backend.core = backend.core, backend.module_of("python").Core()
     for family, target in FALLBACK.items():
         data = batch(family, seed, 150 if family == "mixed" else 20).read_bytes()
         ours, rival = partial(solve_text, data), partial(textbook.solve_text, data)
-        require(ours() == rival(), family)
-        yield Row(family, *best_times(ours, rival, rounds=3), target)
-    backend.core = usual
+        with use_backend("python"):
+            require(ours() == rival(), family)
+            times = best_times(ours, rival, rounds=3)
+        yield Row(family, *times, target)
 
 
 RACES = text, reading, medium, large, unusual, forms, threads, cli, fallback
