@@ -58,8 +58,10 @@ wheels: $(VENV)/has-wheels
 windows arm: $(VENV)/has-wheels
 	PYTHON="$(ABSOLUTE_BIN)/python" sh tests/tools/platforms.sh $@
 
+BENCH_OPTIONS ?=
 bench: $(VENV)/built $(VENV)/has-bench
-	$(BIN)/pytest bench --benchmark-columns=min,median,rounds
+	$(BIN)/pytest bench --benchmark-columns=min,median,rounds --benchmark-name=short \
+		$(BENCH_OPTIONS)
 
 RACES ?= all
 race: $(VENV)/built $(VENV)/has-bench
