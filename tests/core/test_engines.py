@@ -6,7 +6,7 @@ import grids
 import numpy as np
 import oracle
 import pytest
-from engines import FIELD_PLANS, PAIR_PLANS, ROUTE_PLANS, forced, with_each
+from engines import FIELD_PLANS, PAIR_PLANS, ROUTE_PLANS, under_test, with_each
 from grids import as_text, maze, open_cells, patchwork, scattered, snake
 from running import measures_memory, run_program
 
@@ -239,7 +239,7 @@ def test_an_h_tree_whose_leaves_arrive_together():
 
 
 @pytest.mark.usefixtures("compiled_backend")
-def test_the_choice_of_engines_agrees_with_the_ring_queue_on_many_shapes():
+def test_the_choice_of_engines_agrees_with_the_bfs_on_many_shapes():
     """Too many cells for the oracle; the general engine, checked above, stands in."""
     rng = np.random.default_rng(10)
     for i in range(200):
@@ -247,7 +247,7 @@ def test_the_choice_of_engines_agrees_with_the_ring_queue_on_many_shapes():
         is_small = np.prod(shape) < 40_000
         mask = patchwork(rng, shape) if i % 2 and is_small else scattered(rng, shape)[0]
         (start,) = open_cells(rng, mask, 1)
-        with forced("bfs"):
+        with under_test("bfs"):
             field = Dungeon(mask, start).distances()
         dungeon, exits = Dungeon(mask, start), open_cells(rng, mask, 12)
         assert np.array_equal(dungeon.distances(), field)

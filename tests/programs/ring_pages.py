@@ -9,7 +9,7 @@ from dungeon_fast import Dungeon
 from dungeon_fast._core import backend
 
 CELLS = 4_000_000
-backend.core = type(backend.core)(backend.BACKEND, [sys.argv[1]], is_forced=True)
+backend.core = type(backend.core)(backend.BACKEND, [sys.argv[1]], is_forced=True, keeps_tally=True)
 line = np.ones((1, CELLS), bool)
 dungeon = Dungeon(line)
 
@@ -21,4 +21,5 @@ def resident():
 
 before = resident()
 assert dungeon.escape_time((0, 0), (0, CELLS - 1)) == CELLS - 1
+assert backend.core.tally() == {sys.argv[1]: 1}
 print((resident() - before) / CELLS)
