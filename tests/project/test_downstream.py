@@ -10,18 +10,29 @@ import numpy as np
 import oracle
 import pytest
 from grids import U, open_cells, scattered
-from running import IS_SANITIZED, ROOT, SAMPLE, needs_posix, run_program
+from running import IS_SANITIZED, ROOT, SAMPLE, measures_memory, needs_posix, run_program
 
 TRAPPED, BAD_INPUT = -1, -3
 pytestmark = needs_posix  # and a compiler
 
 
+def built(source, tmp_path_factory):
+    """A new folder with the module compiled in it."""
+    folder = tmp_path_factory.mktemp(source.stem)
+    shutil.copy(source, folder)
+    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", source.name]
+    subprocess.run(command, cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def callers_folder(tmp_path_factory):
+    return built(ROOT / "tests" / "programs" / "capi_callers.pyx", tmp_path_factory)
+
+
 @pytest.fixture(scope="module")
 def downstream(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("downstream")
-    shutil.copy(ROOT / "examples" / "downstream.pyx", folder)
-    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "downstream.pyx"]
-    subprocess.run(command, cwd=folder, check=True)
+    folder = built(ROOT / "examples" / "downstream.pyx", tmp_path_factory)
 
     def call(cases, function="minutes_to_each"):
         return run_program("call_downstream", folder, function, input=pickle.dumps(cases)).strip()
@@ -51,6 +62,26 @@ def test_a_loaded_grid_refuses_bad_cells_and_shapes(downstream):
     exits = [(0, 0, 2), (0, 0, 1), (0, 0, 3), (0, -1, 0)]
     cases = [(b"\1\0\1", (1, 1, 3), (0, 0, 0), exits), (b"\1", (-1, -1, 1), (0, 0, 0), exits)]
     assert downstream(cases, "minutes_on_a_loaded_grid") == str([[TRAPPED, *[BAD_INPUT] * 3], None])
+
+
+def test_the_c_interface_follows_use_backend_and_a_grid_keeps_its_own():
+    assert run_program("capi_follows_backend").splitlines() == [
+        "inside: bfs bfs",
+        "made before: portable bitboard",
+        "after: portable bitboard",
+        "made inside: bfs bfs",
+        "python: portable bitboard",
+    ]
+
+
+@measures_memory
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize("caller", ["here", "in_a_raw_thread"])
+def test_the_c_interface_reports_a_lack_of_memory_and_recovers(caller, callers_folder, monkeypatch):
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")  # so that freed memory is given back
+    monkeypatch.setenv("MALLOC_ARENA_MAX", "1")  # a thread's own heap is reserved ahead of the cap
+    printed = run_program("squeezed_capi", callers_folder, caller)
+    assert printed.split() == ["new_grid", "escape_time", "grid_escape_time", "grid_distances"]
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="LLVM cannot run under the sanitizer's runtime")
