@@ -8,7 +8,7 @@ import numpy as np
 import oracle
 import pytest
 from engines import PAIR_PLANS, under_test
-from grids import as_text, scattered
+from grids import as_text, maze, scattered
 from guards import beside_a_guard
 from running import measures_memory, needs_posix, run_program
 
@@ -136,6 +136,22 @@ def test_a_failed_allocation_is_a_memory_error(backend, monkeypatch):
         pytest.skip("free-threaded Python reserves its heap ahead, so a later cap does not bite")
     monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")  # so that freed memory is given back
     assert len(run_program("squeezed_calls").split()) == 5
+
+
+@measures_memory
+@pytest.mark.usefixtures("compiled_backend")
+def test_a_memory_error_in_a_text_keeps_the_deferred_answers(monkeypatch):
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")
+    rng = np.random.default_rng(15)
+    mazes = [maze(rng, (1, 41, 41)) for _ in range(5)]
+    expected = [oracle.escape_time(mask, [start], [exit]) for mask, start, exit in mazes]
+    printed = run_program("squeezed_text", input=b"".join(as_text(*case) for case in mazes))
+    assert printed.splitlines() == [
+        "the next run fails",
+        str(expected),
+        "deferred: 5",
+        "[15999999]",
+    ]
 
 
 @needs_posix
