@@ -13,6 +13,25 @@ BACKENDS = [*VECTOR_SETS, "bfs"]
 if not IS_SANITIZED:  # the fallback has no C to check, and is slow under a sanitizer
     BACKENDS.append("python")
 
+# These test the code around the search, which `bfs` shares with the quickest backend.
+WITHOUT_BFS = (
+    "tests/api/test_arguments.py",
+    "tests/api/test_errors.py",
+    "tests/api/test_text.py",
+    "tests/cli/",
+    "tests/draw/",
+    "tests/text/",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if not is_needless(item)]
+
+
+def is_needless(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return parameters.get("backend") == "bfs" and item.nodeid.startswith(WITHOUT_BFS)
+
 
 def pytest_report_header():
     return f"backends on {platform.machine()}: {', '.join(BACKENDS)}"

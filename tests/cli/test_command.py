@@ -40,9 +40,12 @@ def test_the_default_backend_is_the_best_compiled_one(monkeypatch):
     assert subprocess.check_output([script, "--version"], text=True) == line
 
 
-def test_a_forced_backend_is_named(backend):
+@pytest.mark.parametrize("name", dungeon_fast.backends())
+def test_a_forced_backend_is_named_and_solves_the_sample(name, monkeypatch):
+    monkeypatch.setenv("DUNGEON_FAST_BACKEND", name)
     done = run("--version")
-    assert (done.stdout.split()[-1], done.stderr) == (f"{backend})".encode(), b"")
+    assert (done.stdout.split()[-1], done.stderr) == (f"{name})".encode(), b"")
+    assert results(run(stdin=SAMPLE)) == (0, SAMPLE_OUTPUT, b"")
 
 
 @pytest.mark.parametrize("name", sorted({"nonsense", "avx2", "avx512"} - {*VECTOR_SETS}))
