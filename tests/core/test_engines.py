@@ -257,3 +257,9 @@ def test_the_choice_of_engines_agrees_with_the_bfs_on_many_shapes():
         assert dungeon.escape_times(exits, start).tolist() == [field[cell] for cell in exits]
         exits = open_cells(rng, field >= 0.7 * field.max(), 5)
         assert dungeon.escape_time(exit=exits) == min(field[cell] for cell in exits)
+
+
+@with_each("sweep", "bfs")
+def test_minutes_that_a_float32_cannot_hold():
+    minutes = 2**24 + 1
+    assert solve_stack(np.ones((1, 1, minutes + 1), bool), (0, 0), (0, minutes))[0] == minutes
