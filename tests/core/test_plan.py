@@ -230,3 +230,24 @@ def test_an_index_built_in_one_thread_serves_others(engine):
             answers = [pool.submit(dungeon.escape_time) for _ in range(40)]
     assert [answer.result() for answer in answers] == [minutes] * 40
     assert core.tally() == before | {engine: before[engine] + 40}
+
+
+@on_compiled_backends
+@pytest.mark.parametrize("pocket", [3, 100])
+@pytest.mark.parametrize("query", ["minutes to outside", "route to outside", "route inside"])
+def test_a_start_in_a_pocket_never_costs_the_volume(pocket, query):
+    """Of the engines that could answer, only bitboard and bfs need nothing prepared."""
+    line = np.ones((1, 32_000_000), bool)
+    line[0, pocket] = False
+    inside, outside = (0, pocket - 1), (0, 31_999_999)
+    with tallied() as core:
+        dungeon = Dungeon(line, (0, 0))
+        for _ in range(50):
+            if query == "minutes to outside":
+                assert dungeon.escape_time(exit=outside) is None
+            elif query == "route to outside":
+                assert dungeon.route(exit=outside) is None
+            else:
+                assert dungeon.route(exit=inside) == [(0, column) for column in range(pocket)]
+    assert answerers(core) <= {"bitboard", "bfs"}
+    assert sum(core.tally().values()) == 50
