@@ -1,214 +1,231 @@
-"""Every engine, forced, against the general ring queue. That is checked against its own field.
+"""Every engine, forced, against the BFS's field. That field is checked against its definition.
 
-Bytes seldom make a large valid text, so these make the grid itself. Whatever the core reads or
-writes of the caller's touches an unreadable page.
+An engine stands alone in its plan, so a query that it does not answer is an error. Only those that
+may give up by design have another behind them.
 """
 
 import random
-from contextlib import suppress
+from contextlib import contextmanager
 
 import numpy as np
+from cases import NO_LIMIT, NOISE_OFFSET, Case, pick
 from engines import COMPILED_CORES, forced
 from guards import beside_a_guard
 
 from dungeon_fast import Dungeon, Terrain, solve_stack
 from dungeon_fast._core import backend
 
-LONGEST, HEAD, MOST_CELLS = 300, 24, 5000
+LONGEST = 300
+SEEDS_PER_JOB = 32
+# How many queries each engine has answered under test. The reference's do not count.
+ANSWERS = dict.fromkeys(COMPILED_CORES[0].tally(), 0)
 
 
-class Case:
-    def __init__(self, data):
-        self.edge, self.limit, self.noise = (
-            ("first", "last")[data[2] & 1],
-            data[3] // 8,
-            data[HEAD:],
-        )
-        self.rule = data[2] >> 1
-        columns = data[4] + 2 if data[4] < 140 else data[4] % 18 + 2
-        rows = data[5] % (MOST_CELLS // columns) % (3 if data[5] & 1 else 70) + 1
-        levels = data[6] % (MOST_CELLS // (rows * columns)) % (3 if data[6] & 1 else 40) + 1
-        shape = (levels, rows, columns) * 2
-        shape = shape[data[7] % 3 :][:3]
-        mask = self.numbers(shape) >= data[8] ** 2 // 360
-        ends = np.frombuffer(data[10:HEAD], "<u2") % mask.size
-        cells = np.transpose(np.unravel_index(ends, shape))
-        if data[9] & 1:  # rooms and walls
-            mask &= sum(np.indices(shape, sparse=True)[axis] % 2 for axis in range(3)) < 2
-            cells &= ~1
-        mask[tuple(cells.T)] = True
-        self.mask = self.guarded(mask)
-        self.start, *self.exits = map(tuple, cells.tolist())
-        self.starts = [self.start, *self.exits[: data[9] >> 1 & 1]]
-        self.exits = self.exits[1 : 2 + data[9] // 4 % 5]
+@contextmanager
+def counted(plan):
+    with forced(plan) as core:
+        yield core
+    for engine, count in core.tally().items():
+        ANSWERS[engine] += count
 
-    def numbers(self, shape):
-        count = shape[0] * shape[1] * shape[2]
-        repeated = self.noise * (count // len(self.noise) + 1)
-        return np.frombuffer(repeated, np.uint8, count).reshape(shape)
 
-    def guarded(self, array):
-        return beside_a_guard(array.tobytes(), self.edge).view(array.dtype).reshape(array.shape)
-
-    def out(self, dtype):
-        return self.guarded(np.empty(self.mask.shape, dtype))
-
-    def diagonals(self):
-        return {"connectivity": (6, 18, 26, 26)[self.rule & 3], "cut_corners": bool(self.rule & 4)}
-
-    def field(self, starts, **moves):
-        with forced("bfs"):
-            return Dungeon(self.mask, **moves).distances(starts, out=self.out(np.int32))
+def reference(case, sources, **moves):
+    with forced("bfs"):
+        return Dungeon(case.mask, **moves).distances(sources, out=case.out(np.int32))
 
 
 def nearest(field, cells):
     return min((field[cell] for cell in cells if field[cell] >= 0), default=None)
 
 
-def pair(case, engines):
-    expected = nearest(case.field(case.starts), case.exits)
-    with forced(engines), suppress(NotImplementedError):  # it may leave a case to another
-        assert Dungeon(case.mask).escape_time(case.starts, case.exits) == expected
+def values_at(array, cells):
+    return array[tuple(np.transpose(cells))]
 
 
-def many_pairs(case, engines):
-    """Some faults show for few exits, so this takes some near the start and some from all over."""
-    field, cells = case.field(case.start), np.argwhere(case.mask)
-    cells = cells[abs(cells - case.start).sum(axis=1).argsort()]
-    exits = map(tuple, [*cells[:120:3].tolist(), *cells[:: -1 - len(cells) // 20].tolist()])
-    with forced(engines):
-        dungeon = Dungeon(case.mask)
+def many_ends(case, plan, **moves):
+    expected = nearest(reference(case, case.starts, **moves), case.exits)
+    with counted(plan):
+        assert Dungeon(case.mask, **moves).escape_time(case.starts, case.exits) == expected
+
+
+def one_start(case, plan):
+    case.starts = [case.start]
+    many_ends(case, plan)
+
+
+def pairs(case, plan, **moves):
+    """Returns the core, and how many queries it was asked."""
+    expected = reference(case, case.start, **moves)
+    exits = case.scattered_cells()
+    with counted(plan) as core:
+        dungeon = Dungeon(case.mask, **moves)
         for exit in exits:
-            with suppress(NotImplementedError):
-                assert dungeon.escape_time(case.start, exit) == nearest(field, [exit])
+            assert dungeon.escape_time(case.start, exit) == nearest(expected, [exit])
+    return core, len(exits)
 
 
-def batch(case, engines):
+def flat_pairs(case, plan):
+    """The plan's second engine is there only to make the landmarks' fields."""
+    case.flatten()
+    core, queries = pairs(case, plan)
+    assert core.tally()["landmarks"] == queries
+
+
+def shared_end(case, plan, **moves):
+    """The BFS answers the first pairs singly, and the plan's other engine the rest at once."""
+    others = case.scattered_cells() * 4
+    expected = values_at(reference(case, case.start, **moves), others)
+    with counted(plan):
+        dungeon = Dungeon(case.mask, **moves)
+        assert np.array_equal(dungeon.escape_times(case.start, others), expected)
+        assert np.array_equal(dungeon.escape_times(others, case.start), expected)
+
+
+def batch(case, plan):
     """On a stack, and then on one grid that is used again."""
-    field = case.field(case.start)
-    expected, stack = [field[cell] for cell in case.exits], np.array([case.mask] * len(case.exits))
-    with forced(engines), suppress(NotImplementedError):
-        assert solve_stack(case.guarded(stack), case.start, case.exits).tolist() == expected
+    expected = reference(case, case.start)
+    stack = case.guarded(np.array([case.mask] * len(case.exits)))
+    with counted(plan):
+        found = solve_stack(stack, case.start, case.exits)
+        assert np.array_equal(found, values_at(expected, case.exits))
         dungeon = Dungeon(case.mask)
         for exit in case.exits * 2:
-            assert dungeon.escape_time(exit, case.start) == nearest(field, [exit])
+            assert dungeon.escape_time(exit, case.start) == nearest(expected, [exit])
 
 
-def text(case, engines):
-    letters = np.where(case.mask, np.uint8(ord(".")), np.uint8(ord("#")))
-    letters[tuple(np.transpose(case.exits))], letters[case.start] = b"ES"
-    end = b"\r\n" if case.rule & 1 else b"\n"
-    rows = np.empty((*letters.shape[:2], letters.shape[2] + len(end)), np.uint8)
-    rows[..., : -len(end)], rows[..., -len(end) :] = letters, tuple(end)
-    one = b"%d %d %d" % letters.shape + end + (end if case.rule & 2 else b"").join(map(bytes, rows))
-    expected = nearest(case.field(case.start), set(case.exits) - {case.start})
-    with forced(engines) as core, suppress(NotImplementedError):
-        run = core.solve_run(beside_a_guard(one * 2, case.edge), 0, 2 * len(one))
-        assert run.results == [expected] * 2
+def text(case, plan):
+    expected = nearest(reference(case, case.start), set(case.exits) - {case.start})
+    one = case.text()
+    copies = 2 + 64 // len(one)  # tiny_text leaves the last 64 bytes to the loader
+    with counted(plan) as core:
+        run = core.solve_run(beside_a_guard(one * copies, case.edge), 0, len(one) * copies)
+    assert run.results == [expected] * copies
 
 
-def field(case, engines, **moves):
-    expected = case.field(case.starts, **moves)
-    limit = case.limit if case.limit < 24 else MOST_CELLS
-    expected = np.where((expected < 0) | (expected > limit), 777, expected)
-    with forced(engines), suppress(NotImplementedError):
+def field(case, plan, **moves):
+    fill = 777
+    expected = reference(case, case.starts, **moves)
+    expected = np.where((expected < 0) | (expected > case.limit), fill, expected)
+    with counted(plan):
         dungeon = Dungeon(case.mask, case.starts, **moves)
-        found = dungeon.distances(limit=limit, fill=777, out=case.out(np.int32))
-        assert np.array_equal(found, expected)
+        found = dungeon.distances(limit=case.limit, fill=fill, out=case.out(np.int32))
+    assert np.array_equal(found, expected)
 
 
-def diagonal_field(case, engines):
-    field(case, engines, **case.diagonals())
-
-
-def route(case, engines, **moves):
+def route(case, plan, **moves):
+    """Of all the shortest routes, it must be the one that directions() leads along."""
     with forced("bfs"):
         dungeon = Dungeon(case.mask, **moves)
-        left, steps = dungeon.distances(case.exits), dungeon.directions(case.exits)
-    minutes = nearest(left, case.starts)
-    with forced(engines):
+        minutes_left = dungeon.distances(case.exits)
+        steps = dungeon.directions(case.exits)
+    minutes = nearest(minutes_left, case.starts)
+    with counted(plan):
         cells = Dungeon(case.mask, **moves).route(case.starts, case.exits)
     if minutes is None:
         assert cells is None
         return
-    assert (len(cells) - 1, cells[0]) == (
-        minutes,
-        min(c for c in case.starts if left[c] == minutes),
-    )
-    assert np.array_equal(np.diff(cells, axis=0), steps[tuple(np.transpose(cells))][:-1])
+    assert len(cells) == minutes + 1
+    assert cells[0] == min(start for start in case.starts if minutes_left[start] == minutes)
+    assert np.array_equal(np.diff(cells, axis=0), values_at(steps, cells)[:-1])
 
 
-def diagonal_route(case, engines):
-    route(case, engines, **case.diagonals())
+def pair_route(case, plan):
+    case.starts = [case.start]
+    case.exits = case.exits[:1]
+    route(case, plan)
 
 
-def regions(case, engines):
-    with forced(engines):
-        labels, count = Dungeon(case.mask, **case.diagonals()).regions()
-    assert np.array_equal(
-        labels == labels[case.start], case.field(case.start, **case.diagonals()) >= 0
-    )
-    assert np.array_equal(labels > 0, case.mask)
-    assert labels.max() == count
+def labels(case, plan, **moves):
+    """Pairs in two regions are answered by these labels, and so are tested with them."""
+    found, count = Dungeon(case.mask, **moves).regions()
+    assert np.array_equal(found == found[case.start], reference(case, case.start, **moves) >= 0)
+    assert np.array_equal(found > 0, case.mask)
+    assert found.max() == count
+    pairs(case, plan, **moves)
 
 
-def terrain(case, engines):
-    """With even costs the minutes are the ring queue's. With others they must add up."""
-    shape, moves = case.mask.shape, case.diagonals() if engines == "dijkstra" else {}
-    with forced(engines):
+def terrain(case, plan, **moves):
+    """With even costs the minutes are the BFS's. With others they must add up along the route."""
+    costs = case.costs()
+    with counted(plan):
         even = Terrain(case.mask).distances(case.starts, out=case.out(np.float64), fill=-1)
-        assert np.array_equal(even, case.field(case.starts))
-        costs = (case.numbers(shape[::-1]).T | 1).astype("BfdB"[case.rule >> 3 & 3])
-        costs = costs ** (7.3 if costs.itemsize > 1 and case.rule & 32 else 1)
         ground = Terrain(case.mask, case.starts, case.exits, costs=costs, **moves)
-        found = ground.distances(out=case.out(np.float64))
-        best, cells = min(found[cell] for cell in case.exits), ground.route()
-        assert np.isclose(ground.escape_time() if cells else np.inf, best, rtol=1e-9, atol=0)
-    if cells:
-        lengths = np.linalg.norm(np.diff(cells, axis=0), axis=1)
-        assert np.isclose(lengths @ costs[tuple(np.transpose(cells))][1:], best, rtol=1e-9, atol=0)
+        best = values_at(ground.distances(out=case.out(np.float64)), case.exits).min()
+    assert np.array_equal(even, reference(case, case.starts))
+    with forced("dijkstra"):
+        ground = Terrain(case.mask, case.starts, case.exits, costs=costs, **moves)
+        cells = ground.route()
+        if cells is None:
+            assert best == np.inf
+            return
+        assert np.isclose(ground.escape_time(), best, rtol=1e-9, atol=0)
+    lengths = np.linalg.norm(np.diff(cells, axis=0), axis=1)
+    assert np.isclose(lengths @ values_at(costs, cells)[1:], best, rtol=1e-9, atol=0)
 
 
-def ring(case, engines):
+def definition(case, plan):
     """Only the true field has a cell's minutes one more than the least of its neighbours'."""
-    found = case.field(case.starts)
-    padded = np.pad(np.where(found < 0, 1 << 20, found), 1, constant_values=1 << 20)
-    near = np.min([np.roll(padded, step, axis) for axis in range(3) for step in (-1, 1)], axis=0)
-    expected = np.where(
-        case.mask & (near[1:-1, 1:-1, 1:-1] < 1 << 20), near[1:-1, 1:-1, 1:-1] + 1, -1
-    )
+    with counted(plan):
+        found = Dungeon(case.mask).distances(case.starts, out=case.out(np.int32))
+    padded = np.pad(np.where(found < 0, NO_LIMIT, found), 1, constant_values=NO_LIMIT)
+    neighbours = [np.roll(padded, step, axis) for axis in range(3) for step in (-1, 1)]
+    least = np.min(neighbours, axis=0)[1:-1, 1:-1, 1:-1]
+    expected = np.where(case.mask & (least < NO_LIMIT), least + 1, -1)
     expected[tuple(np.transpose(case.starts))] = 0
     assert np.array_equal(found, expected)
 
 
-QUEUES = "interleaved", "walk interleaved", "lattice interleaved"
-JOBS = [
-    *((pair, names) for names in ("wavefront", *QUEUES, "tile_bfs", "bfs")),
-    *((many_pairs, names) for names in ("bitboard", "sweep", "wavefront", "tile_astar")),
-    *((text, names) for names in ("bitboard bfs", "wavefront", "lattice walk interleaved")),
-    *(
-        (batch, names)
-        for names in ("lattice walk interleaved", "tile_astar regions", "landmarks tile_bfs")
-    ),
-    *((field, names) for names in ("interleaved", "walk interleaved", "tile_bfs", "bfs")),
-    *((route, names) for names in ("tile_astar bfs", "tile_bfs", "interleaved bfs")),
-    *((terrain, names) for names in ("dijkstra", "first_visit dijkstra")),
-    (diagonal_field, "tile_bfs"),
-    (diagonal_route, "dijkstra"),
-    (regions, "regions"),
-    (ring, "bfs"),
-]
+def with_diagonals(job):
+    return lambda case, plan: job(case, plan, **case.diagonals)
+
+
+def with_dilations(job):
+    """The only diagonal moves that tile_bfs takes."""
+    return lambda case, plan: job(case, plan, connectivity=26, cut_corners=True)
+
+
+PLANS_BY_JOB = (
+    (definition, ["bfs"]),
+    (many_ends, ["interleaved", "tile_bfs", "bfs", "dijkstra"]),
+    (with_diagonals(many_ends), ["bfs", "dijkstra"]),
+    (with_dilations(many_ends), ["tile_bfs"]),
+    (one_start, ["wavefront", "sweep bfs", "walk interleaved", "lattice interleaved"]),
+    (pairs, ["bitboard bfs", "sweep bfs", "wavefront", "tile_astar"]),
+    (flat_pairs, ["landmarks tile_bfs"]),
+    (shared_end, ["bfs tile_bfs"]),
+    (with_diagonals(shared_end), ["bfs dijkstra"]),
+    (batch, ["lattice walk interleaved", "regions tile_astar"]),
+    (text, ["tiny_text bfs", "bitboard bfs", "wavefront", "lattice walk interleaved"]),
+    (field, ["interleaved", "walk interleaved", "tile_bfs", "bfs"]),
+    (with_dilations(field), ["tile_bfs"]),
+    (pair_route, ["tile_astar", "interleaved"]),
+    (route, ["tile_bfs", "bfs"]),
+    (with_diagonals(route), ["bfs", "dijkstra"]),
+    (with_dilations(route), ["tile_bfs"]),
+    (with_diagonals(labels), ["regions bfs"]),
+    (terrain, ["first_visit"]),
+    (with_diagonals(terrain), ["dijkstra"]),
+)
+JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
+
+
+def seeds_of(job_number):
+    generator = random.Random(job_number)
+    return [bytes([job_number]) + generator.randbytes(80) for _ in range(SEEDS_PER_JOB)]
 
 
 def seeds():
-    return [bytes([i]) + random.Random(i).randbytes(60) for i in range(len(JOBS))]
+    return [seed for job_number in range(len(JOBS)) for seed in seeds_of(job_number)]
 
 
 def check(data):
-    if len(data) > HEAD:
-        job, engines = JOBS[data[0] % len(JOBS)]
-        usual, backend.core = backend.core, COMPILED_CORES[data[1] % len(COMPILED_CORES)]
-        try:
-            job(Case(data), engines)
-        finally:
-            backend.core = usual
+    if len(data) <= NOISE_OFFSET:
+        return
+    case = Case(data)
+    job, plan = pick(case.header.job, *JOBS)
+    usual = backend.core
+    backend.core = pick(case.header.core, *COMPILED_CORES)
+    try:
+        job(case, plan)
+    finally:
+        backend.core = usual
