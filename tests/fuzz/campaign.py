@@ -4,14 +4,18 @@ An input that fails is saved in build/fuzz/. Turn it into a test.
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import atheris
 import planted
@@ -20,6 +24,12 @@ ROOT = Path(__file__).resolve().parents[2]
 # Two run at a time, each for its share of the time.
 SHARES = {"engines": 1, "text": 0.5, "loader": 0.3, "movingai": 0.2}
 PATIENCE = 600  # seconds for a planted bug
+
+
+class Outcome(NamedTuple):
+    inputs: int
+    report: str  # empty unless an input failed
+    answers: dict[str, int]  # by engine, if the target counts them
 
 
 def build(work, with_bugs):
@@ -37,11 +47,18 @@ def build(work, with_bugs):
     subprocess.run(command, cwd=work / "source", env=os.environ | tools, check=True)
 
 
+@contextmanager
+def sanitizer_library():
+    """A link to it in a temporary folder, since a path in LD_PRELOAD cannot hold a space."""
+    with tempfile.TemporaryDirectory() as folder:
+        link = Path(folder, "asan_with_fuzzer.so")
+        link.symlink_to(Path(atheris.path(), link.name).resolve())
+        yield str(link)
+
+
 def fuzz(work, target, corpus, seconds, **variables):
-    """The number of inputs, and the report if one failed."""
     variables |= {
         "PYTHONPATH": f"{work / 'source'}:{ROOT / 'tests/support'}",
-        "LD_PRELOAD": f"{atheris.path()}/asan_with_fuzzer.so",
         "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16",
     }
     command = [sys.executable, ROOT / "tests/fuzz/run_target.py", target, work / corpus]
@@ -49,22 +66,36 @@ def fuzz(work, target, corpus, seconds, **variables):
     command += ["-print_final_stats=1", "-timeout=30", "-rss_limit_mb=4096", "-len_control=0"]
     command += ["-entropic=0"]  # its bookkeeping takes longer than most inputs
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
-    done = subprocess.run(command, env=os.environ | variables, **output)
+    with sanitizer_library() as library:
+        variables["LD_PRELOAD"] = library
+        done = subprocess.run(command, env=os.environ | variables, **output)
     if not (count := re.search(r"number_of_executed_units: (\d+)", done.stdout)):
         sys.exit(done.stdout)
-    return int(count[1]), done.stdout[-6000:] * (done.returncode != 0)
+    report = done.stdout[-6000:] if done.returncode != 0 else ""
+    tallies = re.findall(r"answers: (\{.*\})", done.stdout)
+    answers = json.loads(tallies[-1]) if tallies else {}
+    return Outcome(int(count[1]), report, answers)
 
 
 def search(work, seconds):
     def run(target):
-        count, report = fuzz(work, target, f"corpus/{target}", SHARES[target] * seconds)
-        print(f"{target:10}{count:12,} inputs\n{report}", end="", flush=True)
-        return count, report
+        outcome = fuzz(work, target, f"corpus/{target}", SHARES[target] * seconds)
+        print(f"{target:12}{outcome.inputs:12,} inputs\n{outcome.report}", end="", flush=True)
+        return outcome
 
     with ThreadPoolExecutor(2) as pool:
-        counts, reports = zip(*pool.map(run, SHARES), strict=True)
-    print(f"{sum(counts):22,} inputs, and {sum(map(bool, reports))} findings")
-    return any(reports)
+        outcomes = dict(zip(SHARES, pool.map(run, SHARES), strict=True))
+    inputs = sum(outcome.inputs for outcome in outcomes.values())
+    findings = sum(1 for outcome in outcomes.values() if outcome.report)
+    print(f"{inputs:24,} inputs, and {findings} findings\n")
+
+    answers = outcomes["engines"].answers
+    for engine, count in answers.items():
+        print(f"{engine:12}{count:12,} answers")
+    idle = [engine for engine, count in answers.items() if count == 0]
+    if idle:
+        print("never answered:", ", ".join(idle))
+    return bool(findings or idle or not answers)
 
 
 def find_planted(work):
@@ -73,9 +104,9 @@ def find_planted(work):
     def run(number, name, seconds=PATIENCE):
         shutil.rmtree(work / f"corpus-{number}", ignore_errors=True)
         target, began = "loader" if name == "loader" else "engines", time.monotonic()
-        count, report = fuzz(work, target, f"corpus-{number}", seconds, PLANTED=str(number))
+        count, report, _ = fuzz(work, target, f"corpus-{number}", seconds, PLANTED=str(number))
         figures = f"{time.monotonic() - began:6.0f} s{count:10,} inputs"
-        print(f"{name:10}{'found' if report else 'not found':10}{figures}", flush=True)
+        print(f"{name:12}{'found' if report else 'not found':10}{figures}", flush=True)
         return bool(report)
 
     with ThreadPoolExecutor(2) as pool:
