@@ -53,6 +53,7 @@ BUGS = {
         "count = max(end - <Node*>visited - BUG, 0)\n",
     ),
 }
+DECLARATION = "\n\ncdef extern from *:\n    int planted\n"
 SWITCH = """
 #include <stdlib.h>
 static int planted;
@@ -68,4 +69,6 @@ def plant(core):
         text = (core / name).read_text()
         assert text.count(old) == 1, f"{name} no longer has {old!r} once"
         text = text.replace(old, new.replace("BUG", f"<int>(planted == {number})"))
-        (core / name).write_text(f"{text}\n\ncdef extern from *:\n    int planted\n")
+        if DECLARATION not in text:  # a file may hold two bugs
+            text += DECLARATION
+        (core / name).write_text(text)
