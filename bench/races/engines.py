@@ -60,6 +60,9 @@ def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     halves[80] = False
     ends = foam.starts[foam.starts[:, 0] < 80][:50], foam.exits[foam.exits[:, 0] > 80][:50]
     yield "regions", "pairs apart", fresh(Dungeon, halves, "escape_times", *ends)
+    yard = np.ones((3000, 3000), bool)
+    yard[30, :31] = yard[:31, 30] = False
+    yield "reverse_bfs", "shut in a room", fresh(Dungeon, yard, "route", (0, 0), (2999, 2999))
 
 
 def engines(seed: int) -> Iterator[Row]:

@@ -52,6 +52,12 @@ def split_hall(side):
     return mask, start, exit
 
 
+def pocket_in_a_line():
+    mask, start, exit = hall(1, 1, 1_000_000)
+    mask[0, 0, 100] = False
+    return mask, start, exit
+
+
 def from_text(case):
     return solve_text(as_text(*case) + b"\n" * 64)
 
@@ -82,6 +88,7 @@ TYPICAL = {
         "bfs",
         lambda: Dungeon(*hall(1, 300, 300)).route(exit=(0, 2, 2)),
     ),
+    "a route out of a large pocket": ("reverse_bfs", lambda: Dungeon(*pocket_in_a_line()).route()),
     "a field in a hall": ("tile_bfs", lambda: Dungeon(*hall(9, 30, 30)).distances()),
     "ends in known regions": ("regions", lambda: after_regions(split_hall(100))),
     "minutes with diagonals": (
@@ -236,7 +243,7 @@ def test_an_index_built_in_one_thread_serves_others(engine):
 @pytest.mark.parametrize("pocket", [3, 100])
 @pytest.mark.parametrize("query", ["minutes to outside", "route to outside", "route inside"])
 def test_a_start_in_a_pocket_never_costs_the_volume(pocket, query):
-    """Of the engines that could answer, only bitboard and bfs need nothing prepared."""
+    """Of the engines that could answer, only these need nothing prepared."""
     line = np.ones((1, 32_000_000), bool)
     line[0, pocket] = False
     inside, outside = (0, pocket - 1), (0, 31_999_999)
@@ -249,5 +256,5 @@ def test_a_start_in_a_pocket_never_costs_the_volume(pocket, query):
                 assert dungeon.route(exit=outside) is None
             else:
                 assert dungeon.route(exit=inside) == [(0, column) for column in range(pocket)]
-    assert answerers(core) <= {"bitboard", "bfs"}
+    assert answerers(core) <= {"bitboard", "bfs", "reverse_bfs"}
     assert sum(core.tally().values()) == 50

@@ -186,7 +186,7 @@ def with_dilations(job):
 
 PLANS_BY_JOB = (
     (definition, ["bfs"]),
-    (many_ends, ["interleaved", "tile_bfs", "bfs", "dijkstra"]),
+    (many_ends, ["interleaved", "tile_bfs", "bfs", "reverse_bfs", "dijkstra"]),
     (with_diagonals(many_ends), ["bfs", "dijkstra"]),
     (with_dilations(many_ends), ["tile_bfs"]),
     (one_start, ["wavefront", "sweep bfs", "walk interleaved", "lattice interleaved"]),
@@ -199,7 +199,7 @@ PLANS_BY_JOB = (
     (field, ["interleaved", "walk interleaved", "tile_bfs", "bfs"]),
     (with_dilations(field), ["tile_bfs"]),
     (pair_route, ["tile_astar", "interleaved"]),
-    (route, ["tile_bfs", "bfs"]),
+    (route, ["tile_bfs", "bfs", "reverse_bfs bfs"]),
     (with_diagonals(route), ["bfs", "dijkstra"]),
     (with_dilations(route), ["tile_bfs"]),
     (with_diagonals(labels), ["regions bfs"]),

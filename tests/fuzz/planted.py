@@ -19,6 +19,11 @@ BUGS = {
         "first - planes.skew + BUG, 0)",
     ),
     "bfs": ("engines/bfs/bfs.pxd", "minutes <= limit:", "minutes <= limit - BUG:"),
+    "reverse_bfs": (
+        "engines/bfs/reverse.pxd",
+        "    return outcome",
+        "    result.minutes += BUG\n    return outcome",
+    ),
     "interleaved": (
         "engines/corridors/interleaved.pxd",
         "range(query.targets.count):",

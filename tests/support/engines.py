@@ -16,6 +16,7 @@ PAIR_PLANS = (
     "tile_astar",
     "tile_bfs",
     "bfs",
+    "reverse_bfs",
     "dijkstra",
 )
 FIELD_PLANS = "interleaved", "walk interleaved", "tile_bfs", "bfs"
