@@ -5,10 +5,9 @@
 #define VECTOR_REGISTER "+v"
 #include "types.h"
 
-static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
-    const byte_lanes low = *(const byte_lanes *)bytes, high = *(const byte_lanes *)(bytes + 32);
-    const uint32_t first = _mm256_movemask_epi8((__m256i)(low == value));
-    return (uint64_t)_mm256_movemask_epi8((__m256i)(high == value)) << 32 | first;
+static inline uint64_t where_equal(const byte_lanes *one, const byte_lanes *other) {
+    const uint32_t first = _mm256_movemask_epi8((__m256i)(one[0] == other[0]));
+    return (uint64_t)_mm256_movemask_epi8((__m256i)(one[1] == other[1])) << 32 | first;
 }
 
 static inline byte_lanes bits_to_bytes(uint64_t bits) {

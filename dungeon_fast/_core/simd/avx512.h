@@ -5,8 +5,8 @@
 #define VECTOR_REGISTER "+v"
 #include "types.h"
 
-static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
-    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), (__m512i)value);
+static inline uint64_t where_equal(const byte_lanes *one, const byte_lanes *other) {
+    return _mm512_cmpeq_epi8_mask((__m512i)*one, (__m512i)*other);
 }
 
 static inline byte_lanes bits_to_bytes(uint64_t bits) { return (byte_lanes)_mm512_movm_epi8(bits); }

@@ -3,13 +3,12 @@
 #define VECTOR_BYTES 16
 #include "types.h"
 
-static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
+static inline uint64_t where_equal(const byte_lanes *one, const byte_lanes *other) {
     uint64_t bits = 0;
-    for (int i = 0; i < 64; i += 16) {
-        const byte_lanes some = *(const byte_lanes *)(bytes + i);
-        const words own = (words)(some == value) & OWN_BITS;
+    for (int i = 0; i < 4; i++) {
+        const words own = (words)(one[i] == other[i]) & OWN_BITS;
         /* The product sums a word's bytes into the top one. */
-        bits |= (own[0] * EVERY_BYTE >> 56 | own[1] * EVERY_BYTE >> 56 << 8) << i;
+        bits |= (own[0] * EVERY_BYTE >> 56 | own[1] * EVERY_BYTE >> 56 << 8) << 16 * i;
     }
     return bits;
 }

@@ -4,11 +4,10 @@
 #define VECTOR_BYTES 16
 #include "types.h"
 
-static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
-    const byte_lanes *some = (const byte_lanes *)bytes;
+static inline uint64_t where_equal(const byte_lanes *one, const byte_lanes *other) {
     const byte_lanes own = (byte_lanes)(words){OWN_BITS, OWN_BITS};
     uint8x16_t bits[4];
-    for (int i = 0; i < 4; i++) bits[i] = (uint8x16_t)((byte_lanes)(some[i] == value) & own);
+    for (int i = 0; i < 4; i++) bits[i] = (uint8x16_t)((byte_lanes)(one[i] == other[i]) & own);
     /* Three rounds of adding neighbours make one byte of every eight. */
     const uint8x16_t sums = vpaddq_u8(vpaddq_u8(bits[0], bits[1]), vpaddq_u8(bits[2], bits[3]));
     return ((words)vpaddq_u8(sums, sums))[0];

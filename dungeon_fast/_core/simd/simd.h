@@ -1,7 +1,7 @@
 /* What Cython cannot say: vector types and intrinsics. The compiler's target picks a CPU's header.
 
    Each header sets VECTOR_BYTES and perhaps VECTOR_REGISTER, includes types.h, and defines:
-     bytes_like(bytes, every_byte(b)) for 64 bytes, bit i is set where bytes[i] is b
+     where_equal(one, other)          for 64 bytes of each, bit i is set where byte i is the same
      bits_to_bytes(bits)              byte i is 255 where bit i is set, else 0
      any_bit(v)                       whether v is not all zeros
      lanes_up(v), lanes_down(v)       lane i moves to i + 1 or to i - 1, and a zero comes in
@@ -34,11 +34,33 @@ static inline lanes settled(lanes v) {
 
 static inline byte_lanes every_byte(uint8_t value) { return (byte_lanes){0} + value; }
 
-#define bytes_equal(bytes, value) bytes_like(bytes, every_byte(value))
+/* For 64 bytes, bit i is set where bytes[i] is others[i]. */
+static inline uint64_t bytes_alike(const uint8_t *bytes, const uint8_t *others) {
+    return where_equal((const byte_lanes *)bytes, (const byte_lanes *)others);
+}
+
+/* The same where bytes[i] is `value`. */
+static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value) {
+    const byte_lanes v = every_byte(value), values[] = {v, v, v, v};
+    return where_equal((const byte_lanes *)bytes, values);
+}
+
+/* All ones for each word that is zero, else zero. */
+static inline words zero_words(words v) { return (words)(v == 0); }
 
 /* 255 for each byte that is `value`, else 0. */
 static inline byte_lanes same_bytes(byte_lanes v, uint8_t value) {
     return (byte_lanes)(v == every_byte(value));
+}
+
+/* With `new` in the place of each byte that is `old`. */
+static inline byte_lanes replace_bytes(byte_lanes v, uint8_t old, uint8_t new) {
+#if VECTOR_BYTES == 64 /* one instruction in the place of three, which the compiler does not find */
+    const __mmask64 is_old = _mm512_cmpeq_epi8_mask((__m512i)v, _mm512_set1_epi8(old));
+    return (byte_lanes)_mm512_mask_mov_epi8((__m512i)v, is_old, _mm512_set1_epi8(new));
+#else
+    return v ^ (same_bytes(v, old) & (uint8_t)(old ^ new));
+#endif
 }
 
 /* Set bytes[i] to `value` where bit i is set, for 64 bytes. */
@@ -70,6 +92,8 @@ static inline int all_within(const int16_t *one, const int16_t *other, int16_t b
     const two within = (two)((low < bound) & (low > least) & (high < bound) & (high > least));
     return (within[0] & within[1]) == UINT64_MAX;
 }
+
+static inline int highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 
 static inline uint64_t rotated(uint64_t bits, int left) {
     return bits << left | bits >> (-left & 63);

@@ -5,12 +5,10 @@
 #define VECTOR_REGISTER "+v"
 #include "types.h"
 
-static inline uint64_t bytes_like(const uint8_t *bytes, byte_lanes value) {
+static inline uint64_t where_equal(const byte_lanes *one, const byte_lanes *other) {
     uint64_t bits = 0;
-    for (int i = 0; i < 64; i += 16) {
-        const byte_lanes some = *(const byte_lanes *)(bytes + i);
-        bits |= (uint64_t)_mm_movemask_epi8((__m128i)(some == value)) << i;
-    }
+    for (int i = 0; i < 4; i++)
+        bits |= (uint64_t)_mm_movemask_epi8((__m128i)(one[i] == other[i])) << 16 * i;
     return bits;
 }
 
