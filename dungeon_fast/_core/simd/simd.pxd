@@ -14,7 +14,7 @@ cdef extern from "simd/simd.h" nogil:
     ctypedef uint32_t byte_lanes
     ctypedef uint32_t lanes
     ctypedef uint64_t words
-    ctypedef uint32_t eight_lanes
+    ctypedef uint32_t four_lanes
     ctypedef uint64_t loose_word
     ctypedef double four_doubles
     ctypedef uint64_t four_words

@@ -8,7 +8,7 @@
 typedef uint8_t byte_lanes __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
 typedef uint32_t lanes __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
 typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
-typedef uint32_t eight_lanes __attribute__((vector_size(32))) ANYWHERE;
+typedef uint32_t four_lanes __attribute__((vector_size(16))) ANYWHERE;
 typedef uint64_t loose_word ANYWHERE;
 
 typedef double four_doubles __attribute__((vector_size(32))) ANYWHERE;

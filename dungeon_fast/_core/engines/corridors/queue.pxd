@@ -5,8 +5,10 @@ queue, the CPU overlaps those waits. Each maze has a slot for its links. An entr
 
     (the link's place among all slots) << 10 | slot << 6 | the ways that it may go on by
 
-A step has no branch: it clears the link, and stores one vector that holds an entry for every open
-way. A cell may thus be queued twice, but its second entry finds the link cleared.
+A step does not branch on each way: it clears the link, and stores a vector with an entry for
+each that is open. A cell may thus be queued twice, but its second entry finds the link cleared.
+
+The ring wraps by moving its entries back to its first place, after every LAP of steps.
 """
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
@@ -17,7 +19,7 @@ from ...grid.cells cimport Cells
 from ...grid.memory cimport Block, reserve
 from ...grid.work cimport Prefetch, prefetch_line
 from ...model.field cimport WholeField
-from ...simd.simd cimport eight_lanes, inlined_int, unlikely
+from ...simd.simd cimport four_lanes, inlined_int, unlikely
 from ...simd.system cimport invariant
 from .links cimport EXIT, WAYS, ways_but_back
 
@@ -33,7 +35,7 @@ cdef enum:
 
 
 cdef struct Successors:
-    # For one slot and one set of open ways. It is stored as one vector.
+    # For one slot and one set of open ways. It is stored as two vectors.
     uint32_t[7] offsets  # what each of those ways adds to an entry whose own ways are cleared
     uint32_t count
 
@@ -41,6 +43,7 @@ cdef struct Successors:
 cdef struct Queue:
     Successors[SLOTS << SLOT_SHIFT] successors  # by the low bits of an entry
     Py_ssize_t[SLOTS][6] steps  # that each slot's successors were made for
+    bint has_one_shape  # so the first slot's successors serve all, which spares the cache
     uint8_t* links  # of all slots
     uint32_t* ring
     uint32_t* head
@@ -58,11 +61,14 @@ cdef inline int clear_ring(
     """Between two wraps, each link adds six entries at most. Few of the pages are ever touched."""
     reserve(block, sizeof(uint32_t) * (6 * links + sources) + sizeof(Successors))
     queue.ring = queue.head = queue.tail = <uint32_t*>block.memory
+    queue.has_one_shape = True
     return 0
 
 
 cdef inline void set_steps(Queue* queue, int slot, const Py_ssize_t* steps) noexcept nogil:
     """Say what each of the six ways adds to the place of a link in that slot."""
+    if queue.head < queue.tail and memcmp(steps, queue.steps[0], sizeof(queue.steps[0])) != 0:
+        queue.has_one_shape = False
     if memcmp(steps, queue.steps[slot], sizeof(queue.steps[slot])) == 0:
         return
     memcpy(queue.steps[slot], steps, sizeof(queue.steps[slot]))
@@ -98,6 +104,7 @@ cdef inline inlined_int advance(
     """
     cdef uint8_t* links = queue.links
     cdef const Successors* table = queue.successors
+    cdef uint32_t table_bits = 0 if queue.has_one_shape else SLOT_BITS
     cdef uint32_t* head = queue.head
     cdef uint32_t* tail = queue.tail
     cdef Py_ssize_t lap = LAP + 16 * (tail - head)  # long enough to pay for the wrap
@@ -119,13 +126,15 @@ cdef inline inlined_int advance(
             links[entry >> LINK_SHIFT] = 0
             if field != NULL:
                 noted = field.minutes + index_of(grid, entry >> LINK_SHIFT).value
-                (noted if link else &nowhere)[0] = minutes  # no branch for a second entry
+                # Only a second entry finds a link of 0, without even the bit UNVISITED.
+                (noted if link else &nowhere)[0] = minutes
             elif unlikely(link & EXIT):
                 arrived |= 1 << slot_of(entry)
-            successors = &table[entry & (link & WAYS | SLOT_BITS)]
-            (<eight_lanes*>tail)[0] = (
-                (<const eight_lanes*>successors)[0] + (entry & ~<uint32_t>WAYS)
-            )
+            successors = &table[entry & (link & WAYS | table_bits)]
+            entry &= ~<uint32_t>WAYS
+            (<four_lanes*>tail)[0] = (<const four_lanes*>successors)[0] + entry
+            if unlikely(successors.count > 4):
+                (<four_lanes*>tail)[1] = (<const four_lanes*>successors)[1] + entry
             tail += successors.count
         minutes += 1
         prefetch_line(&prefetch)
