@@ -8,7 +8,7 @@ from ..grid.cells cimport Cell, Index, Triple
 from ..grid.memory cimport divide_up
 from ..grid.work cimport Work, count_work
 from ..model.map cimport Map, reset_to_rock
-from ..simd.simd cimport blend_bytes, bytes_equal, unlikely
+from ..simd.simd cimport blend_bytes, bytes_equal, high_product, unlikely
 
 cdef enum:
     ROWS_AT_ONCE = 1024  # between two counts of the work
@@ -39,22 +39,57 @@ cdef inline int load_mask(
     reset_to_rock(map, shape, row_padding=1)
     cdef Grid grid = map.grid  # a copy, which the compiler can keep in registers
     cdef Py_ssize_t columns = grid.shape.column
-    cdef Py_ssize_t row_cycles = columns // 4 + 8
-    cdef uint8_t[64] spare
-    cdef Py_ssize_t level, row, column
+    cdef Py_ssize_t level, row, count
     cdef Cell cell
-    cdef uint64_t rock
     for level in range(grid.shape.level):
-        for row in range(grid.shape.row):
+        row = 0
+        while row < grid.shape.row:
+            count = min(grid.shape.row - row, <int>ROWS_AT_ONCE)
             cell = cell_at(&grid, Triple(level, row, 0))
-            for column in range(0, columns, 64):
-                rock = bytes_equal(readable(mask + column, end, spare), 0)
-                deposit(grid.open, cell + column, ~rock & low_bits(columns - column))
-            mask += columns
-            if row % ROWS_AT_ONCE == ROWS_AT_ONCE - 1:
-                count_work(work, ROWS_AT_ONCE * row_cycles)
-        count_work(work, grid.shape.row % ROWS_AT_ONCE * row_cycles)
+            if grid.row_pitch <= 32:
+                load_short_rows(&grid, cell, count, mask, end)
+            else:
+                load_long_rows(&grid, cell, count, mask, end)
+            mask += count * columns
+            row += count
+            count_work(work, count * (columns // 4 + 8))
     return 0
+
+
+cdef inline void load_long_rows(
+    const Grid* grid, Cell cell, Py_ssize_t count, const uint8_t* mask, const uint8_t* end
+) noexcept nogil:
+    cdef Py_ssize_t _, column, columns = grid.shape.column
+    cdef uint8_t[64] spare
+    cdef uint64_t rock
+    for _ in range(count):
+        for column in range(0, columns, 64):
+            rock = bytes_equal(readable(mask + column, end, spare), 0)
+            deposit(grid.open, cell + column, ~rock & low_bits(columns - column))
+        mask += columns
+        cell += grid.row_pitch
+
+
+cdef inline void load_short_rows(
+    const Grid* grid, Cell cell, Py_ssize_t count, const uint8_t* mask, const uint8_t* end
+) noexcept nogil:
+    """As many at a time as fit a word with their padding."""
+    cdef Py_ssize_t columns = grid.shape.column
+    cdef Py_ssize_t row, rows, rows_in_word = high_product(64, grid.per_row)
+    cdef uint8_t[64] spare
+    cdef uint64_t open, padded, row_bits
+    while count > 0:
+        rows = min(count, rows_in_word)
+        open = ~bytes_equal(readable(mask, end, spare), 0)
+        padded = 0
+        row_bits = low_bits(columns)
+        for row in range(rows):  # each row moves up by the padding of those before it
+            padded |= (open & row_bits) << row
+            row_bits <<= columns
+        deposit(grid.open, cell, padded)
+        mask += rows * columns
+        cell += rows * grid.row_pitch
+        count -= rows
 
 
 cdef inline void write_mask(const Grid* grid, uint8_t* mask) noexcept nogil:
