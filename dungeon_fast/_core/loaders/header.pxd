@@ -10,7 +10,7 @@ from ..grid.cells cimport MAX_CELLS, Triple
 from ..simd.simd cimport unlikely
 
 cdef enum:
-    TABLE_SIZE = 1021  # a prime, under which no two words of one or two digits collide
+    TABLE_SIZE = 1024
     LONGEST_SIDE = 10  # bytes
 
 
@@ -55,7 +55,8 @@ cdef inline Py_ssize_t read_side(
     if unlikely(after >= end):
         return 0
     at[0] = after
-    cdef Side* entry = &sides.table[word % TABLE_SIZE]
+    # Under this hash, no two words of one or two digits collide.
+    cdef Side* entry = &sides.table[(word ^ word >> 10) & (TABLE_SIZE - 1)]
     if unlikely(entry.word != word):
         entry[0] = Side(word, sides.look_up(first, after - first))
     return entry.value

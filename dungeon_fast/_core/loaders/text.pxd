@@ -7,17 +7,17 @@ of some rows of solid rock: a byte must be the model's own, or an open cell wher
 These functions return False at a fault. Python then reads the dungeon, and names the cause.
 """
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.string cimport memset
 
-from ..grid.bitmap cimport Grid, low_bits
+from ..grid.bitmap cimport Grid
 from ..grid.cells cimport Cell
-from ..grid.memory cimport Block, divide_up, release, reserve_lines
+from ..grid.memory cimport Block, release, reserve_lines
 from ..grid.work cimport Work, count_work
 from ..model.map cimport Map, reset_to_rock
 from ..simd.simd cimport (
-    VECTOR_BYTES, any_bit, bits_to_bytes, byte_lanes, bytes_equal, every_byte, lanes, likely,
-    loose_word, noinline_int, prefetch_at, same_bytes, unlikely,
+    VECTOR_BYTES, any_bit, byte_lanes, bytes_alike, bytes_equal, every_byte, inlined_int, lanes,
+    likely, loose_word, noinline_int, prefetch_at, replace_bytes, unlikely,
 )
 from .header cimport Extent, is_line_end
 from .mask cimport readable
@@ -25,28 +25,31 @@ from .rows cimport READ_AHEAD, Ends, load_column, load_rows, note_ends
 
 cdef enum:
     MODEL_BYTES = 4096  # unless eight rows take more
-    KEPT_MODEL = 1 << 20  # bytes; a larger one is freed before the search
+    KEPT_MODEL = 1 << 16  # bytes; a larger one is freed before the search
+    MODELS = 64
+
+
+cdef struct Model:
+    # The text of some rows of solid rock, and 64 bytes more.
+    Block block
+    const uint8_t* text
+    Py_ssize_t columns, line_end, size
 
 
 cdef struct Loader:
     # A zeroed one is ready for use.
     Ends ends  # of the last dungeon
-    Block packed, model
-
-
-cdef struct Stretch:
-    # Rows of one level, as many as the model has. They begin on a byte of the bitmap.
-    const uint8_t* text
-    const uint8_t* model
-    Py_ssize_t length
-    Cell first_cell
+    Block packed
+    Model[MODELS] models  # by columns % MODELS: making one takes as long as a small dungeon
 
 
 cdef inline void release_loader(Loader* loader) noexcept nogil:
+    cdef int i
     release(&loader.ends.starts.block)
     release(&loader.ends.exits.block)
     release(&loader.packed)
-    release(&loader.model)
+    for i in range(MODELS):
+        release(&loader.models[i].block)
 
 
 cdef inline bint load_text(
@@ -59,8 +62,7 @@ cdef inline bint load_text(
     if extent.line_end and extent.shape.row > 1 and extent.shape.column > 1:
         reset_to_rock(map, extent.shape, row_padding=extent.line_end)
         is_sound = load_levels(loader, &map.grid, extent, end, work)
-        if loader.model.size > KEPT_MODEL:
-            release(&loader.model)
+        drop_if_large(&loader.models[extent.shape.column % MODELS])
     elif extent.line_end and extent.shape.column == 1:
         reset_to_rock(map, extent.shape, row_padding=1)
         is_sound = load_column(&map.grid, &loader.ends, extent, &loader.packed, work)
@@ -70,14 +72,37 @@ cdef inline bint load_text(
     return is_sound and loader.ends.starts.count == 1
 
 
-cdef inline uint8_t* make_model(Block* block, const Grid* grid, Py_ssize_t rows) except NULL nogil:
-    cdef Py_ssize_t row, pitch = grid.row_pitch
-    cdef uint8_t* model = <uint8_t*>reserve_lines(block, rows * pitch + 64)
-    memset(model, c"#", rows * pitch + 64)
-    for row in range(rows):
-        model[row * pitch + grid.shape.column] = c"\r"  # overwritten if lines end in LF alone
-        model[row * pitch + pitch - 1] = c"\n"
-    return model
+cdef inline const uint8_t* model_for(
+    Loader* loader, const Extent* extent, Py_ssize_t size
+) except NULL nogil:
+    """At least `size` bytes of rock, in rows like the dungeon's."""
+    cdef Model* model = &loader.models[<size_t>extent.shape.column % MODELS]
+    if unlikely(
+        model.columns != extent.shape.column or model.line_end != extent.line_end
+        or model.size < size
+    ):
+        make_model(model, extent.shape.column, extent.line_end, size)
+    return model.text
+
+
+cdef inline noinline_int make_model(
+    Model* model, Py_ssize_t columns, Py_ssize_t line_end, Py_ssize_t size
+) except -1 nogil:
+    cdef Py_ssize_t row, pitch = columns + line_end
+    model.size = 0  # in case the allocation fails
+    cdef uint8_t* text = <uint8_t*>reserve_lines(&model.block, size + 64)
+    memset(text, c"#", size + 64)
+    for row in range(size // pitch):
+        text[row * pitch + columns] = c"\r"  # overwritten if lines end in LF alone
+        text[row * pitch + pitch - 1] = c"\n"
+    model[0] = Model(model.block, text, columns, line_end, size)
+    return 0
+
+
+cdef inline void drop_if_large(Model* model) noexcept nogil:
+    if model.block.size > KEPT_MODEL:
+        release(&model.block)
+        model.size = 0
 
 
 cdef inline noinline_int load_levels(
@@ -87,86 +112,84 @@ cdef inline noinline_int load_levels(
     cdef Py_ssize_t rows = grid.shape.row
     if size > MODEL_BYTES:  # a multiple of eight rows ends on a byte of the bitmap
         rows = min(rows, max(MODEL_BYTES // grid.row_pitch // 8 * 8, 8))
-    cdef const uint8_t* model = make_model(&loader.model, grid, rows)
+    cdef const uint8_t* model = model_for(loader, extent, rows * grid.row_pitch)
     cdef const uint8_t* text = extent.body
-    cdef Py_ssize_t level, done, length
-    cdef Stretch stretch
+    cdef uint8_t* bitmap = <uint8_t*>grid.open
+    cdef Py_ssize_t level, done, length, most = rows * grid.row_pitch
+    cdef Py_ssize_t line_end = extent.line_end, level_pitch = grid.level_pitch
+    cdef Py_ssize_t stride = size + extent.between_levels
     for level in range(extent.shape.level):
         # This is the blank line or, if there is none, the line end before.
-        if not is_line_end(text - extent.line_end, extent.line_end):
+        if not is_line_end(text - line_end, line_end):
             return False
         done = 0
         while done < size:
-            length = min(size - done, rows * grid.row_pitch)
-            stretch = Stretch(text + done, model, length, level * grid.level_pitch + done)
-            done += length
-            if likely(end - stretch.text >= length + 64 and load_dots(grid, stretch)):
-                continue
-            if not load_letters(grid, &loader.ends, stretch, end):
+            length = min(size - done, most)
+            if not load_stretch(
+                &loader.ends, bitmap, level * level_pitch + done, text + done, model, length, end
+            ):
                 return False
+            done += length
+        text += stride
         count_work(work, size // 4 + 16)
-        text += size + extent.between_levels
     return True
 
 
-cdef inline loose_word* words_of(const Grid* grid, Stretch stretch) noexcept nogil:
-    return <loose_word*>(<uint8_t*>grid.open + (stretch.first_cell >> 3))
+cdef inline inlined_int load_stretch(
+    Ends* ends, uint8_t* bitmap, Cell first_cell, const uint8_t* text, const uint8_t* model,
+    Py_ssize_t length, const uint8_t* end,
+) except -1 nogil:
+    """Load as many rows as the model has, or fewer. They begin on a byte of the bitmap."""
+    cdef loose_word* out = <loose_word*>(bitmap + (first_cell >> 3))
+    cdef Py_ssize_t i, last = (length - 1) >> 6
+    cdef uint64_t open, odd
+    for i in range(last):
+        prefetch_at(text, READ_AHEAD)
+        open = bytes_equal(text, c".")
+        if unlikely(has_odd_byte(text, model)):
+            odd = odd_bytes(text, model)
+            if not note_odd_bytes(ends, text, model, odd, first_cell + 64 * i):
+                return False
+            open |= odd
+        out[i] = open
+        text += 64
+        model += 64
+
+    cdef uint8_t[64] spare
+    cdef uint64_t inside = UINT64_MAX >> (-length & 63)
+    prefetch_at(text, READ_AHEAD)
+    text = readable(text, end, spare)
+    odd = odd_bytes(text, model) & inside
+    out[last] = bytes_equal(text, c".") & inside | odd
+    return likely(odd == 0) or note_odd_bytes(ends, text, model, odd, first_cell + 64 * last)
 
 
-cdef inline byte_lanes departures(
-    const uint8_t* text, const uint8_t* model, uint64_t inside, bint is_whole
-) noexcept nogil:
-    """Not zero if one of 64 bytes differs from the model, other than by a dot for rock.
+cdef inline byte_lanes without_dots(const uint8_t* text, Py_ssize_t part) noexcept nogil:
+    return replace_bytes((<const byte_lanes*>text)[part], c".", c"#")
 
-    Unless `is_whole`, only the bytes whose bits are `inside` count.
-    """
-    cdef byte_lanes some, found = every_byte(0)
+
+cdef inline uint64_t odd_bytes(const uint8_t* text, const uint8_t* model) noexcept nogil:
+    """Those of 64 bytes that differ from the model, other than by a dot for rock."""
+    cdef byte_lanes[4] parts
     cdef Py_ssize_t part
     for part in range(64 // VECTOR_BYTES):
-        some = (<const byte_lanes*>text)[part]
-        some ^= same_bytes(some, c".") & <uint8_t>(c"." ^ c"#")  # dots become rock
-        some ^= (<const byte_lanes*>model)[part]
-        found |= some if is_whole else some & bits_to_bytes(inside >> part * VECTOR_BYTES)
-    return found
+        parts[part] = without_dots(text, part)
+    return ~bytes_alike(<const uint8_t*>parts, model)
 
 
-cdef inline bint load_dots(const Grid* grid, Stretch stretch) noexcept nogil:
-    """The quick way. False if the stretch holds anything else than dots and the model's bytes."""
-    cdef loose_word* out = words_of(grid, stretch)
-    cdef Py_ssize_t i, last = (stretch.length - 1) >> 6
-    cdef uint64_t inside = low_bits(stretch.length - 64 * last)
-    cdef byte_lanes found = departures(
-        stretch.text + 64 * last, stretch.model + 64 * last, inside, is_whole=False
-    )
-    prefetch_at(stretch.text, 64 * last + READ_AHEAD)
-    out[last] = bytes_equal(stretch.text + 64 * last, c".") & inside
-    for i in range(last):
-        prefetch_at(stretch.text, 64 * i + READ_AHEAD)
-        found |= departures(stretch.text + 64 * i, stretch.model + 64 * i, 0, is_whole=True)
-        out[i] = bytes_equal(stretch.text + 64 * i, c".")
-    return not any_bit(<lanes>found)
+cdef inline bint has_odd_byte(const uint8_t* text, const uint8_t* model) noexcept nogil:
+    """On narrow vectors this is quicker than to find out which."""
+    if VECTOR_BYTES == 64:
+        return odd_bytes(text, model) != 0
+    cdef byte_lanes differences = every_byte(0)
+    cdef Py_ssize_t part
+    for part in range(64 // VECTOR_BYTES):
+        differences |= without_dots(text, part) ^ (<const byte_lanes*>model)[part]
+    return any_bit(<lanes>differences)
 
 
-cdef inline noinline_int load_letters(
-    const Grid* grid, Ends* ends, Stretch stretch, const uint8_t* end
+cdef inline noinline_int note_odd_bytes(
+    Ends* ends, const uint8_t* text, const uint8_t* model, uint64_t odd, Cell first_cell
 ) except -1 nogil:
-    """The careful way, for a stretch that may hold a start, an exit or a fault."""
-    cdef uint8_t[64] spare
-    cdef const uint8_t* text
-    cdef const uint8_t* model
-    cdef uint64_t cells, inside, open, dots
-    cdef Py_ssize_t i
-    for i in range(divide_up(stretch.length, 64)):
-        text = readable(stretch.text + 64 * i, end, spare)
-        model = stretch.model + 64 * i
-        inside = low_bits(stretch.length - 64 * i)
-        open = dots = bytes_equal(text, c".") & inside
-        if unlikely(any_bit(<lanes>departures(text, model, 0, is_whole=True))):
-            cells = bytes_equal(model, c"#") & inside
-            open = cells & ~bytes_equal(text, c"#")
-            if any_bit(<lanes>departures(text, model, inside & ~cells, is_whole=False)):
-                return False
-            if not note_ends(ends, text, open & ~dots, stretch.first_cell + 64 * i):
-                return False
-        words_of(grid, stretch)[i] = open
-    return True
+    """Each must be a start or an exit, in the place of a cell."""
+    return (odd & ~bytes_equal(model, c"#")) == 0 and note_ends(ends, text, odd, first_cell)
