@@ -27,6 +27,7 @@ cdef enum:
     OPEN_BAND = 2
     OPEN_BAND_SHARE = 40
     PROBES = 3  # by which that is judged
+    LONG_SIDE = 16
     WORD_CYCLES = 5
 
 
@@ -65,19 +66,32 @@ cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
     return open & ~(open + reached) | reached
 
 
-cdef inline Py_ssize_t band_for(
-    const Grid* grid, Cell corner, Axis slices, Axis rows
-) noexcept nogil:
+cdef inline double open_share(const Grid* grid, Cell corner, Axis slices, Axis rows) noexcept nogil:
+    """Of the cells in a few rows along the diagonal."""
     cdef Py_ssize_t probe, open = 0
     cdef Cell cell
-    for probe in range(1, PROBES + 1):  # at each quarter of the diagonal
+    for probe in range(1, PROBES + 1):  # at each quarter of it
         cell = corner + (slices.count * probe >> 2) * slices.step
         cell += (rows.count * probe >> 2) * rows.step
         open += bit_count(open_from(grid, cell) & low_bits(SPAN))
-    # Of the bits that were counted, only `columns / row_pitch` are cells.
-    if 4 * open * grid.row_pitch > 3 * PROBES * SPAN * grid.shape.column:
+    # Of the bits that were counted, some are padding.
+    return <double>(open * grid.row_pitch) / (PROBES * SPAN * grid.shape.column)
+
+
+cdef inline Py_ssize_t band_for(double share, Axis rows) noexcept nogil:
+    if share > 0.75:
         return OPEN_BAND + rows.count // OPEN_BAND_SHARE
     return BAND + rows.count // BAND_SHARE
+
+
+cdef inline bint is_hopeless(
+    double share, Axis slices, Axis rows, Py_ssize_t columns
+) noexcept nogil:
+    """In scattered rock, long routes without a detour exist only if over 43% of it is open.
+
+    That is less a margin here. In a wide box, the few cells that were sampled say too little.
+    """
+    return share < 0.42 and min(slices.count, rows.count, columns) >= LONG_SIDE and columns <= SPAN
 
 
 cdef inline Outcome sweep(
@@ -93,16 +107,19 @@ cdef inline Outcome sweep(
     if rows.count > 8 * slices.count:  # keeps `reached` small, and a dead end shows sooner
         slices, rows = rows, slices
     cdef Py_ssize_t columns = last.column - first.column + 1
-    cdef Py_ssize_t words = divide_up(columns, SPAN)
+    cdef Cell cell, corner = cell_at(grid, first)
+    cdef double share = open_share(grid, corner, slices, rows)
+    if is_hopeless(share, slices, rows, columns):
+        return GAVE_UP
 
+    cdef Py_ssize_t words = divide_up(columns, SPAN)
     cdef Reached reached = Reached(bits=NULL, rows=rows.count, words=words, live_words=0)
     reached.bits = <uint64_t*>borrow_array(scratch, sizeof(uint64_t) * words * (rows.count + 1))
     reached.bits += words
     widen(&reached)
     reached.bits[0] = 1
 
-    cdef Cell cell, corner = cell_at(grid, first)
-    cdef Py_ssize_t band = band_for(grid, corner, slices, rows)
+    cdef Py_ssize_t band = band_for(share, rows)
     cdef Py_ssize_t slope = (rows.count << 32) // slices.count + 1  # in fixed point
     cdef Py_ssize_t number, low, high, swept = 0
     cdef Axis in_band
@@ -138,7 +155,7 @@ cdef inline bint sweep_narrow(
         reached[row] = run
         alive |= run
         cell += rows.step
-    return alive & low_bits(columns) != 0
+    return (alive & low_bits(columns)) != 0
 
 
 cdef inline bint sweep_wide(
