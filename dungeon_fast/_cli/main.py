@@ -11,7 +11,7 @@ import sys
 
 from .. import __version__
 from .._base.errors import InputError, in_compiler_style
-from .._draw.answers import answer_lines
+from .._draw.answers import answer_line, in_chunks
 from .._text.reader import read_batches
 from .._text.source import FileSource
 from .._text.stream import Stream
@@ -126,5 +126,5 @@ def _open_input(name: str) -> FileIO:
 def _plain_answers(stream: Stream, threads: int, warn: Callable[[str], None]) -> Iterator[str]:
     from .._api.text.solve import solver  # loads the backend, whose failure _run() must report
 
-    for answers in read_batches(stream, solver(threads), warn):
-        yield from answer_lines(answers)
+    for lines in read_batches(stream, solver(threads, spell=answer_line), warn):
+        yield from in_chunks(lines)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,13 +25,19 @@ Counts: TypeAlias = "array[int] | NDArray[np.int32]"  # 32 bits each
 Minutes: TypeAlias = "Counts | NDArray[np.float64]"
 # Once this list is not empty, a search may end with KeyboardInterrupt.
 Stop: TypeAlias = list[bool] | None
+Spell: TypeAlias = Callable[[int | None], object]
 
 
 class Backend(Protocol):
     name: str
 
-    def solve_run(self, text: bytes, begin: int, end: int, stop: Stop = None) -> Run[int | None]:
-        """Answer the dungeons in text[begin:end], up to the first that is not plain text."""
+    def solve_run(
+        self, text: bytes, begin: int, end: int, stop: Stop = None, spell: Spell | None = None
+    ) -> Run[Any]:
+        """Answer the dungeons in text[begin:end], up to the first that is not plain text.
+
+        A result is the minutes or None or, with `spell`, what that makes of those.
+        """
 
     def load(
         self,

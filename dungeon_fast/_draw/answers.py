@@ -22,13 +22,13 @@ def format_answer(minutes: int | None) -> str:
     return f"Escaped in {minutes:d} minute(s)."
 
 
-def answer_lines(answers: list[int | None]) -> Iterator[str]:
-    """A line for each answer, in chunks."""
-    # Formatting takes longer than solving a small dungeon, so each value is formatted only once.
-    line_for = {minutes: format_answer(minutes) + "\n" for minutes in set(answers)}
-    for first in range(0, len(answers), ITEMS_PER_CHUNK):
-        chunk = answers[first : first + ITEMS_PER_CHUNK]
-        yield "".join(map(line_for.__getitem__, chunk))
+def answer_line(minutes: int | None) -> str:
+    return format_answer(minutes) + "\n"
+
+
+def in_chunks(lines: list[str]) -> Iterator[str]:
+    for first in range(0, len(lines), ITEMS_PER_CHUNK):
+        yield "".join(lines[first : first + ITEMS_PER_CHUNK])
 
 
 def move_names(route: Sequence[int], shape: Shape) -> Iterator[str]:

@@ -9,10 +9,12 @@ from .files import read_file, read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import Any
 
     from typing_extensions import Buffer
 
+    from ..._core.contract import Spell, Stop
     from ..._text.reader import Consumer
     from ..._text.source import File
 
@@ -33,11 +35,15 @@ def solve_file(file: File, *, strict: bool = False, threads: int = 1) -> Iterato
     return read_file(file, solver(threads), strict)
 
 
-def solver(threads: int) -> Consumer[int | None]:
+def solver(threads: int, spell: Spell | None = None) -> Consumer[Any]:
+    """Its results are the minutes or None or, with `spell`, what that makes of those."""
     threads = thread_count(threads)
-    if threads == 1:
-        return backend.core.solve_run
-    return _ThreadedSolver(threads)
+    solve_run = backend.core.solve_run
+
+    def solve(text: bytes, begin: int, end: int, stop: Stop = None) -> Run[Any]:
+        return solve_run(text, begin, end, stop, spell)
+
+    return solve if threads == 1 else _ThreadedSolver(solve, threads)
 
 
 class _ThreadedSolver:
@@ -47,14 +53,16 @@ class _ThreadedSolver:
     as far ahead as the one before it got.
     """
 
-    def __init__(self, threads: int) -> None:
-        self._solve_run = backend.core.solve_run
+    def __init__(
+        self, solve_run: Callable[[bytes, int, int, Stop], Run[Any]], threads: int
+    ) -> None:
+        self._solve_run = solve_run
         self._threads = threads
         self._lookahead = _UNLIMITED  # in bytes
 
-    def __call__(self, text: bytes, begin: int, end: int) -> Run[int | None]:
+    def __call__(self, text: bytes, begin: int, end: int) -> Run[Any]:
         cuts = self._cuts(text, begin, end)
-        runs: dict[int, Run[int | None]] = {}
+        runs: dict[int, Run[Any]] = {}
 
         def solve_piece(piece: int, stop: list[bool]) -> None:
             for other, run in runs.copy().items():  # other threads add to it
@@ -80,9 +88,9 @@ class _ThreadedSolver:
         return sorted({begin, *ends})
 
 
-def _joined(runs: dict[int, Run[int | None]], cuts: list[int]) -> Run[int | None]:
+def _joined(runs: dict[int, Run[Any]], cuts: list[int]) -> Run[Any]:
     """The runs of the first pieces as one, up to the first gap."""
-    whole: Run[int | None] = Run([], cuts[0], 0, (0, 0, 0))
+    whole: Run[Any] = Run([], cuts[0], 0, (0, 0, 0))
     for piece, cut in enumerate(cuts):
         run = runs.get(piece)
         if whole.end != cut or run is None or not run.results:

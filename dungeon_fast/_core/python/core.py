@@ -9,7 +9,9 @@ from .bfs import BreadthFirst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..contract import Maps, Mask, Stop
+    from typing import Any
+
+    from ..contract import Maps, Mask, Spell, Stop
 
 
 class Core:
@@ -19,11 +21,14 @@ class Core:
         """For tests, `is_forced` makes text change between lists and bitsets at every chance."""
         self._is_forced = is_forced
 
-    def solve_run(self, text: bytes, begin: int, end: int, stop: Stop = None) -> Run[int | None]:
-        def solve(cells: bytes, shape: Shape) -> int | None:
+    def solve_run(
+        self, text: bytes, begin: int, end: int, stop: Stop = None, spell: Spell | None = None
+    ) -> Run[Any]:
+        def solve(cells: bytes, shape: Shape) -> object:
             mask = cells.translate(CELLS_TO_MASK)
             search = BreadthFirst(mask, shape, STRAIGHT, is_forced=self._is_forced)
-            return search.escape_time(find_all(cells, ord("S")), find_all(cells, ord("E")), stop)
+            minutes = search.escape_time(find_all(cells, ord("S")), find_all(cells, ord("E")), stop)
+            return minutes if spell is None else spell(minutes)
 
         return map_run(solve, text, begin, end)
 

@@ -9,7 +9,6 @@ from ..grid.cells cimport Triple
 from ..grid.moves cimport STRAIGHT_MOVES, Moves
 from ..loaders.text cimport release_loader
 from ..model.map cimport init_map, release_map
-from ..model.query cimport TRAPPED
 from ..model.scratch cimport finish_backlogs
 from ..queries.c_calls cimport Calls
 from ..queries.reading cimport Reader, read_some
@@ -18,6 +17,7 @@ from ..queries.steps cimport Plan
 from ..._base.plain import Run, side_of
 
 include "holders.pxi"
+include "answers.pxi"
 include "plans.pxi"
 include "c_calls.pxi"
 
@@ -57,11 +57,13 @@ cdef class Core:
     ):
         return Maps(self, mask, shape, moves, weights, is_stack)
 
-    def solve_run(self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None):
+    def solve_run(
+        self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None, object spell=None
+    ):
         cdef HeldBuffer held = hold(text)
         cdef HeldScratch scratch = new_scratch(stop)
         cdef const uint8_t* first = <const uint8_t*>held.view.buf
-        cdef list answers = []
+        cdef Answers answers = Answers(spell)
         cdef Reader reader
         memset(&reader, 0, sizeof(Reader))
         init_map(&reader.map, Moves(STRAIGHT_MOVES, cuts_corners=False), NULL)
@@ -75,11 +77,11 @@ cdef class Core:
         finally:
             release_loader(&reader.loader)
             release_map(&reader.map)
-        cdef Triple last = reader.last_shape
-        return Run(answers, reader.at - first, reader.lines, (last.level, last.row, last.column))
+        last_shape = reader.last_shape.level, reader.last_shape.row, reader.last_shape.column
+        return Run(answers.items, reader.at - first, reader.lines, last_shape)
 
 
-cdef int read_all(Reader* reader, list answers, list stop) except -1:
+cdef int read_all(Reader* reader, Answers answers, list stop) except -1:
     cdef bint has_more = True
     cdef Py_ssize_t i
     while has_more:
@@ -87,7 +89,7 @@ cdef int read_all(Reader* reader, list answers, list stop) except -1:
             with nogil:
                 has_more = read_some(reader)
         except MemoryError:
-            if not answers and reader.count == 0:
+            if not answers.items and reader.count == 0:
                 raise
             # The answers so far come first. The caller's next run then fails on that dungeon.
             has_more = False
@@ -95,7 +97,7 @@ cdef int read_all(Reader* reader, list answers, list stop) except -1:
                 finish_backlogs(reader.scratch)
         raise_if_stopped(stop)
         for i in range(reader.count):
-            answers.append(None if reader.answers[i] == TRAPPED else reader.answers[i])
+            answers.add(reader.answers[i])
     return 0
 
 
