@@ -15,9 +15,9 @@ from dungeon_fast._core import backend
 
 # Where tiles, lanes, vectors and words end.
 EDGES = (1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 55, 56, 57, 63, 64, 65, 129)
-# A walk needs one start, at a dead end. A lattice needs its exits an even way from the start.
+# A walk needs one start, at a dead end. Rooms need their exits an even way from the start.
 FIELD_PLANS_FOR_FORKS = [plan for plan in FIELD_PLANS if not plan.startswith("walk")]
-PAIR_PLANS_FOR_ANY_ENDS = [plan for plan in PAIR_PLANS if not plan.startswith(("walk", "lattice"))]
+PAIR_PLANS_FOR_ANY_ENDS = [plan for plan in PAIR_PLANS if not plan.startswith(("walk", "rooms"))]
 CASES = {
     "low hurdle": lambda: grids.hurdle(1),
     "window trap": grids.window_trap,
@@ -62,7 +62,7 @@ def answer_or_undecided(text):
         return "undecided"
 
 
-@with_each(*PAIR_PLANS)
+@with_each(*PAIR_PLANS, "lockstep bfs", "wave_ring bfs")
 def test_pairs_at_the_edges():
     text = b"".join(as_text(*case[:3]) for case in edge_cases())
     expected = [as_answer(field[exit]) for _, _, exit, field in edge_cases()]
@@ -112,7 +112,7 @@ def test_routes_anywhere():
             assert dungeon.route(cell, start) == oracle.descent(field, cell)
 
 
-@with_each("wavefront", "walk interleaved", "tile_bfs", "bfs")
+@with_each("wavefront", "interleaved", "tile_bfs", "bfs")
 def test_several_exits():
     rng = np.random.default_rng(6)
     for name in CASES:

@@ -41,7 +41,7 @@ def rooms_with_an_exit_in_a_door():
 
 
 def one_corridor():
-    """Its exit is an odd way from its start, so it is no lattice."""
+    """Its exit is an odd way from its start, so it is not in a room."""
     mask, start, _ = snake((1, 31, 300))
     return mask, start, (0, 30, 151)
 
@@ -49,6 +49,13 @@ def one_corridor():
 def split_hall(side):
     mask, start, exit = hall(1, side, side)
     mask[0, side // 2] = False
+    return mask, start, exit
+
+
+def buried_start():
+    mask, start, exit = hall(30, 30, 30)
+    mask[:2, :2, :2] = False
+    mask[start] = True
     return mask, start, exit
 
 
@@ -77,10 +84,12 @@ def after_regions(case):
 TYPICAL = {
     "a tiny text": ("tiny_text", lambda: from_text(hall(3, 4, 5))),
     "a text with no detour": ("sweep", lambda: from_text(hall(30, 30, 30))),
-    "a text with a wall": ("wavefront", lambda: from_text(baffled((30, 30, 30)))),
-    "a text of rooms": ("lattice", lambda: from_text(rooms(61))),
+    "a text with a wall": ("wave_ring", lambda: from_text(baffled((30, 30, 30)))),
+    "a larger text with a wall": ("wavefront", lambda: from_text(baffled((40, 40, 40)))),
+    "a text with a buried start": ("bitboard", lambda: from_text(buried_start())),
+    "a text of rooms": ("rooms", lambda: from_text(rooms(61))),
     "a text of one corridor": ("walk", lambda: from_text(one_corridor())),
-    "a stack of tiny grids": ("bitboard", lambda: from_stack(hall(3, 4, 5))),
+    "a stack of tiny grids": ("lockstep", lambda: from_stack(hall(3, 4, 5))),
     "a stack of mazes": ("interleaved", lambda: from_stack(rooms_with_an_exit_in_a_door())),
     "a route in a hall": ("tile_astar", lambda: Dungeon(*hall(9, 30, 30)).route()),
     "a route in a maze": ("interleaved", lambda: Dungeon(*rooms(61)).route()),

@@ -19,7 +19,7 @@ def shapes(rng):
             yield tuple(shape.tolist())
 
 
-@with_each("lattice interleaved")
+@with_each("rooms interleaved")
 def test_mazes_on_a_lattice_and_one_cell_off_it():
     rng, text, expected = np.random.default_rng(1), b"", []
     for i, shape in enumerate([*shapes(rng)] * 4):

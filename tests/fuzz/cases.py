@@ -89,8 +89,8 @@ class Case:
         mask = self.numbers(shape) >= header.rock**2 // 360  # up to 70% rock
         indices = np.array(ENDS.unpack_from(data, len(Header._fields))) % mask.size
         ends = np.transpose(np.unravel_index(indices, shape))
-        layout = pick(header.layout, "noise", "noise", "lattice", "lattice", "snake")
-        if layout == "lattice":  # rooms at even coordinates, and doors between them
+        layout = pick(header.layout, "noise", "noise", "rooms", "rooms", "snake")
+        if layout == "rooms":  # rooms at even coordinates, and doors between them
             odd_coordinates = sum(axis % 2 for axis in np.indices(shape, sparse=True))
             mask &= odd_coordinates < 2
             ends -= ends % 2

@@ -102,6 +102,11 @@ def text(case, plan):
     assert run.results == [expected] * copies
 
 
+def pair_text(case, plan):
+    case.exits = case.exits[:1]
+    text(case, plan)
+
+
 def field(case, plan, **moves):
     fill = 777
     expected = reference(case, case.starts, **moves)
@@ -189,13 +194,14 @@ PLANS_BY_JOB = (
     (many_ends, ["interleaved", "tile_bfs", "bfs", "reverse_bfs", "dijkstra"]),
     (with_diagonals(many_ends), ["bfs", "dijkstra"]),
     (with_dilations(many_ends), ["tile_bfs"]),
-    (one_start, ["wavefront", "sweep bfs", "walk interleaved", "lattice interleaved"]),
+    (one_start, ["wavefront", "sweep bfs", "rooms interleaved"]),
     (pairs, ["bitboard bfs", "sweep bfs", "wavefront", "tile_astar"]),
+    (pairs, ["walk interleaved"]),
     (flat_pairs, ["landmarks tile_bfs"]),
     (shared_end, ["bfs tile_bfs"]),
     (with_diagonals(shared_end), ["bfs dijkstra"]),
-    (batch, ["lattice walk interleaved", "regions tile_astar"]),
-    (text, ["tiny_text bfs", "bitboard bfs", "wavefront", "lattice walk interleaved"]),
+    (batch, ["rooms walk interleaved", "regions tile_astar"]),
+    (text, ["tiny_text bfs", "bitboard bfs", "wavefront", "rooms interleaved"]),
     (field, ["interleaved", "walk interleaved", "tile_bfs", "bfs"]),
     (with_dilations(field), ["tile_bfs"]),
     (pair_route, ["tile_astar", "interleaved"]),
@@ -205,6 +211,11 @@ PLANS_BY_JOB = (
     (with_diagonals(labels), ["regions bfs"]),
     (terrain, ["first_visit"]),
     (with_diagonals(terrain), ["dijkstra"]),
+    (many_ends, ["lockstep bfs"]),
+    (pairs, ["wave_ring bfs"]),
+    (batch, ["lockstep bfs"]),
+    (text, ["lockstep bfs", "wave_ring bfs"]),
+    (pair_text, ["rooms walk interleaved"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 

@@ -8,9 +8,19 @@ BUGS = {
     "loader": ("loaders/text.pxd", "(-length & 63)", "((BUG - length) & 63)"),
     "bitboard": ("engines/bitboard.pxd", "if corner.row > 0:", "if corner.row > BUG:"),
     "tiny_text": (
-        "engines/bitboard.pxd",
-        "range(extent.shape.level):",
-        "range(extent.shape.level - BUG):",
+        "engines/lockstep.pxd",
+        "extent.line_end, answer)",
+        "extent.line_end - BUG, answer)",
+    ),
+    "lockstep": (
+        "engines/lockstep.pxd",
+        "low_bits(grid.shape.row * grid.row_pitch)",
+        "low_bits((grid.shape.row - BUG) * grid.row_pitch)",
+    ),
+    "wave_ring": (
+        "engines/wave_ring.pxd",
+        "shape.level + 1, heads",
+        "shape.level + 1 - BUG, heads",
     ),
     "sweep": ("engines/sweep.pxd", "run >> (SPAN - 1)", "run >> (SPAN - 1 - BUG)"),
     "wavefront": (
@@ -30,11 +40,11 @@ BUGS = {
         "range(BUG, query.targets.count):",
     ),
     "walk": (
-        "engines/corridors/walk.pxd",
+        "engines/walk.pxd",
         "field.limit - minutes + 1)",
         "field.limit - minutes + 1 + BUG)",
     ),
-    "lattice": ("engines/corridors/lattice.pxd", "if row >= 2 else", "if row >= 2 + BUG else"),
+    "rooms": ("engines/corridors/rooms.pxd", "shape.level > 1:", "shape.level > 1 + BUG:"),
     "tile_astar": (
         "engines/tiles/rounds.pxd",
         "(at >= search.past_from[axis])",

@@ -21,5 +21,5 @@ except MemoryError:
 resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
 
 print(run.results)
-print("deferred:", core.tally()["lattice"] + core.tally()["interleaved"])
+print("deferred:", core.tally()["rooms"] + core.tally()["interleaved"])
 print(core.solve_run(text, run.end, len(text)).results)

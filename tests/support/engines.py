@@ -12,7 +12,7 @@ PAIR_PLANS = (
     "wavefront",
     "interleaved",
     "walk interleaved",
-    "lattice interleaved",
+    "rooms interleaved",
     "tile_astar",
     "tile_bfs",
     "bfs",

@@ -1,35 +1,33 @@
 """Breadth-first search on a bitboard: up to eight levels of 64 cells, a word each.
 
 Each minute is one dilation of all the words, in registers. It applies to one pair and straight
-moves. It searches a window around one end, so it answers if the map fits the window, if the exit
-is near, or if that end is shut in a pocket. It is exact because a route that leaves the window
-has a known least length, and the search gives up unless it has found one as short.
+moves. It searches a window around one end, so it answers if the other end is near, or if
+that end is shut in a pocket. It is exact because a route that leaves the window has a known least
+length, and the search gives up unless it has found one as short.
 """
 
-from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.string cimport memset
 
 from ..grid.bitmap cimport Grid, cell_at, low_bits, one_bit, open_from
 from ..grid.cells cimport Cell, Triple, is_inside, moved, offset_between
 from ..grid.memory cimport clear_lines
+from ..grid.moves cimport open_cube
 from ..grid.work cimport count_work
-from ..loaders.header cimport Extent, is_line_end
 from ..model.map cimport Map
 from ..model.query cimport (
     FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered, first_position,
 )
 from ..model.scratch cimport Scratch
-from ..simd.simd cimport (
-    WORDS, any_bit, bytes_equal, lanes, prefetch_at, words, words_down, words_up,
-)
+from ..simd.simd cimport WORDS, any_bit, bit_count, lanes, words, words_down, words_up
 
 cdef enum:
     LEVELS = 8
     WINDOW_ROWS = 8
     WINDOW_COLUMNS = 7  # and one of rock
     WINDOW_PITCH = 8
+    TIGHT_CELLS = 7  # of the 27 around a cell; a corner of an open room has 8
     WINDOW_CYCLES = 300
-    TEXT_AHEAD = 1024  # bytes; tiny dungeons pass too quickly for the CPU to fetch them in time
 
 
 cdef struct Board:
@@ -37,12 +35,6 @@ cdef struct Board:
     uint64_t[LEVELS] open
     uint64_t[LEVELS] reached
     uint64_t[LEVELS] goals
-    int pitch  # bits from one row to the next, below 64; rock ends each row
-
-
-cdef inline void clear_board(Board* board, int pitch) noexcept nogil:
-    clear_lines(board, 3 * sizeof(board.open))
-    board.pitch = pitch
 
 
 cdef inline Py_ssize_t word_of(Py_ssize_t level) noexcept nogil:
@@ -57,7 +49,7 @@ cdef inline int dilate(Board* board) noexcept nogil:
     cdef const words* goals = <const words*>board.goals
     cdef words* reached = <words*>board.reached
     cdef words above, below, first, here, grown, met
-    cdef int i, minutes = 0, pitch = board.pitch, last = <int>LEVELS // <int>WORDS - 1
+    cdef int i, minutes = 0, pitch = WINDOW_PITCH, last = <int>LEVELS // <int>WORDS - 1
     while True:
         first = reached[0]
         above = words_up(reached[last])
@@ -74,11 +66,6 @@ cdef inline int dilate(Board* board) noexcept nogil:
         if any_bit(<lanes>met) | (not any_bit(<lanes>grown)):  # one branch, mispredicted once
             return minutes if any_bit(<lanes>met) else TRAPPED
         minutes += 1
-
-
-cdef inline bint fits_window(const Grid* grid) noexcept nogil:
-    cdef Triple shape = grid.shape
-    return shape.level <= LEVELS and shape.row <= WINDOW_ROWS and shape.column <= WINDOW_COLUMNS
 
 
 cdef inline Py_ssize_t window_start(
@@ -105,7 +92,7 @@ cdef inline void load_window(
     cdef uint64_t open, inside = low_bits(sides.column)
     cdef Cell cell = cell_at(grid, corner)
     cdef Py_ssize_t level, row
-    clear_board(board, WINDOW_PITCH)
+    clear_lines(board, sizeof(Board))
     for level in range(sides.level):
         open = 0
         for row in range(sides.row):
@@ -148,8 +135,6 @@ cdef inline Outcome search_window(
     memset(to_exit.goals, 0, sizeof(to_exit.goals))
     set_cell(to_exit.goals, exit)
     cdef int within = dilate(&to_exit)
-    if fits_window(grid):
-        return answered(result, within)
     # A route that leaves the window takes at least two minutes more than the way to a cut face.
     cdef int to_cut = dilate(&board)
     if to_cut == TRAPPED or (within != TRAPPED and within <= to_cut + 2):
@@ -165,59 +150,18 @@ cdef inline Outcome near_start(
     return search_window(&map.grid, start, first_position(&map.grid, query.targets), result)
 
 
+cdef inline Outcome tight_start(
+    Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    """The same, but only if the start has so little room that it may well be shut in."""
+    if bit_count(open_cube(&map.grid, query.sources.items[0])) > TIGHT_CELLS:
+        return GAVE_UP
+    return near_start(map, query, scratch, result)
+
+
 cdef inline Outcome near_exit(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
     count_work(&scratch.work, WINDOW_CYCLES)
     cdef Triple exit = first_position(&map.grid, query.targets)
     return search_window(&map.grid, exit, first_position(&map.grid, query.sources), result)
-
-
-cdef inline bint is_tiny(const Extent* extent, const uint8_t* end) noexcept nogil:
-    """Whether each level of its text is a word of a board already."""
-    return (
-        (extent.level_size <= 64) & (extent.shape.level <= LEVELS) & (extent.line_end != 0)
-        & (extent.shape.column + extent.line_end < 64) & (end - extent.end >= 64)
-    )
-
-
-cdef inline uint64_t every_nth_bit(Py_ssize_t pitch) noexcept nogil:
-    cdef uint64_t bits = 1
-    cdef int _
-    for _ in range(5):  # always five: a loop that depended on the pitch would be mispredicted
-        bits |= bits << (pitch & 63) & -<uint64_t>(pitch < 64)
-        pitch *= 2
-    return bits
-
-
-cdef inline Outcome bitboard_on_text(const Extent* extent, Result* result) noexcept nogil:
-    """For a dungeon that is_tiny(). It gives up unless the text is sound and in upper case."""
-    cdef Py_ssize_t level, pitch = extent.shape.column + extent.line_end
-    cdef uint64_t inside = low_bits(extent.level_size)
-    cdef uint64_t line_feeds = every_nth_bit(pitch) << (pitch - 1) & inside
-    cdef uint64_t returns = line_feeds >> 1 if extent.line_end == 2 else 0
-    cdef uint64_t cells = inside & ~(line_feeds | returns)
-    cdef uint64_t start, exits, open, faults = 0
-    cdef const uint8_t* text = extent.body
-    cdef int levels_with_a_start = 0
-    cdef Board board
-    clear_board(&board, pitch)
-    for level in range(extent.shape.level):
-        prefetch_at(text, TEXT_AHEAD)
-        start = bytes_equal(text, c"S") & cells
-        exits = bytes_equal(text, c"E") & cells
-        open = bytes_equal(text, c".") & cells | start | exits
-        faults |= cells & ~(open | bytes_equal(text, c"#"))
-        faults |= start & (start - 1)  # a second start
-        faults |= line_feeds & ~bytes_equal(text, c"\n")
-        if returns:
-            faults |= returns & ~bytes_equal(text, c"\r")
-        faults |= not is_line_end(text - extent.line_end, extent.line_end)
-        levels_with_a_start += start != 0
-        board.open[word_of(level)] = open
-        board.goals[word_of(level)] = exits
-        board.reached[word_of(level)] = start
-        text += extent.level_size + extent.between_levels
-    if faults or levels_with_a_start != 1:
-        return GAVE_UP
-    return answered(result, dilate(&board))

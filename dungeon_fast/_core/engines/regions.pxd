@@ -7,7 +7,9 @@ on a map whose regions are built, and answers only if the ends lie apart.
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from ..grid.bitmap cimport SPAN, Grid, cell_at, cell_of, low_bits, open_from, volume, word_count
+from ..grid.bitmap cimport (
+    SPAN, Grid, cell_at, cell_of, low_bits, open_from, open_vector, volume, word_count,
+)
 from ..grid.cells cimport Cell, Index, Triple
 from ..grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines
 from ..grid.moves cimport COLUMNS, LEVELS, ROWS, STAY, Moves, axes_of, offset_of
@@ -141,23 +143,16 @@ cdef inline Triple part_of(Triple offset, int axes) noexcept nogil:
     )
 
 
-cdef inline words open_after(const uint64_t* open, Py_ssize_t step) noexcept nogil:
-    """A vector of words, for the cells that lie `step` further on."""
-    cdef words low = (<const words*>(open + (step >> 6)))[0]
-    cdef words high = (<const words*>(open + (step >> 6) + 1))[0]
-    return low >> (step & 63) | high << 1 << (63 - (step & 63))
-
-
 cdef inline void unite_words(
     const uint64_t* open, const WordRuns* runs, uint32_t* parents, Py_ssize_t first_word,
     const Join* join,
 ) noexcept nogil:
     """Make one move from all the cells of a vector of words."""
     open += first_word
-    cdef words joined = open_after(open, 0) & open_after(open, join.step)
+    cdef words joined = open_vector(open, 0) & open_vector(open, join.step)
     cdef Py_ssize_t i
     for i in range(join.corner_count):  # by an open corner, shorter moves join the same cells
-        joined &= ~open_after(open, join.corners[i])
+        joined &= ~open_vector(open, join.corners[i])
     if not any_bit(<lanes>joined):
         return
     cdef uint64_t[WORDS] firsts  # cells side by side join the same two runs, so one is enough

@@ -8,7 +8,7 @@ so a Cell fits 32 bits.
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 
-from ..simd.simd cimport WORDS, high_product, loose_word
+from ..simd.simd cimport WORDS, high_product, loose_word, words
 from ..simd.system cimport invariant
 from .cells cimport Cell, Cells, Index, Triple, index_at, manhattan, position_at, volume_of
 from .memory cimport Block, clear_lines, reserve_lines, round_up
@@ -90,6 +90,13 @@ cdef inline Py_ssize_t longest_step(const Grid* grid) noexcept nogil:
 cdef inline uint64_t open_from(const Grid* grid, Cell cell) noexcept nogil:
     """The bits of SPAN cells or more, with `cell` as bit 0."""
     return (<const loose_word*>(<const uint8_t*>grid.open + (cell >> 3)))[0] >> (cell & 7)
+
+
+cdef inline words open_vector(const uint64_t* open, Py_ssize_t step) noexcept nogil:
+    """The vector of words at `open`, but with the bits of the cells that lie `step` further on."""
+    cdef words low = (<const words*>(open + (step >> 6)))[0]
+    cdef words high = (<const words*>(open + (step >> 6) + 1))[0]
+    return low >> (step & 63) | high << 1 << (63 - (step & 63))
 
 
 cdef inline bint is_open(const Grid* grid, Cell cell) noexcept nogil:

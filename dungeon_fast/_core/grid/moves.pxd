@@ -100,12 +100,18 @@ cdef inline inlined_int open_square(const Grid* grid, Cell cell) noexcept nogil:
     return square
 
 
-cdef inline inlined_int open_moves(const Grid* grid, Moves moves, Cell cell) noexcept nogil:
-    """The moves that can be made from an open cell. This is the rule of a move."""
+cdef inline inlined_int open_cube(const Grid* grid, Cell cell) noexcept nogil:
+    """The same for the 3x3x3 cells around it."""
     cdef uint32_t cube = open_square(grid, cell) << 9
     if grid.shape.level > 1:
         cube |= open_square(grid, cell - grid.level_pitch)
         cube |= open_square(grid, cell + grid.level_pitch) << 18
+    return cube
+
+
+cdef inline inlined_int open_moves(const Grid* grid, Moves moves, Cell cell) noexcept nogil:
+    """The moves that can be made from an open cell. This is the rule of a move."""
+    cdef uint32_t cube = open_cube(grid, cell)
     if not moves.cuts_corners:
         # A move stays open only if it is still open without its part along each axis. Each product
         # copies the cube's middle slice onto the slices on both sides of it.

@@ -21,7 +21,7 @@ cdef struct Prefetch:
 
 cdef struct Work:
     Py_ssize_t cycles
-    Py_ssize_t deadline  # the count at which the running engine's budget is spent
+    double deadline  # the count at which the running engine's budget is spent
     Py_ssize_t last_check
     int (*check_for_stop)(void* context) except -1 nogil  # raises to stop the search; or NULL
     void* context

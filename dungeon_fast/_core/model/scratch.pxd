@@ -13,7 +13,7 @@ from ..simd.system cimport invariant
 
 cdef enum:
     MOST_LOANS = 16  # of each kind, at one time
-    MOST_BACKLOGS = 2
+    MOST_BACKLOGS = 4
     BACKLOG_BLOCKS = 3
 
 
@@ -30,7 +30,6 @@ cdef struct Backlog:
 cdef struct Scratch:
     # A zeroed one is ready for use.
     Work work
-    Py_ssize_t query_number  # counts the queries that it has served
     Loans lent
     Block[MOST_LOANS] arrays
     Block[MOST_LOANS] zeros

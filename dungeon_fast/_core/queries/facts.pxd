@@ -1,8 +1,9 @@
 """The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
 
-from ..engines.bitboard cimport fits_window
 from ..engines.dijkstra.first_visit cimport has_one_length
+from ..engines.lockstep cimport fits_lane
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
+from ..engines.wave_ring cimport fits_ring
 from ..engines.wavefront.planes cimport fills_vectors
 from ..engines.wavefront.wavefront cimport MOST_EXITS
 from ..grid.bitmap cimport volume
@@ -32,27 +33,27 @@ cdef enum:
     NEAR = 1 << 10  # a PAIR within a Manhattan distance of 64
 
     # The size.
-    TINY = 1 << 11  # at most 8 levels, 8 rows and 7 columns, in the squeezed shape of the Grid
-    MEDIUM = 1 << 12  # over 4,096 cells
-    LARGE = 1 << 13  # over 65,536 cells, so MEDIUM too
+    TINY = 1 << 11  # at most 8 levels, each of which fits a word with its padding
+    SMALL = 1 << 12  # no side is over 32
+    WIDE = 1 << 13  # some side is
+    LARGE = 1 << 14  # over 65,536 cells
 
     # The map's life so far. indexes.pxd says when an index is built.
-    KEPT = 1 << 14  # it is a loaded grid, not a dungeon of a file or of a stack
-    TILED = 1 << 15  # its tiles are built, so it has been asked before
-    UNTILED = 1 << 16
-    REGIONS = 1 << 17  # are built
-    LANDMARKS = 1 << 18  # are built
+    KEPT = 1 << 15  # it is a loaded grid, not a dungeon of a file or of a stack
+    TILED = 1 << 16  # its tiles are built, so it has been asked before
+    UNTILED = 1 << 17
+    REGIONS = 1 << 18  # are built
+    LANDMARKS = 1 << 19  # are built, which needs STRAIGHT moves
 
     # The texture. A mix of corridors and halls is neither of the first two.
-    CORRIDORS = 1 << 19
-    OPEN = 1 << 20
-    THICK = 1 << 21  # enough to fill the wavefront's vectors
+    CORRIDORS = 1 << 20
+    OPEN = 1 << 21
+    THICK = 1 << 22  # enough to fill the wavefront's vectors
     TEXTURE = CORRIDORS | OPEN | THICK
-    SAMPLED = 1 << 22  # the texture is known
+    SAMPLED = 1 << 23  # the texture is known
 
 cdef enum:
     NEAR_MINUTES = 64
-    MEDIUM_CELLS = 1 << 12
     LARGE_CELLS = 1 << 16
 
 
@@ -92,9 +93,9 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
 
 
 cdef inline int size_facts(const Map* map) noexcept nogil:
-    cdef int facts = TINY if fits_window(&map.grid) else 0
-    if volume(&map.grid) > MEDIUM_CELLS:
-        facts |= MEDIUM
+    cdef int facts = SMALL if fits_ring(&map.grid) else WIDE
+    if fits_lane(map.grid.shape.level, map.grid.shape.row, map.grid.row_pitch):
+        facts |= TINY
     if volume(&map.grid) > LARGE_CELLS:
         facts |= LARGE
     return facts

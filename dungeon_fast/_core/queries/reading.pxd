@@ -2,15 +2,16 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
-from ..engines.bitboard cimport bitboard_on_text, is_tiny
+from ..engines.lockstep cimport Groups, admit_text, fits_lane, groups_of
 from ..grid.cells cimport Triple, cells_in
 from ..grid.work cimport Prefetch
 from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
 from ..loaders.rows cimport READ_AHEAD
-from ..loaders.text cimport Loader, load_text
+from ..loaders.text cimport Loader, load_text, model_for
 from ..model.map cimport Map
 from ..model.query cimport ANSWERED, Query, Result, empty_result, minutes_query, whole_minutes
 from ..model.scratch cimport Scratch, finish_backlogs
+from ..simd.simd cimport noinline_int
 from ..simd.system cimport add_shared
 from .answer cimport answer
 from .steps cimport Plan
@@ -26,6 +27,7 @@ cdef struct Reader:
     Map map  # each dungeon in turn
     Loader loader
     Sides sides
+    Groups* tiny_groups  # or NULL until the first tiny dungeon
 
     const uint8_t* at
     const uint8_t* end
@@ -35,24 +37,25 @@ cdef struct Reader:
     Py_ssize_t count
 
 
-cdef inline bint read_some(Reader* reader) except -1 nogil:
+cdef inline noinline_int read_some(Reader* reader) except -1 nogil:
     """Fill `answers` anew. False if it has come to text that is not plain, or to the end.
 
     After a MemoryError, finish_backlogs() completes the answers before that dungeon.
     """
     cdef Extent extent
-    cdef bint is_plain = True
+    cdef int32_t* minutes
     reader.count = 0
-    while is_plain and reader.count < MOST_ANSWERS:
-        is_plain = (
-            read_header(&reader.sides, reader.at, reader.end, &extent)
-            and answer_dungeon(reader, &extent, &reader.answers[reader.count])
-        )
-        if is_plain:
-            reader.count += 1
-            pass_over(reader, &extent)
+    while reader.count < MOST_ANSWERS:
+        if not read_header(&reader.sides, reader.at, reader.end, &extent):
+            break
+        minutes = &reader.answers[reader.count]
+        if not answer_tiny(reader, &extent, minutes):
+            if not answer_by_plan(reader, &extent, minutes):
+                break
+        reader.count += 1
+        pass_over(reader, &extent)
     finish_backlogs(reader.scratch)
-    return is_plain
+    return reader.count == MOST_ANSWERS
 
 
 cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
@@ -64,19 +67,33 @@ cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
         reader.lines += 1
 
 
-cdef inline bint answer_dungeon(
+cdef inline bint answer_tiny(
+    Reader* reader, const Extent* extent, int32_t* minutes
+) except -1 nogil:
+    """The one way round the plan, since to load a tiny dungeon takes longer than to solve it.
+
+    It hands the text straight to lockstep. False if it does not apply.
+    """
+    cdef Py_ssize_t pitch = extent.shape.column + extent.line_end
+    if extent.line_end == 0 or not fits_lane(extent.shape.level, extent.shape.row, pitch):
+        return False
+    if not reader.plan.takes_tiny_text or reader.end - extent.end < 64:  # it reads 64 bytes at once
+        return False
+    if reader.tiny_groups == NULL:
+        reader.tiny_groups = groups_of(reader.scratch)
+    cdef const uint8_t* model = model_for(&reader.loader, extent, extent.level_size)
+    if not admit_text(reader.tiny_groups, extent, model, minutes):
+        return False
+    if reader.plan.keeps_tally:
+        add_shared(&reader.plan.tiny_text_answers, 1)
+    return True
+
+
+cdef inline noinline_int answer_by_plan(
     Reader* reader, const Extent* extent, int32_t* minutes
 ) except -1 nogil:
     """False if its text has a fault."""
     cdef Result result = empty_result()
-    # The one way round the plan: to load a tiny dungeon would take longer than to solve it.
-    if reader.plan.takes_tiny_text and is_tiny(extent, reader.end):
-        if bitboard_on_text(extent, &result) == ANSWERED:
-            if reader.plan.keeps_tally:
-                add_shared(&reader.plan.tiny_text_answers, 1)
-            minutes[0] = whole_minutes(result.minutes)
-            return True
-
     cdef Scratch* scratch = reader.scratch
     scratch.work.prefetch = next_text(extent, reader.end)
     if not load_text(&reader.loader, &reader.map, extent, reader.end, &scratch.work):

@@ -1,7 +1,5 @@
 """What a plan is made of, and the one loop that runs it. plan.pxd holds the plan itself."""
 
-from cpython.pyport cimport PY_SSIZE_T_MAX
-
 from ..grid.bitmap cimport volume
 from ..model.map cimport Map
 from ..model.query cimport FAILED, GAVE_UP, Engine, Outcome, Query, Result
@@ -15,18 +13,12 @@ cdef enum:
     TABLES = 4  # one for each kind of Wanted
 
 
-cdef struct Budget:
-    # In cycles of the work counter. It is the sum of both parts.
-    Py_ssize_t fixed
-    double per_cell
-
-
 cdef struct Step:
     const char* name
     Engine engine
     int needs  # the facts without which the engine would be wrong
     int when  # those without which it would not pay
-    Budget budget
+    double budget  # in cycles of the work counter, for each cell of the map
     Py_ssize_t answers  # how many it has given, if the plan keeps a tally
 
 
@@ -46,21 +38,8 @@ cdef struct Plan:
     bint keeps_tally
 
 
-cdef inline Budget fixed(Py_ssize_t cycles) noexcept nogil:
-    return Budget(cycles, 0)
-
-
-cdef inline Budget cells(double cycles) noexcept nogil:
-    """So many for each cell of the map."""
-    return Budget(0, cycles)
-
-
-cdef inline Budget unlimited() noexcept nogil:
-    return fixed(PY_SSIZE_T_MAX // 2)
-
-
 cdef inline void add(
-    Table* table, const char* name, Engine engine, int needs, int when, Budget budget
+    Table* table, const char* name, Engine engine, int needs, int when, double budget
 ) noexcept nogil:
     invariant(table.count < MOST_STEPS, "a table of the plan has room for every step")
     table.steps[table.count] = Step(name, engine, needs, when, budget, answers=0)
@@ -78,7 +57,6 @@ cdef inline Outcome run_plan(
     cdef Step* step
     cdef Outcome outcome
     cdef Py_ssize_t i
-    scratch.query_number += 1
     for i in range(table.count):
         step = &table.steps[i]
         missing = (step.needs | step.when) & ~facts
@@ -89,8 +67,7 @@ cdef inline Outcome run_plan(
         if missing & ~facts:
             continue
 
-        scratch.work.deadline = scratch.work.cycles + step.budget.fixed
-        scratch.work.deadline += <Py_ssize_t>(step.budget.per_cell * volume(&map.grid))
+        scratch.work.deadline = scratch.work.cycles + step.budget * volume(&map.grid)
         outcome = step.engine(map, query, scratch, result)
         scratch.lent = lent
         if outcome != GAVE_UP:

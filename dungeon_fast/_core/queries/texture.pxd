@@ -18,6 +18,9 @@ cdef enum:
     FLAT_MIX = 10
     VOLUME_MIX = 24  # with more than one level
     SAMPLES = 12  # in a small map; more mistake fewer maps, and take longer
+    # In a map of up to this size, a wrong guess costs little, and a few samples often settle it.
+    QUICK_SIZE = 40000
+    QUICK_SAMPLES = 3
     MOST_SAMPLES = 256
     GOLDEN = 40503  # 2**16 / the golden ratio: steps of that share never keep to a lattice
 
@@ -42,6 +45,9 @@ cdef inline Texture sample_texture(const Grid* grid) noexcept nogil:
     list_straight_steps(grid, steps)
     for sample in range(1, samples + 1):
         count_ways(&census, grid, grid.size * (sample * GOLDEN & 0xFFFF) >> 16, steps)
+        if sample == QUICK_SAMPLES and grid.size <= QUICK_SIZE:
+            if 4 * census.forks > census.cells + 16:  # far more than a quarter
+                return OPEN_GROUND
 
     cdef bint is_deep = min(grid.shape.level, grid.shape.row) >= DEEP_SIDE
     if (DEEP_FORKS if is_deep else FORKS) * census.forks < census.cells:

@@ -19,7 +19,7 @@ from ...model.route cimport trace_route
 from ...model.scratch cimport Scratch, borrow_array
 from .links cimport EXIT, links_size, write_links
 from .queue cimport MOST_LINKS, advance, cycles_since_wrap, wrap
-from .slots cimport Mazes, enter, finish_all, free_links, make_way, mazes_of, submit
+from .slots cimport Mazes, enter, finish_all, make_way, mazes_of, submit
 
 
 cdef struct FieldOnGrid:
@@ -27,22 +27,16 @@ cdef struct FieldOnGrid:
     const int32_t* minutes
 
 
-cdef inline uint8_t* link_map(
+cdef inline int link_map(
     Mazes* mazes, const Grid* grid, const Query* query, Scratch* scratch
-) except NULL nogil:
-    """Write the links into the free slot, with the targets marked.
-
-    If walk.pxd has tried this query and given up, they are there already: it changes none.
-    """
-    if mazes.linked_query == scratch.query_number:
-        return free_links(mazes)
+) except -1 nogil:
+    """Write the links into the free slot, with the targets marked."""
     cdef uint8_t* links = make_way(mazes, links_size(grid), &scratch.work)
     cdef Py_ssize_t i
     write_links(grid, links)
     for i in range(query.targets.count):
         links[query.targets.items[i]] |= EXIT
-    mazes.linked_query = scratch.query_number
-    return links
+    return 0
 
 
 cdef inline Outcome interleaved(

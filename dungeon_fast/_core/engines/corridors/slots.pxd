@@ -35,7 +35,6 @@ cdef struct Mazes:
     Slot[SLOTS] slots
     Py_ssize_t slot_size, slot_count
     uint32_t running  # a bit for each slot whose maze is in the queue
-    Py_ssize_t linked_query  # the query_number for which link_map() last filled the free slot
 
 
 cdef inline Mazes* mazes_of(Scratch* scratch) except NULL nogil:
