@@ -207,3 +207,15 @@ def test_a_long_route_comes_whole():
     assert legs == (["east 2", "south 2", "west 2", "south 2"] * 5001)[:20001]
     route = json.loads(run("--route", "--json", stdin=text).stdout)["route"]
     assert (len(route), route[-1]) == (minutes + 1, list(exit))
+
+
+@pytest.mark.usefixtures("compiled_backend")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_minutes_on_both_sides_of_255(threads):
+    """The file is long enough for threads to share it."""
+    all_minutes = [*range(1, 300), 999, 1000, 10_000]
+    text = b"".join(b"1 1 %d\nS%sE\n\n" % (n + 1, b"." * (n - 1)) for n in all_minutes)
+    lines = b"".join(b"Escaped in %d minute(s).\n" % n for n in all_minutes)
+    Path("lines.in").write_bytes((text + b"1 1 3\nS#E\n\n") * 100)
+    expected = (lines + b"Trapped!\n") * 100
+    assert results(run("--threads", threads, "lines.in")) == (0, expected, b"")
