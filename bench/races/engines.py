@@ -11,7 +11,7 @@ from inputs.files import batch, sized, unusual_batch
 from inputs.maps import generated, with_random_pairs
 from inputs.unusual import blobs
 
-from dungeon_fast import Dungeon, Terrain, solve_text
+from dungeon_fast import Dungeon, Terrain, solve_stack, solve_text
 from dungeon_fast._core import backend
 
 from .maps import fresh
@@ -36,12 +36,20 @@ def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
         ("tiny_text", "tiny", batch("tiny", seed)),
         ("bitboard", "buried start 30³", unusual_batch("buried start 30³", seed)),
         ("sweep", "hall 100³", sized("hall", 100, seed, count=12)),
-        ("wavefront", "sponge", batch("sponge", seed)),
+        ("wave_ring", "sponge", batch("sponge", seed)),
+        ("wavefront", "sponge 65³", unusual_batch("sponge 65³", seed)),
         ("interleaved", "off-lattice maze 29³", unusual_batch("off-lattice maze 29³", seed)),
-        ("lattice", "maze 61³", unusual_batch("maze 61³", seed)),
+        ("rooms", "maze 61³", unusual_batch("maze 61³", seed)),
         ("walk", "snake 100³", sized("snake", 100, seed, count=12)),
     ):
         yield engine, name, partial(solve_text, path.read_bytes())
+
+
+def stack_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
+    stack = np.random.default_rng(seed).random((50_000, 6, 6, 6)) > 0.3
+    start, exit = (0, 0, 0), (5, 5, 5)
+    stack[:, 0, 0, 0] = stack[:, 5, 5, 5] = True
+    yield "lockstep", "stack of 6³", partial(solve_stack, stack, start, exit)
 
 
 def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
@@ -67,7 +75,7 @@ def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
 
 def engines(seed: int) -> Iterator[Row]:
     """a job with all engines, against the same without one"""
-    for engine, name, job in chain(text_jobs(seed), map_jobs(seed)):
+    for engine, name, job in chain(text_jobs(seed), stack_jobs(seed), map_jobs(seed)):
         rival = partial(without, engine, job)
         require(np.array_equal(job(), rival()), engine)
         yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)

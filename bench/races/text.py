@@ -18,10 +18,13 @@ from dungeon_fast import BACKEND, Dungeon, parse_file, solve_text, use_backend
 from .timing import Row, best_times, require
 
 FULL_SIZE = "hall", "cave", "sponge", "sealed", "maze", "snake"
-TEXT = dict(zip((*FULL_SIZE, "mixed", "tiny"), (30, 18, 5.5, 12, 3, 6, 7, 2.5), strict=True))
-# The vector backends have a target for each family and for their mean; these, for the mean alone.
-MEAN_ONLY = {"portable": 6, "bfs": 0.7}
-TEXT_MEAN = MEAN_ONLY.get(BACKEND, 10)
+TEXT_FAMILIES = *FULL_SIZE, "mixed", "tiny"
+# These backends have a target for each family. The others have one for the mean alone.
+TEXT = {
+    "avx512": dict(zip(TEXT_FAMILIES, (45, 27, 10, 21, 5, 8, 9, 5), strict=True)),
+    "avx2": dict(zip(TEXT_FAMILIES, (38, 22, 6.3, 15, 4.3, 7, 7.3, 4), strict=True)),
+}
+TEXT_MEAN = {"avx512": 14, "avx2": 11, "portable": 7, "bfs": 0.7}.get(BACKEND, 0)
 MEDIUM = dict(zip((*FULL_SIZE, "mixed"), (25, 15, 3, 6, 2, 3, 5), strict=True))
 FALLBACK = dict(zip((*FULL_SIZE, "mixed"), (10, 10, 4, 10, 1.5, 1.5, 8), strict=True))
 LARGE = {"hall": 10, "cave": 10, "sponge": 2, "sealed": 3, "snake": 1}
@@ -47,8 +50,9 @@ def against_tuned(name: str, path: Path, target: float, line_end: bytes = b"\n")
 
 def text(seed: int) -> Iterator[Row]:
     """solve_text on one thread, against tuned.c"""
-    for family, target in TEXT.items():
-        yield against_tuned(family, batch(family, seed), 0 if BACKEND in MEAN_ONLY else target)
+    targets = TEXT.get(BACKEND, {})
+    for family in TEXT_FAMILIES:
+        yield against_tuned(family, batch(family, seed), targets.get(family, 0))
 
 
 def reading(seed: int) -> Iterator[Row]:
@@ -128,7 +132,7 @@ def cli(seed: int) -> Iterator[Row]:
     for name, path, source, target in (
         ("250 MB", full, "tuned.c", 3),
         ("250 MB", full, "textbook.cpp", 20),
-        ("1,000,000 tiny", tiny, "tuned.c", 1),
+        ("1,000,000 tiny", tiny, "tuned.c", 2),
     ):
         ours, rival = (partial(run, command, path) for command in (COMMAND, program(source)))
         require(ours() == rival(), name)
