@@ -11,7 +11,7 @@ from inputs.files import batch, sized, unusual_batch
 from inputs.maps import generated, with_random_pairs
 from inputs.unusual import blobs
 
-from dungeon_fast import Dungeon, Terrain, solve_stack, solve_text
+from dungeon_fast import Dungeon, Terrain, solve_text
 from dungeon_fast._core import backend
 
 from .maps import fresh
@@ -23,7 +23,9 @@ TARGET = 1.5  # the speed-up that a shortcut must bring, on some ordinary input,
 def without(engine: str, job: Job) -> Any:
     usual = backend.core
     core_type: Any = type(usual)
-    others = [name for name in sys.modules[core_type.__module__].ENGINES if name != engine]
+    others = [
+        name for name in sys.modules[core_type.__module__].ENGINES if name not in engine.split()
+    ]
     backend.core = core_type(usual.name, others)
     try:
         return job()
@@ -34,6 +36,7 @@ def without(engine: str, job: Job) -> Any:
 def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     for engine, name, path in (
         ("tiny_text", "tiny", batch("tiny", seed)),
+        ("lockstep tiny_text", "tiny", batch("tiny", seed)),
         ("bitboard", "buried start 30³", unusual_batch("buried start 30³", seed)),
         ("sweep", "hall 100³", sized("hall", 100, seed, count=12)),
         ("wave_ring", "sponge", batch("sponge", seed)),
@@ -43,13 +46,6 @@ def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
         ("walk", "snake 100³", sized("snake", 100, seed, count=12)),
     ):
         yield engine, name, partial(solve_text, path.read_bytes())
-
-
-def stack_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
-    stack = np.random.default_rng(seed).random((50_000, 6, 6, 6)) > 0.3
-    start, exit = (0, 0, 0), (5, 5, 5)
-    stack[:, 0, 0, 0] = stack[:, 5, 5, 5] = True
-    yield "lockstep", "stack of 6³", partial(solve_stack, stack, start, exit)
 
 
 def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
