@@ -12,13 +12,13 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from ..grid.bitmap cimport Grid, low_bits, one_bit, open_from, position_of
 from ..grid.memory cimport reserve_zeros
 from ..grid.work cimport Work
-from ..loaders.header cimport Extent, is_line_end
+from ..loaders.header cimport Extent
 from ..model.map cimport Map
 from ..model.query cimport DEFERRED, FAILED, TRAPPED, Outcome, Query, Result, answered
 from ..model.scratch cimport Backlog, Scratch, backlog_of
 from ..simd.simd cimport (
-    WORDS, any_bit, bytes_alike, bytes_equal, every_lane, lanes, noinline_int, prefetch_at,
-    unlikely, words, zero_words,
+    WORDS, any_bit, bit_count, bytes_alike, bytes_equal, every_lane, lanes, noinline_int,
+    prefetch_at, unlikely, words, zero_words,
 )
 from ..simd.system cimport invariant
 
@@ -123,24 +123,26 @@ cdef inline bint admit_text(
     cdef Level* own = waiting.groups[levels - 1].levels
     cdef uint64_t inside = low_bits(extent.level_size)
     cdef uint64_t cells = bytes_equal(model, c"#") & inside
-    cdef uint64_t start, exits, open, faults = 0
+    cdef uint64_t start, exits, open, sound = inside
+    cdef Py_ssize_t line_end = extent.line_end, stride = extent.level_size + extent.between_levels
+    cdef uint8_t first_of_line_end = model[extent.shape.column]
+    cdef uint8_t faults = 0  # in the line end before each level
     cdef const uint8_t* text = extent.body
-    cdef int levels_with_a_start = 0
+    cdef int starts = 0
     # Faults are collected, and not branched on: this loop is most of a tiny dungeon's time.
     for level in range(levels):
         prefetch_at(text, TEXT_AHEAD)
         start = bytes_equal(text, c"S") & cells
-        exits = bytes_equal(text, c"E") & cells
-        open = bytes_equal(text, c".") & cells | start | exits
-        faults |= inside & ~(open | bytes_alike(text, model))
-        faults |= start & (start - 1)  # a second start
-        faults |= not is_line_end(text - extent.line_end, extent.line_end)
-        levels_with_a_start += start != 0
+        exits = bytes_equal(text, c"E")
+        open = (bytes_equal(text, c".") | exits) & cells | start
+        sound &= open | bytes_alike(text, model)
+        faults |= text[-1] ^ c"\n" | text[-line_end] ^ first_of_line_end
+        starts += bit_count(start)
         own[level].open[lane] = open
         own[level].reached[lane] = start
         own[level].exits[lane] = exits
-        text += extent.level_size + extent.between_levels
-    if unlikely(faults or levels_with_a_start != 1):
+        text += stride
+    if unlikely(faults or inside & ~sound or starts != 1):
         return False
     admit(waiting, levels, extent.shape.column + extent.line_end, answer)
     return True

@@ -6,8 +6,8 @@ value of a word is asked of Python the first time that it is met, and then kept 
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from ..grid.cells cimport MAX_CELLS, Triple
-from ..simd.simd cimport unlikely
+from ..grid.cells cimport MAX_CELLS, Triple, volume_of
+from ..simd.simd cimport inlined_int, unlikely
 
 cdef enum:
     TABLE_SIZE = 1024
@@ -66,10 +66,31 @@ cdef inline bint is_line_end(const uint8_t* at, Py_ssize_t length) noexcept nogi
     return at[length - 1] == c"\n" and (length == 1 or at[0] == c"\r")
 
 
+cdef inline bint read_short_sides(
+    const Sides* sides, const uint8_t* at, const uint8_t* end, Triple* shape
+) noexcept nogil:
+    """Read three sides of one digit that were all met before, or return False.
+
+    The general way would be a fifth of a tiny dungeon's time.
+    """
+    if end - at < 8 or at[1] != c" " or at[3] != c" " or is_like_a_digit(at[5]):
+        return False
+    cdef const Side* levels = &sides.table[at[0]]  # the hash of one byte is that byte
+    cdef const Side* rows = &sides.table[at[2]]
+    cdef const Side* columns = &sides.table[at[4]]
+    shape[0] = Triple(levels.value, rows.value, columns.value)
+    if levels.word != at[0] or rows.word != at[2] or columns.word != at[4]:
+        return False
+    return volume_of(shape[0]) != 0
+
+
 cdef inline bint read_header(
     Sides* sides, const uint8_t* at, const uint8_t* end, Extent* extent
 ) except -1 nogil:
     """False unless a plain header is at `at`, and its dungeon lies wholly before `end`."""
+    cdef Triple shape
+    if read_short_sides(sides, at, end, &shape):
+        return find_extent(shape, at + 5, end, extent)
     cdef Py_ssize_t levels = read_side(sides, &at, end)
     if levels == 0 or at[0] != c" ":
         return False
@@ -86,7 +107,7 @@ cdef inline bint read_header(
     return find_extent(Triple(levels, rows, columns), at, end, extent)
 
 
-cdef inline bint find_extent(
+cdef inline inlined_int find_extent(
     Triple shape, const uint8_t* after_sides, const uint8_t* end, Extent* extent
 ) noexcept nogil:
     """What follows the sides, and what follows the first level, give the form of all the rest."""
