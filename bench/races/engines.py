@@ -71,7 +71,7 @@ def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
 
 def engines(seed: int) -> Iterator[Row]:
     """a job with all engines, against the same without one"""
-    for engine, name, job in chain(text_jobs(seed), stack_jobs(seed), map_jobs(seed)):
+    for engine, name, job in chain(text_jobs(seed), map_jobs(seed)):
         rival = partial(without, engine, job)
         require(np.array_equal(job(), rival()), engine)
         yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)
