@@ -109,3 +109,23 @@ def test_costs_are_copied_and_ignored_in_rock():
         terrain.costs.flags.writeable = True
     assert (Terrain(U).costs, Terrain(U).spacing) == (None, (1, 1))
     assert not Terrain(U).directions().any()
+
+
+@pytest.mark.parametrize(
+    ("limit", "count"),
+    [(0, 1), (5e-324, 1), (0.3 - 1e-8, 3), (0.3, 4), (np.finfo(float).max, 6), (np.inf, 6)],
+)
+@pytest.mark.parametrize("costs", [None, np.ones((1, 6), np.uint8), np.ones((1, 6))])
+def test_a_limit_allows_for_rounding(limit, count, costs):
+    terrain = Terrain(np.ones((1, 6)), costs=costs, spacing=0.1)
+    assert np.isfinite(terrain.distances((0, 0), limit=limit)).sum() == count
+
+
+@in_every_neighbourhood
+def test_an_escape_time_as_the_limit_keeps_its_cell(moves):
+    for mask, (starts, exits), given, _ in cases(moves):
+        terrain = Terrain(mask, starts, **given)
+        for cell in exits:
+            minutes = terrain.escape_time(exit=cell)
+            if minutes is not None:
+                assert close(terrain.distances(limit=minutes)[cell], minutes)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BAD_LIMIT = "limit must be 0 or more, or None for no limit, not {}"
+_TOLERANCE = 1e-9  # relative; a Terrain's minutes are exact to within this
 _INT32_MIN = -(2**31)
 _INT32_MAX = 2**31 - 1
 
@@ -68,13 +69,17 @@ def whole_limit(limit: Any) -> int:
 
 
 def real_limit(limit: Any) -> float:
-    """A Terrain's limit, which is infinite if there is none."""
+    """A Terrain's limit, which is infinite if there is none.
+
+    It is widened, because two searches may add up the same minutes with different rounding.
+    A limit of 0 stays 0. One that overflows to infinity was beyond every route already.
+    """
     if limit is None:
         return float("inf")
     minutes = real(limit, "limit must be a number or None")
     if not minutes >= 0:  # unlike `minutes < 0`, this also refuses NaN
         raise ValueError(_BAD_LIMIT.format(minutes))
-    return minutes
+    return minutes * (1 + _TOLERANCE)
 
 
 def whole_fill(fill: Any) -> int:
