@@ -55,7 +55,7 @@ class Terrain(Grid[float]):
         from .checks import weights
 
         self._spacing = weights.checked_spacing(spacing, mask.ndim)
-        self._costs = None if costs is None else weights.checked_costs(costs, mask.shape)
+        self._costs = None if costs is None else weights.checked_costs(costs, mask)
         checked = weights.weights_of(mask, self._costs, self._spacing, moves)
         self._load(mask, mask.shape, moves, checked)
 

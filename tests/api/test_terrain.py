@@ -129,3 +129,32 @@ def test_an_escape_time_as_the_limit_keeps_its_cell(moves):
             minutes = terrain.escape_time(exit=cell)
             if minutes is not None:
                 assert close(terrain.distances(limit=minutes)[cell], minutes)
+
+
+@pytest.mark.parametrize("in_rock", [1e-20, 1e25, 0, -1, np.nan, np.inf])
+@pytest.mark.parametrize("spacing", [1e-280, 1, 1e280])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_cost_in_rock_decides_no_refusal(in_rock, spacing, dtype):
+    terrain = Terrain([[1, 1, 0]], costs=np.array([[1, 2, in_rock]], dtype), spacing=spacing)
+    assert close(terrain.escape_time((0, 0), (0, 1)), 2 * spacing)
+    for bad in (0, -0.0, -1, np.nan, np.inf):
+        with pytest.raises(ValueError, match="open cell"):
+            Terrain([[1, 1, 0]], costs=np.array([[1, bad, in_rock]], dtype))
+
+
+@pytest.mark.parametrize("dtype", [np.int16, np.int64, np.float32, np.float64])
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_a_cost_in_rock_decides_no_result(dtype, connectivity):
+    rng = np.random.default_rng(3)
+    mask, start, _ = scattered(rng, (20, 20), 0.2)
+    costs = rng.integers(5, 7, mask.shape).astype(dtype)
+
+    def results(costs):
+        terrain = Terrain(mask, start, costs=costs, spacing=0.1, connectivity=connectivity)
+        routes = [terrain.route(exit=cell) for cell in np.argwhere(mask)[::29]]
+        return terrain.costs.dtype, routes, terrain.distances().tolist()
+
+    expected = results(costs)
+    assert results(np.ma.array(costs, mask=mask == 0)) == expected
+    for in_rock in (-1, 0, 1, 30000):
+        assert results(np.where(mask, costs, dtype(in_rock))) == expected
