@@ -1,5 +1,6 @@
 """Terrain against plain Dijkstra."""
 
+import pickle
 from functools import cache
 from itertools import pairwise
 
@@ -158,3 +159,41 @@ def test_a_cost_in_rock_decides_no_result(dtype, connectivity):
     assert results(np.ma.array(costs, mask=mask == 0)) == expected
     for in_rock in (-1, 0, 1, 30000):
         assert results(np.where(mask, costs, dtype(in_rock))) == expected
+
+
+class ExtremeWorld(oracle.World):
+    """The oracle squares lengths, which these are too large or too small for."""
+
+    def time(self, cell, near):
+        assert near in self.neighbours(cell)
+        return np.hypot(*np.subtract(near, cell) * self.spacing) * self.costs[near]
+
+
+@pytest.mark.parametrize(
+    ("spacing", "cost"),
+    [
+        ((1e308, 1), 1e-100),
+        ((1e308, 1e-150), 1e-100),
+        ((1e307, 1e307), 1e-30),
+        ((1e-100, 1e-100), 5e307),
+        ((5e-324, 5e-324), 1e100),
+        ((1e100, 1e100), 5e-324),
+    ],
+)
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_extreme_lengths_and_costs_that_make_up_for_each_other(spacing, cost, connectivity):
+    mask = np.ones((25, 6), bool)
+    mask[3, 1:] = False
+    factors = np.random.default_rng(1).integers(1, 4, mask.shape)
+    costs = np.where(mask, factors * cost, 1e308)
+    terrain = Terrain(
+        mask, (0, 5), (24, 5), costs=costs, spacing=spacing, connectivity=connectivity
+    )
+    plain_spacing = tuple(length * cost for length in spacing)
+    world = ExtremeWorld(mask, costs=factors, spacing=plain_spacing, connectivity=connectivity)
+    field = world.field([(0, 5)])
+    for each in (terrain, pickle.loads(pickle.dumps(terrain))):
+        assert each.spacing == spacing and np.array_equal(each.costs, costs)
+        assert close(each.distances(), field)
+        assert close(each.escape_time(), field[24, 5])
+        assert close(sum(world.time(*move) for move in pairwise(each.route())), field[24, 5])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import hypot, inf, prod
+from math import hypot, inf, ldexp, log2, prod
 from typing import TYPE_CHECKING, Any
 
 from ..._base.moves import Moves, Weights, long_axes
@@ -138,7 +138,28 @@ def weights_of(
     slowest_route = most * sum(spacing) * prod(mask.shape)
     if quickest_move < _FEWEST_MINUTES or slowest_route > _MOST_MINUTES:
         raise ValueError("costs times spacing is too small or too large for float64; rescale them")
+    if costs is not None:
+        shift = _balancing_shift(least, most, spacing, prod(mask.shape))
+        if shift:  # powers of two are exact, so each length times each cost stays as it was
+            with np.errstate(all="ignore"):  # a cost in rock may be anything
+                costs = np.ldexp(costs, shift, dtype=np.float64)
+            least = ldexp(least, shift)
+            spacing = tuple(ldexp(length, -shift) for length in spacing)
     return Weights(_move_lengths(mask.shape, spacing, moves), costs, cheapest=least)
+
+
+def _balancing_shift(least: float, most: float, spacing: tuple[float, ...], cells: int) -> int:
+    """The power of two to move from the lengths to the costs; 0 for all but extreme ones.
+
+    The core may add up lengths alone, or costs alone, before it multiplies. So each must keep to
+    the range of the minutes. As their products do, some shift achieves that. It is rounded, which
+    the range has room for.
+    """
+    bottom = log2(_FEWEST_MINUTES)
+    top = log2(_MOST_MINUTES / cells)
+    lowest = max(bottom - log2(least), log2(sum(spacing)) - top)
+    highest = min(top - log2(most), log2(min(spacing)) - bottom)
+    return round(min(max(0, lowest), highest))
 
 
 def _move_lengths(shape: tuple[int, ...], spacing: tuple[float, ...], moves: Moves) -> list[float]:
