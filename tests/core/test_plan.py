@@ -65,6 +65,22 @@ def pocket_in_a_line():
     return mask, start, exit
 
 
+def rough_ground():
+    mask, start, exit = hall(1, 100, 100)
+    costs = np.random.default_rng(1).integers(1, 200, mask.shape)
+    return Terrain(mask, start, exit, costs=costs)
+
+
+def true_lengths(case, connectivity=8):
+    return Terrain(*case, connectivity=connectivity)
+
+
+def one_wall():
+    mask = np.ones((100, 100), bool)
+    mask[50, :-1] = False
+    return mask, (0, 0), (99, 0)
+
+
 def from_text(case):
     return solve_text(as_text(*case) + b"\n" * 64)
 
@@ -101,11 +117,12 @@ TYPICAL = {
     "a field in a hall": ("tile_bfs", lambda: Dungeon(*hall(9, 30, 30)).distances()),
     "ends in known regions": ("regions", lambda: after_regions(split_hall(100))),
     "minutes with diagonals": (
-        "dijkstra",
+        "astar",
         lambda: Dungeon(U, (0, 0), (0, 2), connectivity=8).escape_time(),
     ),
     "a field with diagonals": ("bfs", lambda: Dungeon(U, (0, 0), connectivity=8).distances()),
-    "a route on a terrain": ("dijkstra", lambda: Terrain(U, (0, 0), (0, 2)).route()),
+    "a route on a terrain": ("astar", lambda: Terrain(U, (0, 0), (0, 2)).route()),
+    "directions on a terrain": ("dijkstra", lambda: Terrain(U, exit=(0, 2)).directions()),
     "a field on a terrain": ("first_visit", lambda: Terrain(U, (0, 0), costs=U + 1.5).distances()),
 }
 

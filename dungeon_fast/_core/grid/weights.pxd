@@ -3,6 +3,7 @@
 from libc.stdint cimport uint8_t
 
 from .cells cimport Index
+from .moves cimport COLUMNS, LEVELS, ROWS
 
 
 cdef enum CostType:
@@ -32,6 +33,12 @@ cdef inline Weights unit_weights() noexcept nogil:
     weights.cost_type = NO_COSTS
     weights.cheapest = 1
     return weights
+
+
+cdef inline double cheapest_move(const Weights* weights) noexcept nogil:
+    return weights.cheapest * min(
+        weights.lengths[<int>COLUMNS], weights.lengths[<int>ROWS], weights.lengths[<int>LEVELS]
+    )
 
 
 cdef inline double cost_at(const Weights* weights, Index index) noexcept nogil:

@@ -32,7 +32,7 @@ cdef struct Map:
     bint is_kept  # for many queries, unlike a dungeon of a file or of a stack
 
     Py_ssize_t texture  # what queries/texture.pxd found, or 0
-    SharedIndex tiles, regions, landmarks
+    SharedIndex tiles, regions, landmarks, rays
 
 
 cdef inline void init_map(Map* map, Moves neighbourhood, const Weights* weights) noexcept nogil:
@@ -62,6 +62,7 @@ cdef inline void drop_derived(Map* map) noexcept nogil:
     drop_index(&map.tiles)
     drop_index(&map.regions)
     drop_index(&map.landmarks)
+    drop_index(&map.rays)
 
 
 cdef inline void drop_index(SharedIndex* index) noexcept nogil:

@@ -16,8 +16,12 @@ cdef enum:
 cdef enum Wanted:
     MINUTES  # from the nearest source to the nearest target
     MINUTES_TO_EACH  # target
+    NEAREST_TARGETS  # the same, but all except the least may come out too high; no weights
     ROUTE  # from the nearest target back to its source
     FIELD  # the minutes to every cell; there are no targets
+    # The move by which a quickest route comes to each cell. With weights, their field comes too.
+    # Without, there is one source, and the routes are the least ones from it.
+    TREE
 
 
 cdef struct Query:
@@ -32,11 +36,11 @@ cdef struct Result:
 
     # The caller sets what the query needs of these.
     int32_t* later  # for MINUTES in a batch: where an engine may write them after it has returned
-    double* each  # for MINUTES_TO_EACH, in the order of the targets
+    double* each  # for MINUTES_TO_EACH and NEAREST_TARGETS, in the order of the targets
     List* route  # the values of its cells' Index are appended
     void* field  # by Index: double if the map has weights, else int32_t
     double fill  # for the cells of the field that are not reached
-    uint8_t* arrivals  # for a field with weights, by Index: the move that came to each; or NULL
+    uint8_t* arrivals  # for a TREE, by Index; it comes filled with STAY
 
 
 cdef enum Outcome:
@@ -63,6 +67,11 @@ cdef inline Query route_query(Cells starts, Cells exits) noexcept nogil:
 cdef inline Query field_query(Cells sources, double limit) noexcept nogil:
     cdef Cells no_cells = Cells(NULL, 0)
     return Query(wanted=FIELD, sources=sources, targets=no_cells, is_backward=False, limit=limit)
+
+
+cdef inline Query reversed_query(const Query* query) noexcept nogil:
+    """The same minutes, by a search from the other side. A route comes out back to front."""
+    return Query(query.wanted, query.targets, query.sources, not query.is_backward, query.limit)
 
 
 cdef inline Result empty_result() noexcept nogil:

@@ -1,15 +1,16 @@
-"""The least of the quickest routes, from the minutes that a search from the exits has left."""
+"""Routes, from the minutes or the moves that a search has left."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from ..grid.bitmap cimport index_of
+from ..grid.bitmap cimport Grid, index_of
 from ..grid.cells cimport Cell, Cells
-from ..grid.memory cimport List, append
-from ..grid.moves cimport CUBE, list_steps, open_moves, take_least
+from ..grid.memory cimport List, append, items_of
+from ..grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
 from ..grid.work cimport Work, count_work
 from ..simd.simd cimport inlined_int
 from ..simd.system cimport invariant
 from .map cimport Map
+from .query cimport TRAPPED
 
 cdef enum:
     STEP_CYCLES = 40
@@ -22,7 +23,7 @@ cdef inline inlined_int trace_route(
     const Map* map, Cell start, int minutes, HasMinutes has_minutes, const void* search,
     List* route, Work* work,
 ) except -1 nogil:
-    """Append the route from `start`, always by the least move to a cell that is a minute nearer."""
+    """Append the least route from `start`: always the least move to a cell a minute nearer."""
     cdef Py_ssize_t[CUBE] steps
     cdef Cell cell = start, near
     cdef uint32_t ways
@@ -53,3 +54,48 @@ cdef inline Cell least_with_minutes(
             least = starts.items[i]
     invariant(least >= 0, "some start has the route's minutes")
     return least
+
+
+cdef struct FieldOnGrid:
+    const Grid* grid
+    const int32_t* minutes
+
+
+cdef inline bint field_has_minutes(const void* search, Cell cell, int minutes) noexcept nogil:
+    cdef const FieldOnGrid* field = <const FieldOnGrid*>search
+    return field.minutes[index_of(field.grid, cell).value] == minutes
+
+
+cdef inline int trace_in_field(
+    const Map* map, const int32_t* to_exit, Cell start, List* route, Work* work
+) except -1 nogil:
+    """Append the least route from `start`, unless the field has it as TRAPPED."""
+    cdef FieldOnGrid field = FieldOnGrid(&map.grid, to_exit)
+    cdef int32_t minutes = to_exit[index_of(&map.grid, start).value]
+    if minutes == TRAPPED:
+        return 0
+    return trace_route(map, start, minutes, field_has_minutes, &field, route, work)
+
+
+cdef inline int follow_arrivals(
+    const Map* map, const uint8_t* arrivals, Cell cell, List* route
+) except -1 nogil:
+    """Append the cells from `cell` back to its source, against the move that came to each."""
+    cdef Py_ssize_t[CUBE] steps
+    cdef uint32_t index
+    list_steps(&map.grid, map.moves, steps)
+    while True:
+        index = index_of(&map.grid, cell).value
+        append(route, index)
+        if arrivals[index] == STAY:
+            return 0
+        cell -= steps[arrivals[index]]
+
+
+cdef inline void reverse_from(List* route, Py_ssize_t first) noexcept nogil:
+    cdef uint32_t* items = items_of(route)
+    cdef Py_ssize_t last = route.count - 1
+    while first < last:
+        items[first], items[last] = items[last], items[first]
+        first += 1
+        last -= 1

@@ -12,7 +12,7 @@ from ..grid.work cimport Work
 from ..simd.system cimport invariant
 
 cdef enum:
-    MOST_LOANS = 16  # of each kind, at one time
+    MOST_LOANS = 24  # of each kind, at one time
     MOST_BACKLOGS = 4
     BACKLOG_BLOCKS = 3
 

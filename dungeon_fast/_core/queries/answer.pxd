@@ -6,7 +6,7 @@ from ..grid.bitmap cimport volume
 from ..model.field cimport begin_lengths, end_lengths, fill_ints
 from ..model.map cimport Map
 from ..model.query cimport (
-    FAILED, FIELD, MINUTES, ROUTE, TRAPPED, Outcome, Query, Result, answered,
+    FAILED, FIELD, MINUTES, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
 )
 from ..model.scratch cimport Scratch
 from .indexes cimport build_indexes_if_worthwhile, note_missed_savings
@@ -17,9 +17,12 @@ cdef inline Outcome answer(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
     """ANSWERED or, only if `result.later` is set, DEFERRED."""
-    if query.sources.count == 0 or (query.targets.count == 0 and query.wanted != FIELD):
+    cdef bint needs_targets = query.wanted not in (FIELD, TREE)
+    if query.sources.count == 0 or (needs_targets and query.targets.count == 0):
         return answer_without_ends(map, query, scratch, result)
-    if not map.is_kept or query.wanted not in (MINUTES, ROUTE):
+    if query.wanted not in (MINUTES, ROUTE):
+        return run_plan(plan, map, query, scratch, result)
+    if not map.is_kept:
         return run_plan(plan, map, query, scratch, result)
 
     build_indexes_if_worthwhile(plan, map, query, scratch)
@@ -33,7 +36,7 @@ cdef inline Outcome answer_without_ends(
     const Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
     """Nothing is reached. Engines may thus count on a source, and on a target if they need one."""
-    if query.wanted == FIELD and map.has_weights:
+    if query.wanted in (FIELD, TREE) and map.has_weights:
         begin_lengths(map, result, &scratch.work)
         end_lengths(map, result, &scratch.work)
     elif query.wanted == FIELD:

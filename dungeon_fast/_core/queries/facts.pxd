@@ -1,5 +1,6 @@
 """The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
 
+from ..engines.dijkstra.astar cimport MOST_ENDS
 from ..engines.dijkstra.first_visit cimport has_one_length
 from ..engines.lockstep cimport fits_lane
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
@@ -9,10 +10,11 @@ from ..engines.wavefront.wavefront cimport MOST_EXITS
 from ..grid.bitmap cimport volume
 from ..grid.cells cimport manhattan
 from ..grid.moves cimport has_diagonals
+from ..grid.weights cimport NO_COSTS
 from ..model.map cimport Map, published
 from ..model.query cimport Query, first_position, is_one_pair
 from ..simd.system cimport load_shared, store_shared
-from .texture cimport MOSTLY_CORRIDORS, OPEN_GROUND, Texture, sample_texture
+from .texture cimport MOSTLY_CORRIDORS, OPEN_GROUND, Texture, sample_texture, share_dearer
 
 cdef enum:
     ALWAYS = 0
@@ -20,37 +22,44 @@ cdef enum:
     # The moves.
     UNIT = 1 << 0  # each takes a minute, as in a Dungeon
     STRAIGHT = 1 << 1  # UNIT, and along the axes only
-    DIAGONAL = 1 << 2  # UNIT, with diagonals
+    NOT_STRAIGHT = 1 << 2  # with diagonals, or WEIGHTS
     DILATION = 1 << 3  # STRAIGHT, or UNIT with all diagonals and corners cut
     WEIGHTS = 1 << 4  # they have lengths and costs, as in a Terrain
-    COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length, in a search from the starts
+    COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length
+    LENGTHS = 1 << 6  # WEIGHTS, with diagonals and no costs
+    JUMPS = 1 << 7  # diagonals and no costs, on a flat map
 
     # The ends.
-    PAIR = 1 << 6  # one start and one exit
-    MANY_ENDS = 1 << 7  # anything else
-    ONE_START = 1 << 8  # the user's: the one source or, in the search for a route, the one target
-    ONE_TO_FEW = 1 << 9  # one start, and up to 64 exits
-    NEAR = 1 << 10  # a PAIR within a Manhattan distance of 64
+    PAIR = 1 << 8  # one start and one exit
+    MANY_ENDS = 1 << 9  # anything else
+    ONE_START = 1 << 10  # one source; not for a route, whose sources are its exits
+    ONE_TO_FEW = 1 << 11  # one start, and up to 64 exits
+    AIMABLE = 1 << 12  # one end on one side, and up to 4 on the other
+    NEAR = 1 << 13  # a PAIR within a Manhattan distance of 64
 
     # The size.
-    TINY = 1 << 11  # at most 8 levels, each of which fits a word with its padding
-    SMALL = 1 << 12  # no side is over 32
-    WIDE = 1 << 13  # some side is
-    LARGE = 1 << 14  # over 65,536 cells
+    TINY = 1 << 14  # at most 8 levels, each of which fits a word with its padding
+    SMALL = 1 << 15  # no side is over 32
+    WIDE = 1 << 16  # some side is
+    LARGE = 1 << 17  # over 65,536 cells
 
     # The map's life so far. indexes.pxd says when an index is built.
-    KEPT = 1 << 15  # it is a loaded grid, not a dungeon of a file or of a stack
-    TILED = 1 << 16  # its tiles are built, so it has been asked before
-    UNTILED = 1 << 17
-    REGIONS = 1 << 18  # are built
-    LANDMARKS = 1 << 19  # are built, which needs STRAIGHT moves
+    KEPT = 1 << 18  # it is a loaded grid, not a dungeon of a file or of a stack
+    TILED = 1 << 19  # its tiles are built, so it has been asked before
+    UNTILED = 1 << 20
+    REGIONS = 1 << 21  # are built
+    LANDMARKS = 1 << 22  # are built, which needs STRAIGHT moves
+    RAYS = 1 << 23  # are built, which needs JUMPS
 
     # The texture. A mix of corridors and halls is neither of the first two.
-    CORRIDORS = 1 << 20
-    OPEN = 1 << 21
-    THICK = 1 << 22  # enough to fill the wavefront's vectors
-    TEXTURE = CORRIDORS | OPEN | THICK
-    SAMPLED = 1 << 23  # the texture is known
+    CORRIDORS = 1 << 24
+    OPEN = 1 << 25
+    THICK = 1 << 26  # enough to fill the wavefront's vectors
+    # With WEIGHTS, the texture is that of the costs.
+    UNEVEN = 1 << 27  # most cells cost over twice the cheapest
+    NARROW = 1 << 28  # few cost over 500 times as much
+    TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW
+    SAMPLED = 1 << 29  # the texture is known
 
 cdef enum:
     NEAR_MINUTES = 64
@@ -59,37 +68,42 @@ cdef enum:
 
 cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
     """All but the texture."""
-    return move_facts(map, query) | end_facts(map, query) | size_facts(map) | index_facts(map)
+    return move_facts(map) | end_facts(map, query) | size_facts(map) | index_facts(map)
 
 
-cdef inline int move_facts(const Map* map, const Query* query) noexcept nogil:
-    if map.has_weights:
-        if not has_diagonals(map.moves) and has_one_length(map) and not query.is_backward:
-            return WEIGHTS | COSTS_ONLY
-        return WEIGHTS
-    if not has_diagonals(map.moves):
+cdef inline int move_facts(const Map* map) noexcept nogil:
+    if not map.has_weights and not has_diagonals(map.moves):
         return UNIT | STRAIGHT | DILATION
-    if moves_are_dilations(map):
-        return UNIT | DIAGONAL | DILATION
-    return UNIT | DIAGONAL
+    cdef int facts = NOT_STRAIGHT | (WEIGHTS if map.has_weights else UNIT)
+    if not has_diagonals(map.moves):
+        return facts | COSTS_ONLY if has_one_length(map) else facts
+    if map.weights.cost_type == NO_COSTS:
+        if map.has_weights:
+            facts |= LENGTHS
+        if map.grid.shape.level == 1:
+            facts |= JUMPS
+    if not map.has_weights and moves_are_dilations(map):
+        facts |= DILATION
+    return facts
 
 
 cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
-    cdef Py_ssize_t starts = query.sources.count
-    cdef Py_ssize_t exits = query.targets.count
+    cdef Py_ssize_t sources = query.sources.count
+    cdef Py_ssize_t targets = query.targets.count
     cdef Py_ssize_t distance
-    if query.is_backward:
-        starts, exits = exits, starts
     if is_one_pair(query):
         distance = manhattan(
             first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
         )
-        return PAIR | ONE_START | ONE_TO_FEW | (NEAR if distance <= NEAR_MINUTES else 0)
-    if starts == 1 and exits <= MOST_EXITS:
-        return MANY_ENDS | ONE_START | ONE_TO_FEW
-    if starts == 1:
-        return MANY_ENDS | ONE_START
-    return MANY_ENDS
+        return PAIR | ONE_START | ONE_TO_FEW | AIMABLE | (NEAR if distance <= NEAR_MINUTES else 0)
+    cdef int facts = MANY_ENDS
+    if sources == 1:
+        facts |= ONE_START
+    if sources == 1 and targets <= MOST_EXITS:
+        facts |= ONE_TO_FEW
+    if min(sources, targets) == 1 and max(sources, targets) <= MOST_ENDS:
+        facts |= AIMABLE
+    return facts
 
 
 cdef inline int size_facts(const Map* map) noexcept nogil:
@@ -109,21 +123,36 @@ cdef inline int index_facts(const Map* map) noexcept nogil:
         facts |= REGIONS
     if published(&map.landmarks) != NULL:
         facts |= LANDMARKS
+    if published(&map.rays) != NULL:
+        facts |= RAYS
     return facts
 
 
 cdef inline int texture_facts(Map* map) noexcept nogil:
     """Sampled once for each map. Threads that race to do so find the same."""
     cdef int facts = load_shared(&map.texture)
-    if facts & SAMPLED:
-        return facts
+    if not facts & SAMPLED:
+        facts = SAMPLED | (cost_facts(map) if map.has_weights else rock_facts(map))
+        store_shared(&map.texture, facts)
+    return facts
+
+
+cdef inline int rock_facts(const Map* map) noexcept nogil:
     cdef Texture texture = sample_texture(&map.grid)
-    facts = SAMPLED
+    cdef int facts = 0
     if texture == MOSTLY_CORRIDORS:
         facts |= CORRIDORS
     if texture == OPEN_GROUND:
         facts |= OPEN
     if fills_vectors(map.grid.shape):
         facts |= THICK
-    store_shared(&map.texture, facts)
+    return facts
+
+
+cdef inline int cost_facts(const Map* map) noexcept nogil:
+    cdef int facts = 0
+    if share_dearer(&map.grid, &map.weights, 2) > 0.5:
+        facts |= UNEVEN
+    if share_dearer(&map.grid, &map.weights, 500) < 0.25:
+        facts |= NARROW
     return facts

@@ -1,12 +1,13 @@
 """When a loaded map gets an index: once the searches that it might have spared have cost as much.
 
 So no index costs more than the work before it, even if no query follows. There are three ways round
-this rule: an engine on tiles builds them at once, `Dungeon.regions` builds the regions, and
-landmarks bring regions with them.
+this rule: an engine on tiles or rays builds them at once, `Dungeon.regions` builds the regions,
+and landmarks bring regions with them.
 """
 
 from libc.stdint cimport INT32_MAX, int32_t
 
+from ..engines.dijkstra.rays cimport ray_cycles, rays_of
 from ..engines.landmarks.fields cimport (
     FIRST_LANDMARK, LANDMARK_COUNT, Landmarks, add_landmark, begin_landmarks,
     end_landmarks, farthest_cell, landmark_cycles, suits_landmarks,
@@ -24,7 +25,7 @@ from ..model.query cimport (
 )
 from ..model.scratch cimport Loans, Scratch, borrow_block, borrow_draft
 from ..simd.system cimport INFINITY, add_shared, load_shared, replace_shared
-from .facts cimport LANDMARKS, REGIONS, STRAIGHT, TILED, move_facts
+from .facts cimport JUMPS, LANDMARKS, RAYS, REGIONS, STRAIGHT, TILED, move_facts
 from .steps cimport Plan, run_plan
 
 cdef enum:
@@ -37,15 +38,17 @@ cdef enum:
 cdef inline bint could_use_landmarks(const Map* map, const Query* query) noexcept nogil:
     if query.wanted != MINUTES or not is_one_pair(query):
         return False
-    return move_facts(map, query) & STRAIGHT and suits_landmarks(&map.grid)
+    return move_facts(map) & STRAIGHT and suits_landmarks(&map.grid)
 
 
 cdef inline void note_missed_savings(
     Map* map, const Query* query, const Result* result, Outcome outcome, Py_ssize_t cycles
 ) noexcept nogil:
     """After a search for minutes or a route, which has cost `cycles`."""
-    if move_facts(map, query) & STRAIGHT:
+    if move_facts(map) & STRAIGHT:
         add_savings(&map.tiles, cycles)
+    if move_facts(map) & JUMPS:
+        add_savings(&map.rays, cycles)
     if outcome != DEFERRED and result.minutes == INFINITY:
         if is_one_pair(query):
             add_savings(&map.regions, cycles)
@@ -85,6 +88,9 @@ cdef inline int build_indexes_if_worthwhile(
     cdef Loans lent = scratch.lent
     if is_wanted(&map.tiles, TILED, plan) and claim(&map.tiles, tiling_cycles(&map.grid), plan):
         tiling_of(map, scratch)
+    if is_wanted(&map.rays, RAYS, plan) and move_facts(map) & JUMPS:
+        if claim(&map.rays, ray_cycles(&map.grid), plan):
+            rays_of(map, scratch)
     if is_wanted(&map.landmarks, LANDMARKS, plan) and could_use_landmarks(map, query):
         if claim(&map.landmarks, landmark_cycles(&map.grid), plan):
             build_landmarks(plan, map, query.sources.items[0], scratch)

@@ -18,6 +18,7 @@ from ..engines.bfs.reverse cimport reverse_bfs
 from ..engines.bitboard cimport near_exit, near_start, tight_start
 from ..engines.corridors.interleaved cimport interleaved
 from ..engines.corridors.rooms cimport rooms
+from ..engines.dijkstra.astar cimport astar
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.dijkstra.first_visit cimport first_visit
 from ..engines.landmarks.landmarks cimport landmarks
@@ -29,12 +30,12 @@ from ..engines.tiles.tile_bfs cimport tile_bfs
 from ..engines.walk cimport walk
 from ..engines.wave_ring cimport wave_ring
 from ..engines.wavefront.wavefront cimport wavefront
-from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, ROUTE
+from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TREE
 from ..simd.system cimport INFINITY
 from .facts cimport (
-    ALWAYS, CORRIDORS, COSTS_ONLY, DIAGONAL, DILATION, KEPT, LANDMARKS, LARGE, MANY_ENDS,
-    NEAR, ONE_START, ONE_TO_FEW, OPEN, PAIR, REGIONS, SMALL, STRAIGHT, THICK, TILED, TINY, UNIT,
-    UNTILED, WEIGHTS, WIDE,
+    AIMABLE, ALWAYS, CORRIDORS, COSTS_ONLY, DILATION, JUMPS, KEPT, LANDMARKS, LARGE, LENGTHS,
+    MANY_ENDS, NARROW, NEAR, NOT_STRAIGHT, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS, REGIONS, SMALL,
+    STRAIGHT, THICK, TILED, TINY, UNEVEN, UNIT, UNTILED, WEIGHTS, WIDE,
 )
 from .steps cimport Plan, Table, add
 
@@ -61,18 +62,22 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         LANDMARKS,              0.01)
     add(to, "landmarks",   landmarks,   PAIR | LANDMARKS,        ALWAYS,                 INFINITY)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         TILED | CORRIDORS,      0.25)
-    add(to, "tile_bfs",    tile_bfs,    DILATION,                MANY_ENDS | TILED | CORRIDORS, 0.25)
+    add(to, "tile_bfs",    tile_bfs,    DILATION,         MANY_ENDS | TILED | CORRIDORS, 0.25)
     # These prepare the whole map.
     add(to, "rooms",       rooms,       STRAIGHT | ONE_START,    CORRIDORS,              INFINITY)
     add(to, "walk",        walk,        STRAIGHT | PAIR,         CORRIDORS,              INFINITY)
     add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS,              INFINITY)
     add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   UNTILED | OPEN | THICK, 10)
-    # These never give up.
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    UNIT,                    DIAGONAL | ONE_START,   INFINITY)
+    # Diagonals, lengths and costs.
+    add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
+    add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
+    # These never give up.
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
     add(to, "bfs",         bfs,         UNIT,                    ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)
 
     to = &plan.tables[<int>ROUTE]
     add(to, "regions",     regions,     PAIR | REGIONS,          ALWAYS,                 INFINITY)
@@ -81,20 +86,35 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         TILED | CORRIDORS,      0.25)
     add(to, "interleaved", interleaved, STRAIGHT | PAIR,         CORRIDORS,              INFINITY)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    UNIT,                    DIAGONAL | ONE_START,   INFINITY)
+    # Diagonals, lengths and costs.
+    add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
+    add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
+    # These never give up.
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
     add(to, "bfs",         bfs,         UNIT,                    ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)
 
     to = &plan.tables[<int>FIELD]
     add(to, "walk",        walk,        STRAIGHT | ONE_START,    CORRIDORS,              INFINITY)
     add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS,              INFINITY)
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
-    add(to, "first_visit", first_visit, COSTS_ONLY,              ALWAYS,                 INFINITY)
+    add(to, "first_visit", first_visit, COSTS_ONLY,              NARROW,                 INFINITY)
     add(to, "bfs",         bfs,         UNIT,                    ALWAYS,                 INFINITY)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
 
-    # For the pairs of a batch that share an end: see shared_ends.pxd.
+    # For a Terrain's directions, and the routes of pairs that share an end: see shared_routes.pxd.
+    to = &plan.tables[<int>TREE]
+    add(to, "bfs",         bfs,         UNIT,                    ALWAYS,                 INFINITY)
+    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
+
+    # For the minutes of pairs that share an end: see shared_ends.pxd.
     to = &plan.tables[<int>MINUTES_TO_EACH]
+    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)
+
+    # For the least route to many exits: see fewer_ends.pxd.
+    to = &plan.tables[<int>NEAREST_TARGETS]
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)

@@ -9,8 +9,8 @@ from ..simd.system cimport add_shared, invariant
 from .facts cimport SAMPLED, TEXTURE, facts_of, texture_facts
 
 cdef enum:
-    MOST_STEPS = 32  # in one table
-    TABLES = 4  # one for each kind of Wanted
+    MOST_STEPS = 40  # in one table
+    TABLES = 6  # one for each kind of Wanted
 
 
 cdef struct Step:

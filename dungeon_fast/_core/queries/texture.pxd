@@ -1,10 +1,11 @@
-"""Tells from a few samples whether a map is corridors or open ground. A wrong guess costs time."""
+"""Tells from a few samples what a map's rock and costs are like. A wrong guess costs only time."""
 
 from libc.stdint cimport uint64_t
 
-from ..grid.bitmap cimport SPAN, Grid, low_bits, open_from
-from ..grid.cells cimport Cell
+from ..grid.bitmap cimport SPAN, Grid, cell_of, is_open, low_bits, open_from, volume
+from ..grid.cells cimport Cell, Index
 from ..grid.moves cimport list_straight_steps
+from ..grid.weights cimport NO_COSTS, Weights, cost_at
 from ..simd.simd cimport bit_count
 
 cdef enum:
@@ -22,6 +23,7 @@ cdef enum:
     QUICK_SIZE = 40000
     QUICK_SAMPLES = 3
     MOST_SAMPLES = 256
+    COST_SAMPLES = 64
     GOLDEN = 40503  # 2**16 / the golden ratio: steps of that share never keep to a lattice
 
 
@@ -78,3 +80,22 @@ cdef inline void count_ways(
     census.with_two_ways += bit_count(open & two & ~three)
     census.forks += bit_count(open & three)
     census.with_all_ways += bit_count(every)
+
+
+cdef inline double share_dearer(
+    const Grid* grid, const Weights* weights, double factor
+) noexcept nogil:
+    """The share of the open cells that cost over `factor` times the cheapest."""
+    cdef Py_ssize_t sample, place, open = 0, dearer = 0
+    cdef Index index
+    if weights.cost_type == NO_COSTS:
+        return 0
+    for sample in range(1, COST_SAMPLES + 1):
+        # The second term keeps the samples out of one column, where the volume is a power of two.
+        place = (volume(grid) * (sample * GOLDEN & 0xFFFF) >> 16) + 37 * sample
+        index = Index(place % volume(grid))
+        if is_open(grid, cell_of(grid, index)):
+            open += 1
+            if cost_at(weights, index) > factor * weights.cheapest:
+                dearer += 1
+    return <double>dearer / max(open, 1)

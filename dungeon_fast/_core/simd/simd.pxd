@@ -47,6 +47,7 @@ cdef extern from "simd/simd.h" nogil:
     int bit_count(uint64_t bits)
     int lowest_bit "__builtin_ctzll"(uint64_t bits)
     int highest_bit(uint64_t bits)
+    uint64_t reversed_bytes "__builtin_bswap64"(uint64_t bits)
     uint64_t rotated(uint64_t bits, int left)
     uint64_t high_product(uint64_t one, uint64_t other)
     void prefetch_far(const void* at)

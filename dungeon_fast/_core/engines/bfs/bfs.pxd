@@ -1,6 +1,6 @@
 """Breadth-first search over a char buffer, with a ring queue of ints: the general engine.
 
-It answers any query on a map whose moves take a minute each, but for MINUTES_TO_EACH. It is exact
+It answers any query on a map whose moves take a minute each, but those for each target. It is exact
 because the queue holds the cells in the order of their minutes, and each is queued only once.
 """
 

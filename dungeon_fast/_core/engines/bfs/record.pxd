@@ -5,13 +5,14 @@ minutes of two neighbours differ by one at most.
 """
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from ...grid.bitmap cimport index_of, volume
 from ...grid.cells cimport Cell, Cells
+from ...grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
 from ...model.field cimport fill_ints
 from ...model.map cimport Map
-from ...model.query cimport FAILED, FIELD, ROUTE, Outcome, Query, Result, answered
+from ...model.query cimport FAILED, FIELD, ROUTE, TREE, Outcome, Query, Result, answered
 from ...model.route cimport trace_route
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport inlined_int
@@ -54,12 +55,39 @@ cdef inline inlined_int record_front(
         for i in range(front.count):
             (<int32_t*>result.field)[index_of(&map.grid, front.items[i]).value] = minutes
         return False
+    if query.wanted == TREE:
+        note_arrivals(map, front, query.sources.items[0], result.arrivals)
+        return False
     if query.wanted == ROUTE:
         for i in range(front.count):
             chars[front.items[i]] |= phase_of(minutes)
     for i in range(front.count):
         found |= chars[front.items[i]]
     return found & TARGET != 0
+
+
+cdef inline void note_arrivals(
+    const Map* map, Cells front, Cell source, uint8_t* arrivals
+) noexcept nogil:
+    """Each cell keeps the first move that comes to it.
+
+    The queue holds a front in the order of its least routes, so that move ends the least route too.
+    """
+    cdef Py_ssize_t[CUBE] steps
+    cdef Py_ssize_t i
+    cdef uint8_t* arrival
+    cdef uint32_t ways
+    cdef int move
+    cdef Cell near
+    list_steps(&map.grid, map.moves, steps)
+    for i in range(front.count):
+        ways = open_moves(&map.grid, map.moves, front.items[i])
+        while ways:
+            move = take_least(&ways)
+            near = front.items[i] + steps[move]
+            arrival = &arrivals[index_of(&map.grid, near).value]
+            if arrival[0] == STAY and near != source:
+                arrival[0] = move
 
 
 cdef inline Outcome report_arrival(

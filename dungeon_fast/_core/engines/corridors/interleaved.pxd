@@ -15,16 +15,11 @@ from ...model.map cimport Map
 from ...model.query cimport (
     ANSWERED, FAILED, FIELD, GAVE_UP, ROUTE, TRAPPED, Outcome, Query, Result, answered,
 )
-from ...model.route cimport trace_route
+from ...model.route cimport trace_in_field
 from ...model.scratch cimport Scratch, borrow_array
 from .links cimport EXIT, links_size, write_links
 from .queue cimport MOST_LINKS, advance, cycles_since_wrap, wrap
 from .slots cimport Mazes, enter, finish_all, make_way, mazes_of, submit
-
-
-cdef struct FieldOnGrid:
-    const Grid* grid
-    const int32_t* minutes
 
 
 cdef inline int link_map(
@@ -58,11 +53,6 @@ cdef inline Outcome interleaved(
     return submit(mazes, query.sources, steps, stride=1, work=&scratch.work, result=result)
 
 
-cdef inline bint has_minutes(const void* search, Cell cell, int minutes) noexcept nogil:
-    cdef const FieldOnGrid* field = <const FieldOnGrid*>search
-    return field.minutes[index_of(field.grid, cell).value] == minutes
-
-
 cdef inline Outcome find_route(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
@@ -71,10 +61,8 @@ cdef inline Outcome find_route(
     cdef int32_t* minutes = <int32_t*>borrow_array(scratch, sizeof(int32_t) * volume(grid))
     cdef Cell start = query.targets.items[0]
     cdef const int32_t* at_start = minutes + index_of(grid, start).value
-    cdef FieldOnGrid field = FieldOnGrid(grid, minutes)
     search_alone(map.grid, query, scratch, WholeField(minutes, MAX_CELLS, TRAPPED), at_start)
-    if at_start[0] != TRAPPED:
-        trace_route(map, start, at_start[0], has_minutes, &field, result.route, &scratch.work)
+    trace_in_field(map, minutes, start, result.route, &scratch.work)
     return answered(result, at_start[0])
 
 

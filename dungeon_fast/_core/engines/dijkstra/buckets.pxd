@@ -47,16 +47,22 @@ cdef struct Queue:
 cdef inline int borrow_queue(Queue* queue, Scratch* scratch, double width) except -1 nogil:
     """The caller must end with clear_queue()."""
     queue.window = <Window*>borrow_zeros(scratch, sizeof(Window))
-    queue.origin = -2 * BUCKETS * width  # before all keys, so that the first go to the heap
+    queue.pool_block = borrow_block(scratch)
+    queue.pool = NULL
+    queue.heap = Heap(borrow_block(scratch), 0)
+    resize_queue(queue, -2 * BUCKETS * width, width)  # before all keys, so the first go to the heap
+    return 0
+
+
+cdef inline void resize_queue(Queue* queue, double origin, double width) noexcept nogil:
+    """It must be empty."""
+    clear_queue(queue)
+    queue.origin = origin
     queue.width = width
     queue.per_width = 1 / width
     queue.current = 0
-    queue.pool_block = borrow_block(scratch)
-    queue.pool = NULL
     queue.pool_size = CHUNK  # the first chunk is left out, so that 0 can mean none
     queue.spare = 0
-    queue.heap = Heap(borrow_block(scratch), 0)
-    return 0
 
 
 cdef inline void clear_queue(Queue* queue) noexcept nogil:

@@ -1,24 +1,30 @@
 """Dijkstra's search for the case in which the first visit to a cell is final.
 
-It applies to a field from the starts, with costs or none, and straight moves of one length. All
+It applies to a field or to one pair, with costs or none, and straight moves of one length. All
 ways into a cell then cost the same, so the best comes from the neighbour with the fewest minutes.
 That lies in the bucket that visits the cell first, where all minutes are final. So each cell is
 queued once, and no step needs a branch, which lets the CPU overlap their cache misses.
+For a pair it still fills a field with infinities, so it costs some of the volume.
 """
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport Grid, guard_words, index_of, one_bit, word_count
-from ...grid.cells cimport Cell, Index
+from ...grid.bitmap cimport Grid, guard_words, index_of, is_open, one_bit, volume, word_count
+from ...grid.cells cimport Cell, Cells, Index
+from ...grid.memory cimport List, append
 from ...grid.moves cimport COLUMNS, LEVELS, ROWS, list_straight_steps
-from ...grid.weights cimport BYTE_COSTS, NO_COSTS, Weights, cost_at
+from ...grid.weights cimport BYTE_COSTS, NO_COSTS, Weights, cheapest_move, cost_at
 from ...grid.work cimport Work, count_work
 from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
-from ...model.query cimport ANSWERED, FAILED, Outcome, Query, Result
+from ...model.query cimport (
+    ANSWERED, FAILED, FIELD, GAVE_UP, ROUTE, Outcome, Query, Result, empty_result, reversed_query,
+)
+from ...model.route cimport reverse_from
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.simd cimport inlined_int
+from ...simd.system cimport INFINITY
 from .buckets cimport CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, pop, push
 from .heap cimport Node
 
@@ -32,6 +38,7 @@ cdef struct Search:
     uint64_t* unvisited  # a bit for each Cell
     double* minutes
     double limit
+    const double* goal  # the minutes of the cell at which it may stop, or NULL
     Py_ssize_t[6] steps, index_steps
 
 
@@ -46,16 +53,65 @@ cdef inline bint has_one_length(const Map* map) noexcept nogil:
 cdef inline Outcome first_visit(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
+    cdef Search search
+    search.limit = query.limit
+    if query.wanted == FIELD:
+        search.minutes = begin_lengths(map, result, &scratch.work)
+        search.goal = NULL
+        search_from(&search, map, query.sources, scratch)
+        end_lengths(map, result, &scratch.work)
+        return ANSWERED
+
+    cdef Query forward = reversed_query(query) if query.is_backward else query[0]
+    cdef Cell exit = forward.targets.items[0]
+    cdef Result own = empty_result()
+    own.field = borrow_array(scratch, sizeof(double) * volume(&map.grid))
+    search.minutes = begin_lengths(map, &own, &scratch.work)
+    search.goal = search.minutes + index_of(&map.grid, exit).value
+    search_from(&search, map, forward.sources, scratch)
+    result.minutes = search.goal[0]
+    if query.wanted != ROUTE or result.minutes == INFINITY:
+        return ANSWERED
+    cdef Py_ssize_t before = result.route.count
+    if not descend(&search, &map.grid, exit, result.route):
+        result.route.count = before
+        return GAVE_UP
+    if query.is_backward:
+        reverse_from(result.route, before)
+    return ANSWERED
+
+
+cdef inline bint descend(
+    const Search* search, const Grid* grid, Cell cell, List* route
+) except -1 nogil:
+    """Append the cells back to the start. False if rounding has left a step with no descent."""
+    cdef double minutes = search.minutes[index_of(grid, cell).value]
+    cdef Cell near, lowest = cell
+    cdef int way
+    append(route, index_of(grid, cell).value)
+    while minutes > 0:
+        for way in range(6):
+            near = cell + search.steps[way]
+            if is_open(grid, near) and search.minutes[index_of(grid, near).value] < minutes:
+                minutes = search.minutes[index_of(grid, near).value]
+                lowest = near
+        if lowest == cell:
+            return False
+        cell = lowest
+        append(route, index_of(grid, cell).value)
+    return True
+
+
+cdef inline int search_from(
+    Search* search, const Map* map, Cells sources, Scratch* scratch
+) except -1 nogil:
     cdef const Grid* grid = &map.grid
     cdef Py_ssize_t guard = guard_words(grid)
     cdef size_t size = sizeof(uint64_t) * (word_count(grid) + 2 * guard)
-    cdef Search search
     search.weights = map.weights
     search.open = grid.open
     search.unvisited = <uint64_t*>borrow_array(scratch, size) + guard
     memcpy(search.unvisited - guard, grid.open - guard, size)
-    search.minutes = begin_lengths(map, result, &scratch.work)
-    search.limit = query.limit
     list_straight_steps(grid, search.steps)
     cdef Grid unpadded = map.grid
     unpadded.row_pitch = grid.shape.column
@@ -64,29 +120,27 @@ cdef inline Outcome first_visit(
 
     # Whole costs are summed as they are, and only then times the length, so that nothing rounds.
     cdef bint is_whole = map.weights.cost_type in (NO_COSTS, BYTE_COSTS)
-    cdef double cheapest_move = map.weights.cheapest * map.weights.lengths[<int>COLUMNS]
     cdef Queue queue
-    borrow_queue(&queue, scratch, 1 if is_whole else cheapest_move)
+    borrow_queue(&queue, scratch, 1 if is_whole else cheapest_move(&map.weights))
     cdef Node source
     cdef Py_ssize_t i
     cdef Cell cell
-    for i in range(query.sources.count):
-        cell = query.sources.items[i]
+    for i in range(sources.count):
+        cell = sources.items[i]
         if list_if_unvisited(search.unvisited, cell, index_of(grid, cell), &source) != &source:
             source.minutes = 0
             search.minutes[source.index.value] = 0
             push(&queue, 0, source, is_reopened=False)
 
     if grid.shape.level > 1 and is_whole:  # four calls, each compiled for its constants
-        spread(queue, search, &scratch.work, axes=3, is_whole=True)
+        spread(queue, search[0], &scratch.work, axes=3, is_whole=True)
     elif grid.shape.level > 1:
-        spread(queue, search, &scratch.work, axes=3, is_whole=False)
+        spread(queue, search[0], &scratch.work, axes=3, is_whole=False)
     elif is_whole:
-        spread(queue, search, &scratch.work, axes=2, is_whole=True)
+        spread(queue, search[0], &scratch.work, axes=2, is_whole=True)
     else:
-        spread(queue, search, &scratch.work, axes=2, is_whole=False)
-    end_lengths(map, result, &scratch.work)
-    return ANSWERED
+        spread(queue, search[0], &scratch.work, axes=2, is_whole=False)
+    return 0
 
 
 cdef inline Node* list_if_unvisited(
@@ -109,7 +163,7 @@ cdef inline inlined_int spread(
     cdef Node* end
     cdef Py_ssize_t i, way, count
     cdef double minutes, cost
-    while find_bucket(&queue):
+    while (search.goal == NULL or search.goal[0] == INFINITY) and find_bucket(&queue):
         popped = pop(&queue, CHUNK)
         end = visited
         for i in range(popped.count):
@@ -138,12 +192,12 @@ cdef inline inlined_int spread(
 cdef inline double least_around(const Search* search, Node node, int axes) noexcept nogil:
     """The fewest minutes among the neighbours of a cell that has none yet."""
     cdef double least = search.minutes[node.index.value]
-    cdef Py_ssize_t way, is_open, step
+    cdef Py_ssize_t way, open_bit, step
     cdef Cell near
     for way in range(3 - axes, 3 + axes):
         near = node.cell + search.steps[way]
-        is_open = search.open[near >> 6] >> (near & 63) & 1
+        open_bit = search.open[near >> 6] >> (near & 63) & 1
         # Rock may lie outside the field, so the cell's own infinity is read in its place.
-        step = search.index_steps[way] & -is_open
+        step = search.index_steps[way] & -open_bit
         least = min(least, search.minutes[node.index.value + step])
     return least

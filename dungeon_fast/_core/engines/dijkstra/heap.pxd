@@ -1,4 +1,6 @@
-"""A binary min-heap, for the nodes whose keys lie beyond the window of buckets."""
+"""The nodes of the queue, and a binary min-heap for those beyond its window of buckets."""
+
+from libc.stdint cimport uint32_t
 
 from ...grid.cells cimport Cell32, Index
 from ...grid.memory cimport Block, make_room
@@ -11,6 +13,13 @@ cdef struct Node:
     Index index
 
 
+cdef struct Arrival:
+    # What a search that prunes its moves queues in the place of a Node.
+    double minutes
+    Cell32 cell
+    uint32_t how
+
+
 cdef struct Keyed:
     double key
     Node node
@@ -19,6 +28,14 @@ cdef struct Keyed:
 cdef struct Heap:
     Block* block  # of Keyed
     Py_ssize_t count
+
+
+cdef inline Node as_node(Arrival arrival) noexcept nogil:
+    return Node(arrival.minutes, arrival.cell, Index(arrival.how))
+
+
+cdef inline Arrival as_arrival(Node node) noexcept nogil:
+    return Arrival(node.minutes, node.cell, node.index.value)
 
 
 cdef inline const Keyed* least_in(const Heap* heap) noexcept nogil:

@@ -13,33 +13,29 @@ from ...simd.simd cimport (
     any_word, four_doubles, four_from, four_from_bytes, four_from_floats, four_words, inlined_int,
     prefetch_at,
 )
+from ...simd.system cimport INFINITY
 from .buckets cimport CHUNK, Nodes, Queue, push
 from .heap cimport Node
 from .state cimport (
-    A_STAR, INTO_FIELD, Kind, MoveTable, Search, estimate, minutes_at, storage_mask, stored,
+    INTO_FIELD, Kind, MoveTable, Search, is_aimed, key_of, minutes_at, storage_mask, stored,
+    with_margin,
 )
-
-
-cdef inline double with_margin(double minutes) noexcept nogil:
-    """For comparisons: a gain that is only rounding would reopen every cell beyond."""
-    return minutes * (1 + 1e-14)
 
 
 cdef inline inlined_int improve(
     Search* search, Queue* queue, Node node, Triple at, int move, Kind kind
 ) except -1 nogil:
-    """Give a cell the minutes of `node`, and queue it. Only A* needs its position, `at`."""
-    cdef bint is_new = kind != INTO_FIELD and search.minutes[node.index.value] == 0
+    """Give a cell the minutes of `node`, and queue it. It lies `at` that position."""
+    cdef bint is_new = minutes_at(search, node.index, kind) == INFINITY
     search.minutes[node.index.value] = stored(node.minutes, kind)
     if search.arrivals != NULL:
         search.arrivals[node.index.value] = move
     if kind != INTO_FIELD:
         search.reached[0] = node.index.value
         search.reached += is_new  # a branch would be a coin toss
-    if kind == A_STAR:
-        # A bucket is a stack. Taken at once, a reopened cell would reopen others again and again.
-        return push(queue, node.minutes + estimate(search, at), node, is_reopened=not is_new)
-    return push(queue, node.minutes, node, is_reopened=False)
+    search.queued += 1
+    # A bucket is a stack. Taken at once, a reopened cell would reopen others again and again.
+    return push(queue, key_of(search, node.minutes, at, kind), node, is_reopened=not is_new)
 
 
 cdef inline inlined_int relax(
@@ -71,7 +67,7 @@ cdef inline inlined_int sift(
     It comes before any minutes are stored, because a vector load would have to wait for those.
     """
     cdef CostType cost_type = search.weights.cost_type
-    if kind == A_STAR or cost_type != NO_COSTS:  # three calls, each compiled for its constants
+    if is_aimed(kind) or cost_type != NO_COSTS:  # three calls, each compiled for its constants
         return sift_rows(search, table, popped, nodes, ways, table.row_count, cost_type, kind)
     if table.row_count == 3:
         return sift_rows(search, table, popped, nodes, ways, 3, NO_COSTS, kind)
@@ -90,7 +86,7 @@ cdef inline inlined_int sift_rows(
         node = &popped.items[i]
         current[current_count] = node
         current_count += node.minutes <= minutes_at(search, node.index, kind)
-        if kind != A_STAR:
+        if not is_aimed(kind) or popped.count > 8:
             for row in range(rows):
                 prefetch_at(search.minutes, 8 * (node.index.value + table.rows[row].index_step + 1))
     for i in range(current_count):

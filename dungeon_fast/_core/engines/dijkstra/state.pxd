@@ -16,6 +16,7 @@ cdef enum Kind:
     INTO_FIELD  # Dijkstra's search, with its minutes in the user's field
     TO_TARGETS  # the same in memory of its own, up to the nearest target if there is any
     A_STAR  # the same with an estimate, for one target
+    BOTH_ENDS  # one of two searches that meet
 
 
 cdef struct Search:
@@ -25,7 +26,10 @@ cdef struct Search:
     uint32_t* reached  # where the next Index that gets minutes is listed, to be cleared later
     double limit
     bint is_backward  # so a move costs what the cell that it leaves does
-    Triple target  # for A*
+    Py_ssize_t queued  # nodes, so far
+    Triple target  # if it is aimed
+    Triple origin  # for BOTH_ENDS, as is the estimate between the two
+    double between_ends
 
 
 cdef struct MoveRow:
@@ -90,22 +94,49 @@ cdef inline double minutes_at(const Search* search, Index index, Kind kind) noex
     return stored(search.minutes[index.value], kind)
 
 
+cdef inline double with_margin(double minutes) noexcept nogil:
+    """For comparisons: a gain that is only rounding would reopen every cell beyond."""
+    return minutes * (1 + 1e-14)
+
+
+cdef inline double without_ties(double minutes) noexcept nogil:
+    """For the best answer so far: routes that differ from it only by rounding need no search."""
+    return minutes * (1 - 1e-13)
+
+
+cdef inline bint is_aimed(Kind kind) noexcept nogil:
+    return kind == A_STAR or kind == BOTH_ENDS
+
+
+cdef inline double key_of(
+    const Search* search, double minutes, Triple at, Kind kind
+) noexcept nogil:
+    """The place in the queue of a cell with these minutes. Only an aimed search needs `at`."""
+    if not is_aimed(kind):
+        return minutes
+    cdef double ahead = estimate(&search.weights, at, search.target)
+    if kind == A_STAR:
+        return minutes + ahead
+    cdef double behind = estimate(&search.weights, at, search.origin)
+    return minutes + (ahead - behind + search.between_ends) / 2
+
+
 cdef inline int set_of_axes(bint columns, bint rows, bint levels) noexcept nogil:
     return COLUMNS * columns | ROWS * rows | LEVELS * levels  # in A*'s inner loop, so no branches
 
 
-cdef inline double estimate(const Search* search, Triple at) noexcept nogil:
+cdef inline double estimate(const Weights* weights, Triple at, Triple target) noexcept nogil:
     """The minutes to the target over the cheapest ground and with no rock: never too many.
 
     That way goes along three axes while it can, then along two, and then along one.
     """
-    cdef const double* lengths = &search.weights.lengths[0]
-    cdef Py_ssize_t levels = llabs(at.level - search.target.level)
-    cdef Py_ssize_t rows = llabs(at.row - search.target.row)
-    cdef Py_ssize_t columns = llabs(at.column - search.target.column)
+    cdef const double* lengths = &weights.lengths[0]
+    cdef Py_ssize_t levels = llabs(at.level - target.level)
+    cdef Py_ssize_t rows = llabs(at.row - target.row)
+    cdef Py_ssize_t columns = llabs(at.column - target.column)
     cdef Py_ssize_t least = min(rows, columns)
     if levels == 0:
-        return search.weights.cheapest * (
+        return weights.cheapest * (
             least * lengths[ROWS | COLUMNS]
             + (rows - least) * lengths[<int>ROWS]
             + (columns - least) * lengths[<int>COLUMNS]
@@ -113,7 +144,7 @@ cdef inline double estimate(const Search* search, Triple at) noexcept nogil:
     least = min(least, levels)
     cdef Py_ssize_t most = max(levels, rows, columns)
     cdef Py_ssize_t middle = levels + rows + columns - least - most
-    return search.weights.cheapest * (
+    return weights.cheapest * (
         least * lengths[LEVELS | ROWS | COLUMNS]
         + (middle - least) * lengths[set_of_axes(columns > least, rows > least, levels > least)]
         + (most - middle) * lengths[set_of_axes(columns == most, rows == most, levels == most)]

@@ -1,7 +1,8 @@
 """Bit-parallel breadth-first search on tiles: each minute moves the front of every live tile.
 
-It applies to any query without weights, if the moves are the straight ones or all 26 with corners
-cut: those are dilations of a tile's bits. It is exact because all fronts move one minute at a time.
+It applies without weights, if the moves are the straight ones or all 26 with corners cut: those
+are dilations of a tile's bits. It gives any kind of answer but a TREE, and is exact because all
+fronts move one minute at a time.
 Once the tiles are built, it costs only what it explores.
 """
 
@@ -15,8 +16,8 @@ from ...grid.work cimport Work, count_work, is_over_budget
 from ...model.field cimport whole_field, whole_limit
 from ...model.map cimport Map
 from ...model.query cimport (
-    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, ROUTE, TRAPPED, Outcome, Query,
-    Result, answered,
+    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TRAPPED,
+    Outcome, Query, Result, answered,
 )
 from ...model.route cimport least_with_minutes, trace_route
 from ...model.scratch cimport Scratch, borrow_block, borrow_zeros
@@ -58,7 +59,7 @@ cdef inline Outcome tile_bfs(
     if query.wanted != MINUTES:
         borrow_times(&times, scratch, flood.tiling)
         flood.times = &times
-    if query.wanted in (MINUTES, ROUTE):
+    if query.wanted in (MINUTES, NEAREST_TARGETS, ROUTE):
         flood.goals = <uint64_t*>borrow_zeros(scratch, sizeof(uint64_t) * flood.tiling.count)
         mark_goals(&flood, query.targets, is_goal=True)
 
@@ -236,7 +237,7 @@ cdef inline int report(
             flood.times, &flood.marks, flood.tiling, map.grid.shape, whole_field(query, result),
             &scratch.work,
         )
-    elif query.wanted == MINUTES_TO_EACH:
+    elif query.wanted in (MINUTES_TO_EACH, NEAREST_TARGETS):
         for i in range(query.targets.count):
             minutes = time_at(flood.times, &flood.marks, spot_of(flood, query.targets.items[i]))
             result.each[i] = INFINITY if minutes == TRAPPED else minutes

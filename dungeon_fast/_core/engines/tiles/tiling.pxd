@@ -9,6 +9,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from ...grid.bitmap cimport Grid, cell_at, low_bits, open_from
+from ...grid.bits cimport swap_blocks
 from ...grid.cells cimport Cell, Triple, volume_of
 from ...grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines, round_up
 from ...grid.work cimport count_work
@@ -172,16 +173,3 @@ cdef inline inlined_void cut_band(
         for i in range(min(rows, count - tile)):
             tiles[tile] = Tile(words[i], band_row, tile)
             tile += 1
-
-
-cdef inline inlined_void swap_blocks(
-    uint64_t* words, int count, int apart, uint64_t low_halves
-) noexcept nogil:
-    """One round of the transposition: words that are `apart` trade blocks across the diagonal."""
-    cdef int i, shift = 64 // count * apart
-    cdef uint64_t differ
-    for i in range(count):
-        if not i & apart:
-            differ = (words[i] >> shift ^ words[i + apart]) & low_halves
-            words[i] ^= differ << shift
-            words[i + apart] ^= differ
