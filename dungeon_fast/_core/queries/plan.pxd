@@ -19,6 +19,7 @@ from ..engines.bitboard cimport near_exit, near_start, tight_start
 from ..engines.corridors.interleaved cimport interleaved
 from ..engines.corridors.rooms cimport rooms
 from ..engines.dijkstra.astar cimport astar
+from ..engines.dijkstra.both_ends cimport both_ends
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.dijkstra.first_visit cimport first_visit
 from ..engines.landmarks.landmarks cimport landmarks
@@ -71,6 +72,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
     # Diagonals, lengths and costs.
     add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "both_ends",   both_ends,   WEIGHTS | PAIR,          UNEVEN,                 150)
     add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
     add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
@@ -88,6 +90,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
     # Diagonals, lengths and costs.
     add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "both_ends",   both_ends,   WEIGHTS | PAIR,          UNEVEN,                 150)
     add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
     add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
