@@ -22,6 +22,7 @@ from ..engines.dijkstra.astar cimport astar
 from ..engines.dijkstra.both_ends cimport both_ends
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.dijkstra.first_visit cimport first_visit
+from ..engines.dijkstra.jump_points cimport jump_points
 from ..engines.landmarks.landmarks cimport landmarks
 from ..engines.lockstep cimport lockstep
 from ..engines.regions cimport regions
@@ -71,7 +72,9 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   UNTILED | OPEN | THICK, 10)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
     # Diagonals, lengths and costs.
+    add(to, "jump_points", jump_points, JUMPS | PAIR,            RAYS,                   INFINITY)
     add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "jump_points", jump_points, JUMPS | PAIR,            ALWAYS,                 INFINITY)
     add(to, "both_ends",   both_ends,   WEIGHTS | PAIR,          UNEVEN,                 150)
     add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
@@ -89,7 +92,9 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "interleaved", interleaved, STRAIGHT | PAIR,         CORRIDORS,              INFINITY)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
     # Diagonals, lengths and costs.
+    add(to, "jump_points", jump_points, JUMPS | WEIGHTS | PAIR,  RAYS,                   INFINITY)
     add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "jump_points", jump_points, JUMPS | WEIGHTS | PAIR,  ALWAYS,                 INFINITY)
     add(to, "both_ends",   both_ends,   WEIGHTS | PAIR,          UNEVEN,                 150)
     add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
