@@ -125,6 +125,7 @@ TYPICAL = {
     "directions on a terrain": ("dijkstra", lambda: Terrain(U, exit=(0, 2)).directions()),
     "a route over uneven costs": ("both_ends", lambda: rough_ground().route()),
     "a length round a wall": ("jump_points", lambda: true_lengths(one_wall()).escape_time()),
+    "a flat field of lengths": ("jump_field", lambda: true_lengths(one_wall()).distances()),
     "a field on a terrain": ("first_visit", lambda: Terrain(U, (0, 0), costs=U + 1.5).distances()),
 }
 
