@@ -126,6 +126,7 @@ TYPICAL = {
     "a route over uneven costs": ("both_ends", lambda: rough_ground().route()),
     "a length round a wall": ("jump_points", lambda: true_lengths(one_wall()).escape_time()),
     "a flat field of lengths": ("jump_field", lambda: true_lengths(one_wall()).distances()),
+    "a solid field of lengths": ("canonical", lambda: true_lengths(hall(9, 9, 9), 26).distances()),
     "a field on a terrain": ("first_visit", lambda: Terrain(U, (0, 0), costs=U + 1.5).distances()),
 }
 

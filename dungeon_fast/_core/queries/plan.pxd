@@ -20,6 +20,7 @@ from ..engines.corridors.interleaved cimport interleaved
 from ..engines.corridors.rooms cimport rooms
 from ..engines.dijkstra.astar cimport astar
 from ..engines.dijkstra.both_ends cimport both_ends
+from ..engines.dijkstra.canonical cimport canonical
 from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.dijkstra.first_visit cimport first_visit
 from ..engines.dijkstra.jump_field cimport jump_field
@@ -111,6 +112,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
     add(to, "first_visit", first_visit, COSTS_ONLY,              NARROW,                 INFINITY)
     add(to, "jump_field",  jump_field,  JUMPS | WEIGHTS,         ALWAYS,                 INFINITY)
+    add(to, "canonical",   canonical,   LENGTHS,                 ALWAYS,                 INFINITY)
     add(to, "bfs",         bfs,         UNIT,                    ALWAYS,                 INFINITY)
     add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
 
