@@ -9,6 +9,7 @@ from ..model.query cimport (
     FAILED, FIELD, MINUTES, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
 )
 from ..model.scratch cimport Scratch
+from .fewer_ends cimport run_from_fewer_ends
 from .indexes cimport build_indexes_if_worthwhile, note_missed_savings
 from .steps cimport Plan, run_plan
 
@@ -23,11 +24,11 @@ cdef inline Outcome answer(
     if query.wanted not in (MINUTES, ROUTE):
         return run_plan(plan, map, query, scratch, result)
     if not map.is_kept:
-        return run_plan(plan, map, query, scratch, result)
+        return run_from_fewer_ends(plan, map, query, scratch, result)
 
     build_indexes_if_worthwhile(plan, map, query, scratch)
     cdef Py_ssize_t began = scratch.work.cycles
-    cdef Outcome outcome = run_plan(plan, map, query, scratch, result)
+    cdef Outcome outcome = run_from_fewer_ends(plan, map, query, scratch, result)
     note_missed_savings(map, query, result, outcome, scratch.work.cycles - began)
     return outcome
 
