@@ -22,9 +22,12 @@ if TYPE_CHECKING:
 
     # Takes the maps for a part of the batch, that part, its ends, and the list that stops it.
     Job = Callable[[Maps, slice, list[Indices], list[bool]], object]
+    # Takes the map, some items in sorted order, the end that they are sorted by, and that list.
+    SortedJob = Callable[[Maps, Indices, Sharing, list[bool]], object]
 
 _PIECE_CELLS = 1 << 18  # items times cells; below that, a search ends before a thread starts
 _STEP_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
+_FEW_PAIRS = 4  # the routes of so few are not worth sorting
 
 
 class Batch:
@@ -41,6 +44,8 @@ class Batch:
         ends: list[Indices],
         threads: int,
         step: int = _STEP_ITEMS,
+        *,
+        is_stack: bool = False,
     ) -> None:
         self.shape = shape
         self.count = len(ends[0])
@@ -48,6 +53,7 @@ class Batch:
         self._ends = ends
         self._threads = threads
         self._step = step
+        self._is_stack = is_stack
 
     @classmethod
     def on_grid(
@@ -78,7 +84,7 @@ class Batch:
         step = _STEP_ITEMS
         if stack.itemsize > 1 or not stack.flags.c_contiguous:  # as_mask will copy each part
             step = min(step, max(1, STEP // prod(shape)))
-        return cls(load_part, shape, indices, threads, step)
+        return cls(load_part, shape, indices, threads, step, is_stack=True)
 
     def _pieces(self, count: int) -> list[slice]:
         return split(count, self._threads, count * prod(self.shape) // _PIECE_CELLS)
@@ -103,18 +109,39 @@ class Batch:
         self._run(fill_part)
 
     def routes(self) -> list[NDArray[np.int32] | None]:
+        if not self._is_stack and self.count > _FEW_PAIRS:
+            return self._routes_sorted()
         routes: list[NDArray[np.int32] | None] = [None] * self.count
 
         def find(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
             starts, exits = ends
             lengths = np.empty(len(starts), np.int32)
-            coordinates = np.frombuffer(maps.routes(starts, exits, lengths, stop), np.int32)
-            cells = coordinates.reshape(-1, len(self.shape)).copy()  # so that they are writable
-            bounds = pairwise([0, *lengths.cumsum(dtype=np.int64).tolist()])
-            routes[part] = [cells[first:end] if end > first else None for first, end in bounds]
+            routes[part] = self._cut_up(maps.routes(starts, exits, lengths, stop), lengths)
 
         self._run(find)
         return routes
+
+    def _routes_sorted(self) -> list[NDArray[np.int32] | None]:
+        routes: list[NDArray[np.int32] | None] = [None] * self.count
+        starts, exits = self._ends
+
+        def find(maps: Maps, items: Indices, sharing: Sharing, stop: list[bool]) -> None:
+            lengths = np.empty(len(items), np.int32)
+            as_indices = False
+            found = maps.routes(starts[items], exits[items], lengths, stop, as_indices, sharing)
+            for item, route in zip(items.tolist(), self._cut_up(found, lengths), strict=True):
+                routes[item] = route
+
+        self._run_sorted(find, np.arange(self.count, dtype=np.int64))
+        return routes
+
+    def _cut_up(
+        self, coordinates: bytes, lengths: NDArray[np.int32]
+    ) -> list[NDArray[np.int32] | None]:
+        """What the backend's `routes` gave, as a writable array for each route."""
+        cells = np.frombuffer(coordinates, np.int32).reshape(-1, len(self.shape)).copy()
+        bounds = pairwise([0, *lengths.cumsum(dtype=np.int64).tolist()])
+        return [cells[first:end] if end > first else None for first, end in bounds]
 
     def escape_times(self, dtype: str) -> NDArray[Any]:
         """Answer the pairs in their order, and then sort any that the backend handed back."""
@@ -136,20 +163,32 @@ class Batch:
         return minutes
 
     def _answer_sorted(self, items: Indices, minutes: NDArray[Any]) -> None:
+        starts, exits = self._ends
+
+        def answer(maps: Maps, part: Indices, sharing: Sharing, stop: list[bool]) -> None:
+            found = np.empty(len(part), minutes.dtype)
+            maps.minutes(starts[part], exits[part], found, sharing, stop)
+            minutes[part] = found
+
+        self._run_sorted(answer, items)
+
+    def _run_sorted(self, job: SortedJob, items: Indices) -> None:
         """Each pair goes with the others of its start or of its exit, whichever are more."""
-        maps = self._maps_for(slice(0, self.count))  # one map: a stack hands nothing back
+        maps = self._maps_for(slice(0, self.count))  # one map: the pairs of a stack share nothing
         starts, exits = self._ends
         by_exit = _times_each_occurs(exits[items]) > _times_each_occurs(starts[items])
         jobs = [(piece, Sharing.BY_START) for piece in self._sorted_pieces(items[~by_exit], starts)]
         jobs += [(piece, Sharing.BY_EXIT) for piece in self._sorted_pieces(items[by_exit], exits)]
 
-        def answer(i: int, stop: list[bool]) -> None:
+        def run_piece(i: int, stop: list[bool]) -> None:
             piece, sharing = jobs[i]
-            found = np.empty(len(piece), minutes.dtype)
-            maps.minutes(starts[piece], exits[piece], found, sharing, stop)
-            minutes[piece] = found
+            for part in _steps(slice(0, len(piece)), self._step):
+                if stop:
+                    return
+                job(maps, piece[part], sharing, stop)
 
-        share(answer, len(jobs), self._threads)
+        # A batch that is too small for threads may still have a piece of each kind.
+        share(run_piece, len(jobs), min(self._threads, len(self._pieces(len(items)))))
 
     def _sorted_pieces(self, items: Indices, ends: Indices) -> list[Indices]:
         """Sort the items by these ends, and cut them up only where the end changes."""

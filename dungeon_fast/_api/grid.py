@@ -120,7 +120,10 @@ class Grid(Generic[Minutes]):
     def routes(
         self, starts: Cells, exits: Cells, *, threads: int = 1
     ) -> list[NDArray[np.int32] | None]:
-        """What `route` gives for N pairs, as arrays. Each side is N cells, or one for all."""
+        """What `route` gives for N pairs, as arrays. Each side is N cells, or one for all.
+
+        Pairs with an end in common share a search, so a Terrain may pick another of equal routes.
+        """
         return self._batch(starts, exits, threads).routes()
 
     def _batch(self, starts: Cells, exits: Cells, threads: int) -> Batch:

@@ -71,11 +71,16 @@ class Maps(Protocol):
         lengths: Counts,
         stop: Stop = None,
         as_indices: bool = False,
+        sharing: Sharing = Sharing.UNSORTED,
     ) -> bytes:
         """Find len(lengths) routes. Each query takes an equal share of the starts and the exits.
 
         Returns all their cells, as an int32 for each axis of the shape or, if `as_indices`, as
         one int32 each. `lengths` gets the number of cells in each route, or 0 if there is no way.
+
+        UNSORTED may be given as 0. BY_START and BY_EXIT are for one map, with one start and one
+        exit for each route. Pairs with that same end stand together, and one search may answer
+        such a run. All routes are always found.
         """
 
     def fields(

@@ -156,8 +156,11 @@ def test_batches_and_stacks(moves, threads, thread_log):
     same = np.broadcast_to(stack[0], stack.shape)
     routes = [worlds[0].least_route([cell], [exits[0]]) for cell in cells]
     fields = [field(worlds[0], cell) for cell in cells]
-    assert list(map(as_cells, ask(dungeon.routes, cells, exits[0]))) == routes
-    assert list(map(as_cells, ask_stack(routes_stack, same, cells, exits[0]))) == routes
+    # Routes to one exit are one search, which needs no second thread.
+    assert list(map(as_cells, dungeon.routes(cells, exits[0], threads=threads))) == routes
+    found = routes_stack(same, cells, exits[0], threads=threads, **options(moves))
+    assert list(map(as_cells, found)) == routes
+    thread_log.take_count()
     assert np.array_equal(ask_stack(distances_stack, same, cells), fields)
 
 

@@ -96,7 +96,7 @@ def test_a_batch_knows_which_way_it_goes(kind, thread_log):
     assert close(terrain.escape_times(cells, point, threads=2), towards[tuple(cells.T)])
     assert thread_log.take_count() > 0
     for cell, route in zip(cells[::40], terrain.routes(cells[::40], point), strict=True):
-        assert terrain.route(cell, point) == (None if route is None else list(map(tuple, route)))
+        assert (terrain.route(cell, point) is None) == (route is None)
         minutes = terrain.escape_time(cell, point)
         assert close(np.inf if minutes is None else minutes, towards[tuple(cell)])
 

@@ -117,6 +117,24 @@ class BreadthFirst(Padded):
             route.append(next(cell for cell in neighbours if minutes_to_exit.get(cell) == left))
         return list(map(self.index_of, route))
 
+    def routes_to_each(self, start: int, exits: Iterable[int], stop: Stop) -> Iterator[list[int]]:
+        reached = self.discovered(start, self._neighbours, stop)
+        return (route[::-1] for route in self.routes_back(exits, reached))
+
+    def routes_from_each(self, starts: Iterable[int], exit: int, stop: Stop) -> Iterator[list[int]]:
+        return self.routes_back(starts, self._least_moves_to(exit, stop))
+
+    def _least_moves_to(self, exit: int, stop: Stop) -> Iterator[tuple[int, int]]:
+        """Yield each cell with its least neighbour that is a minute nearer to the exit."""
+        nearer: set[int] = set()
+        for _, frontier in self._timed_frontiers([exit], stop):
+            for cell in frontier:
+                yield cell, min(nearer.intersection(self._neighbours(cell)), default=cell)
+            nearer = set(frontier)
+
+    def _neighbours(self, cell: int) -> list[int]:
+        return [cell + step for step in self._steps if self.cells[cell + step]]
+
     def _timed_frontiers(
         self, starts: Iterable[int], stop: Stop = None
     ) -> Iterator[tuple[int, list[int]]]:

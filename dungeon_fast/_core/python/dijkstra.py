@@ -25,6 +25,7 @@ class Dijkstra(Padded):
         self, mask: bytes, shape: tuple[int, ...], moves: Moves, weights: Weights | None
     ) -> None:
         super().__init__(mask, shape)
+        self._has_weights = weights is not None
         self._zero: float = 0 if weights is None else 0.0  # minutes are ints without weights
         self._costs: Sequence[float] | None = None
         if weights is not None and weights.costs is not None:
@@ -107,19 +108,30 @@ class Dijkstra(Padded):
         Ties are settled in the order of their cells, so each step leads to the least neighbour.
         """
         goals = set(self.cells_of(starts))
-        arrivals: dict[int, int] = {}
-        for _, cell, move in self._settled(exits, is_backward=True):
-            arrivals[cell] = move
+        parents: dict[int, int] = {}
+        for cell, parent in self._with_parents(self._settled(exits, is_backward=True)):
+            parents[cell] = parent
             if cell in goals:
-                return self._retraced(cell, arrivals)
+                return next(self.routes_back([self.index_of(cell)], parents.items()))
         return []
 
-    def _retraced(self, cell: int, arrivals: dict[int, int]) -> list[int]:
-        route = [self.index_of(cell)]
-        while arrivals[cell] != STAY:
-            cell -= self.step_of(CUBE[arrivals[cell]])
-            route.append(self.index_of(cell))
-        return route
+    def routes_to_each(self, start: int, exits: Iterable[int], stop: Stop) -> Iterator[list[int]]:
+        if self._has_weights:
+            reached = self._with_parents(self._settled([start], stop))
+        else:  # the routes must be the least ones
+            reached = self.discovered(start, self._neighbours, stop)
+        return (route[::-1] for route in self.routes_back(exits, reached))
+
+    def routes_from_each(self, starts: Iterable[int], exit: int, stop: Stop) -> Iterator[list[int]]:
+        settled = self._settled([exit], stop, is_backward=True)
+        return self.routes_back(starts, self._with_parents(settled))
+
+    def _with_parents(self, settled: Iterable[tuple[float, int, int]]) -> Iterator[tuple[int, int]]:
+        steps = [self.step_of(move) for move in CUBE]
+        return ((cell, cell - steps[move]) for _, cell, move in settled)
+
+    def _neighbours(self, cell: int) -> list[int]:
+        return [near for near, _, _ in self._open_moves(cell)]
 
 
 def _length_of(move: Move, weights: Weights | None) -> float:

@@ -15,7 +15,7 @@ from .bfs import BreadthFirst
 from .dijkstra import Dijkstra
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     import numpy as np
     from numpy.typing import NDArray
@@ -104,13 +104,14 @@ class PythonMaps:
         lengths: Counts,
         stop: Stop = None,
         as_indices: bool = False,
+        sharing: Sharing = Sharing.UNSORTED,
     ) -> bytes:
-        count = len(lengths)
+        if sharing == Sharing.UNSORTED or self._stack is not None:
+            routes = self._separate_routes(starts, exits, len(lengths), stop)
+        else:
+            routes = self._shared_routes(starts, exits, sharing, stop)
         cells = array("i")
-        for query in range(count):
-            own_starts = starts[_share(query, len(starts) // count)].tolist()
-            own_exits = exits[_share(query, len(exits) // count)].tolist()
-            route = self._search_for(query, stop).route(own_starts, own_exits)
+        for query, route in enumerate(routes):
             lengths[query] = len(route)
             if as_indices:
                 cells.extend(route)
@@ -118,6 +119,30 @@ class PythonMaps:
                 for index in route:
                     cells.extend(cell_at(index, self._shape))
         return cells.tobytes()
+
+    def _separate_routes(
+        self, starts: Indices, exits: Indices, count: int, stop: Stop
+    ) -> Iterator[list[int]]:
+        for query in range(count):
+            own_starts = starts[_share(query, len(starts) // count)].tolist()
+            own_exits = exits[_share(query, len(exits) // count)].tolist()
+            yield self._search_for(query, stop).route(own_starts, own_exits)
+
+    def _shared_routes(
+        self, starts: Indices, exits: Indices, sharing: Sharing, stop: Stop
+    ) -> Iterator[list[int]]:
+        pairs = zip(starts.tolist(), exits.tolist(), strict=True)
+        shared_end = 0 if sharing == Sharing.BY_START else 1
+        for end, group in groupby(pairs, key=lambda pair: pair[shared_end]):
+            if stop:
+                raise KeyboardInterrupt
+            own_starts, own_exits = zip(*group, strict=True)
+            if len(own_starts) == 1:
+                yield self._search.route(own_starts, own_exits)
+            elif sharing == Sharing.BY_START:
+                yield from self._search.routes_to_each(end, own_exits, stop)
+            else:
+                yield from self._search.routes_from_each(own_starts, end, stop)
 
     def fields(
         self,

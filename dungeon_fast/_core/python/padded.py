@@ -7,7 +7,9 @@ from ..._base.shape import with_gaps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable, Iterator
+
+    from ..contract import Stop
 
 
 class Padded:
@@ -63,3 +65,48 @@ class Padded:
                 if not missing:
                     break
         return [found[cell] for cell in cells]
+
+    def routes_back(
+        self, targets: Iterable[int], reached: Iterable[tuple[int, int]]
+    ) -> Iterator[list[int]]:
+        """The route from each target back to the source of a search, or [] if there is none.
+
+        `reached` has each cell with the one that the search came from; the source comes with
+        itself. It is read only until it has given all targets.
+        """
+        cells = self.cells_of(targets)
+        missing = set(cells)
+        parents: dict[int, int] = {}
+        for cell, parent in reached:
+            parents[cell] = parent
+            missing.discard(cell)
+            if not missing:
+                break
+        for cell in cells:
+            if cell in missing:
+                yield []
+                continue
+            route = [cell]
+            while parents[route[-1]] != route[-1]:
+                route.append(parents[route[-1]])
+            yield list(map(self.index_of, route))
+
+    def discovered(
+        self, start: int, neighbours: Callable[[int], Iterable[int]], stop: Stop
+    ) -> Iterator[tuple[int, int]]:
+        """A BFS that yields each cell with its first discoverer, for `routes_back`.
+
+        If `neighbours` ascend, each frontier is in the order of its cells' least routes. So the
+        first discoverer of a cell lies on the least route to it.
+        """
+        queue = self.cells_of([start])
+        seen = set(queue)
+        yield queue[0], queue[0]
+        for cell in queue:  # which grows meanwhile
+            if stop:
+                raise KeyboardInterrupt
+            for near in neighbours(cell):
+                if near not in seen:
+                    seen.add(near)
+                    queue.append(near)
+                    yield near, cell

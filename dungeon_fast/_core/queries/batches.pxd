@@ -9,7 +9,8 @@ from ..grid.work cimport count_work
 from ..loaders.mask cimport load_mask
 from ..model.map cimport Map
 from ..model.query cimport (
-    ANSWERED, Query, Result, empty_result, field_query, minutes_query, route_query, whole_minutes,
+    ANSWERED, TREE, Query, Result, empty_result, field_query, minutes_query, route_query,
+    whole_minutes,
 )
 from ..model.scratch cimport Scratch, borrow_list, finish_backlogs
 from .answer cimport answer
@@ -32,6 +33,12 @@ cdef struct Batch:
     Triple shape
     Py_ssize_t count  # of queries; each takes an equal share of the starts and of the exits
     Indices starts, exits
+
+    # These are set by begin_batch().
+    void* out  # the minutes of each item, or the number of cells in its route
+    List* routes  # one after the other; NULL if minutes are wanted
+    List* own_starts  # of the item in hand
+    List* own_exits
 
 
 cdef inline int turn_to(const Batch* batch, Py_ssize_t item) except -1 nogil:
@@ -58,57 +65,48 @@ cdef inline int take_share(
     return 0
 
 
-cdef inline void write_minutes(
-    const Batch* batch, void* out, Py_ssize_t item, double minutes
-) noexcept nogil:
+cdef inline void write_minutes(const Batch* batch, Py_ssize_t item, double minutes) noexcept nogil:
     if batch.map.has_weights:
-        (<double*>out)[item] = minutes
+        (<double*>batch.out)[item] = minutes
     else:
-        (<int32_t*>out)[item] = whole_minutes(minutes)
+        (<int32_t*>batch.out)[item] = whole_minutes(minutes)
 
 
-cdef inline int find_minutes(
-    const Batch* batch, Py_ssize_t item, List* starts, List* exits, void* out
-) except -1 nogil:
-    """For one item, with two lists to work in. finish_backlogs() must follow the last item."""
+cdef inline void begin_batch(Batch* batch, void* out, bint wants_routes) noexcept nogil:
+    """For minutes or routes. finish_backlogs() must follow the last item."""
+    batch.out = out
+    batch.own_starts = borrow_list(batch.scratch)
+    batch.own_exits = borrow_list(batch.scratch)
+    batch.routes = borrow_list(batch.scratch) if wants_routes else NULL
+
+
+cdef inline int answer_item(const Batch* batch, Py_ssize_t item) except -1 nogil:
     turn_to(batch, item)
-    take_share(starts, batch, batch.starts, item)
-    take_share(exits, batch, batch.exits, item)
-    cdef Query query = minutes_query(cells_in(starts), cells_in(exits))
+    take_share(batch.own_starts, batch, batch.starts, item)
+    take_share(batch.own_exits, batch, batch.exits, item)
+    cdef Query query
     cdef Result result = empty_result()
+    cdef Py_ssize_t before
+    if batch.routes != NULL:
+        query = route_query(cells_in(batch.own_starts), cells_in(batch.own_exits))
+        result.route = batch.routes
+        before = batch.routes.count
+        answer(batch.plan, batch.map, &query, batch.scratch, &result)
+        (<int32_t*>batch.out)[item] = batch.routes.count - before
+        return 0
+    query = minutes_query(cells_in(batch.own_starts), cells_in(batch.own_exits))
     if not batch.map.has_weights:
-        result.later = <int32_t*>out + item
+        result.later = <int32_t*>batch.out + item
     if answer(batch.plan, batch.map, &query, batch.scratch, &result) == ANSWERED:
-        write_minutes(batch, out, item, result.minutes)
+        write_minutes(batch, item, result.minutes)
     return 0
 
 
-cdef inline int find_all_minutes(const Batch* batch, void* out) except -1 nogil:
-    cdef List* starts = borrow_list(batch.scratch)
-    cdef List* exits = borrow_list(batch.scratch)
+cdef inline int answer_all(const Batch* batch) except -1 nogil:
     cdef Py_ssize_t item
     for item in range(batch.count):
-        find_minutes(batch, item, starts, exits, out)
+        answer_item(batch, item)
     return finish_backlogs(batch.scratch)
-
-
-cdef inline List* find_routes(const Batch* batch, int32_t* lengths) except NULL nogil:
-    """Returns all the routes, one after the other, in a list that is borrowed from the scratch."""
-    cdef List* starts = borrow_list(batch.scratch)
-    cdef List* exits = borrow_list(batch.scratch)
-    cdef Result result = empty_result()
-    cdef Query query
-    cdef Py_ssize_t item, before
-    result.route = borrow_list(batch.scratch)
-    for item in range(batch.count):
-        turn_to(batch, item)
-        take_share(starts, batch, batch.starts, item)
-        take_share(exits, batch, batch.exits, item)
-        query = route_query(cells_in(starts), cells_in(exits))
-        before = result.route.count
-        answer(batch.plan, batch.map, &query, batch.scratch, &result)
-        lengths[item] = result.route.count - before
-    return result.route
 
 
 cdef inline int find_fields(const Batch* batch, double limit, Result result) except -1 nogil:
@@ -121,7 +119,9 @@ cdef inline int find_fields(const Batch* batch, double limit, Result result) exc
         turn_to(batch, item)
         take_share(sources, batch, batch.starts, item)
         query = field_query(cells_in(sources), limit)
-        query.is_backward = result.arrivals != NULL
+        if result.arrivals != NULL:
+            query.wanted = TREE
+            query.is_backward = True
         answer(batch.plan, batch.map, &query, batch.scratch, &result)
         result.field = <char*>result.field + cell_size * volume(&batch.map.grid)
     return 0

@@ -1,26 +1,29 @@
-"""The minutes of many pairs on one map. Pairs that share an end may share one search from it.
+"""Minutes or routes of many pairs on one map. Pairs that share an end may share a search from it.
 
 That search costs the whole map, so pairs are first answered one by one. What those have cost tells
 whether the others are better answered together.
 """
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
 from ..grid.bitmap cimport cell_of, volume
 from ..grid.cells cimport Cell32, Cells, Index, cells_in
 from ..grid.memory cimport Block, List, append, reserve
 from ..grid.work cimport Work
+from ..model.map cimport Map
 from ..model.query cimport MINUTES_TO_EACH, Query, Result, empty_result
 from ..model.scratch cimport Loans, borrow_block, borrow_list, finish_backlogs
 from ..simd.system cimport INFINITY
 from .answer cimport answer
-from .batches cimport ITEM_CYCLES, Batch, find_minutes, write_minutes
+from .batches cimport ITEM_CYCLES, Batch, answer_item, write_minutes
 from .facts cimport DILATION
+from .shared_routes cimport find_shared_routes
 
 cdef enum:
-    # What a search of the whole map costs for each cell, on tiles and by Dijkstra's search.
+    # What a search of the whole map costs for each cell, by each engine.
     TILE_CYCLES = 2
+    BFS_CYCLES = 25
     DIJKSTRA_CYCLES = 60
     # Single searches must have cost 1 / EVIDENCE of that before the others are judged by them.
     EVIDENCE = 8
@@ -34,32 +37,33 @@ cdef enum Sharing:
     BY_EXIT
 
 
-cdef inline double whole_search_cycles(const Batch* batch) noexcept nogil:
-    if not batch.map.has_weights and moves_are_dilations(batch.map):
-        if batch.plan.facts_used & DILATION:
-            return <double>TILE_CYCLES * volume(&batch.map.grid)
-    return <double>DIJKSTRA_CYCLES * volume(&batch.map.grid)
+cdef inline double whole_search_cycles(const Batch* batch, Sharing sharing) noexcept nogil:
+    cdef const Map* map = batch.map
+    cdef bint is_tree = batch.routes != NULL and sharing == BY_START
+    cdef double per_cell = DIJKSTRA_CYCLES
+    if not map.has_weights and not is_tree:
+        if moves_are_dilations(map) and batch.plan.facts_used & DILATION:
+            per_cell = TILE_CYCLES
+        elif batch.routes != NULL:
+            per_cell = BFS_CYCLES
+    return per_cell * volume(&map.grid)
 
 
-cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing, void* out) except -1 nogil:
+cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1 nogil:
     """Returns how many were answered: all, unless they are UNSORTED and sorting would pay."""
-    cdef List* starts = borrow_list(batch.scratch)
-    cdef List* exits = borrow_list(batch.scratch)
     cdef Py_ssize_t done = 0
     if sharing == UNSORTED:
-        done = find_unsorted(batch, starts, exits, out)
+        done = find_unsorted(batch)
     else:
         while done < batch.count:
-            done = find_group(batch, sharing, done, starts, exits, out)
+            done = find_group(batch, sharing, done)
     finish_backlogs(batch.scratch)
     return done
 
 
-cdef inline Py_ssize_t find_unsorted(
-    const Batch* batch, List* starts, List* exits, void* out
-) except -1 nogil:
+cdef inline Py_ssize_t find_unsorted(const Batch* batch) except -1 nogil:
     cdef const Work* work = &batch.scratch.work
-    cdef double spent, whole = whole_search_cycles(batch)
+    cdef double spent, whole = whole_search_cycles(batch, UNSORTED)
     cdef Py_ssize_t item, began = work.cycles, sharers = 0
     for item in range(batch.count):
         spent = work.cycles - began - ITEM_CYCLES * item
@@ -68,7 +72,7 @@ cdef inline Py_ssize_t find_unsorted(
                 sharers = most_sharers(batch)
             if EVIDENCE * (spent / item) * (sharers - 1) > whole:
                 return item
-        find_minutes(batch, item, starts, exits, out)
+        answer_item(batch, item)
     return batch.count
 
 
@@ -88,7 +92,7 @@ cdef inline Py_ssize_t most_sharers(const Batch* batch) noexcept nogil:
 
 
 cdef inline Py_ssize_t find_group(
-    const Batch* batch, Sharing sharing, Py_ssize_t first, List* starts, List* exits, void* out
+    const Batch* batch, Sharing sharing, Py_ssize_t first
 ) except -1 nogil:
     """Answer the pairs from `first` on that share its end. Returns the item after them."""
     cdef const int64_t* shared = batch.exits.values if sharing == BY_EXIT else batch.starts.values
@@ -96,19 +100,19 @@ cdef inline Py_ssize_t find_group(
     while end < batch.count and shared[end] == shared[first]:
         end += 1
     cdef const Work* work = &batch.scratch.work
-    cdef double spent, whole = whole_search_cycles(batch)
+    cdef double spent, whole = whole_search_cycles(batch, sharing)
     cdef Py_ssize_t began = work.cycles
     for item in range(first, end):
         spent = work.cycles - began - ITEM_CYCLES * (item - first)
         if EVIDENCE * spent > whole and spent / (item - first) * (end - item) > whole:
-            find_together(batch, sharing, item, end, out)
+            find_together(batch, sharing, item, end)
             break
-        find_minutes(batch, item, starts, exits, out)
+        answer_item(batch, item)
     return end
 
 
 cdef inline int find_together(
-    const Batch* batch, Sharing sharing, Py_ssize_t first, Py_ssize_t end, void* out
+    const Batch* batch, Sharing sharing, Py_ssize_t first, Py_ssize_t end
 ) except -1 nogil:
     cdef const int64_t* shared = batch.starts.values
     cdef const int64_t* others = batch.exits.values
@@ -117,20 +121,33 @@ cdef inline int find_together(
     cdef Loans lent = batch.scratch.lent
     cdef Cell32 source = cell_of(&batch.map.grid, Index(shared[first]))
     cdef List* targets = borrow_list(batch.scratch)
-    cdef Block* each = borrow_block(batch.scratch)
     cdef Py_ssize_t item
     for item in range(first, end):
         append(targets, cell_of(&batch.map.grid, Index(others[item])))
-    reserve(each, sizeof(double) * targets.count)
+    if batch.routes != NULL:
+        find_shared_routes(
+            batch.plan, batch.map, source, cells_in(targets), sharing == BY_EXIT, batch.scratch,
+            batch.routes, <int32_t*>batch.out + first,
+        )
+    else:
+        find_shared_minutes(batch, source, cells_in(targets), sharing == BY_EXIT, first)
+    batch.scratch.lent = lent
+    return 0
 
+
+cdef inline int find_shared_minutes(
+    const Batch* batch, Cell32 common, Cells others, bint is_exit, Py_ssize_t first_item
+) except -1 nogil:
     cdef Query query = Query(
-        wanted=MINUTES_TO_EACH, sources=Cells(&source, 1), targets=cells_in(targets),
-        is_backward=sharing == BY_EXIT, limit=INFINITY,
+        wanted=MINUTES_TO_EACH, sources=Cells(&common, 1), targets=others, is_backward=is_exit,
+        limit=INFINITY,
     )
+    cdef Block* each = borrow_block(batch.scratch)
     cdef Result result = empty_result()
+    cdef Py_ssize_t i
+    reserve(each, sizeof(double) * others.count)
     result.each = <double*>each.memory
     answer(batch.plan, batch.map, &query, batch.scratch, &result)
-    for item in range(first, end):
-        write_minutes(batch, out, item, result.each[item - first])
-    batch.scratch.lent = lent
+    for i in range(others.count):
+        write_minutes(batch, first_item + i, result.each[i])
     return 0

@@ -12,10 +12,8 @@ from ..grid.weights cimport CostType, Weights, unit_weights
 from ..grid.work cimport Prefetch, Work
 from ..loaders.mask cimport write_mask
 from ..model.scratch cimport Loans, borrow_list
-from ..queries.batches cimport (
-    Batch, Indices, find_all_minutes, find_fields, find_routes, take_share,
-)
-from ..queries.shared_ends cimport Sharing, find_pairs
+from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, take_share
+from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
 
 include "plain_cells.pxi"
 
@@ -108,7 +106,7 @@ cdef class Maps:
         call.batch = Batch(
             plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
             shape=self.shape, count=count, starts=indices_in(call.starts),
-            exits=indices_in(call.exits),
+            exits=indices_in(call.exits), out=NULL, routes=NULL, own_starts=NULL, own_exits=NULL,
         )
         if self.masks is not None:
             call.passing_map = self.map
@@ -120,22 +118,28 @@ cdef class Maps:
         cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
         cdef Py_ssize_t done = len(starts)
         cdef Call call = self.begin_call(starts, exits, done, stop)
+        begin_batch(&call.batch, minutes.view.buf, wants_routes=False)
         with nogil:
             if call.batch.masks != NULL:
-                find_all_minutes(&call.batch, minutes.view.buf)
+                answer_all(&call.batch)
             else:
-                done = find_pairs(&call.batch, <Sharing>sharing, minutes.view.buf)
+                done = find_pairs(&call.batch, <Sharing>sharing)
         self.give_back(call.scratch)
         return done
 
     def routes(
-        self, object starts, object exits, object lengths, list stop=None, bint as_indices=False
+        self, object starts, object exits, object lengths, list stop=None, bint as_indices=False,
+        int sharing=UNSORTED,
     ):
         cdef HeldBuffer counts = hold(lengths, PyBUF_WRITABLE)
         cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
-        cdef const List* route
+        begin_batch(&call.batch, counts.view.buf, wants_routes=True)
         with nogil:
-            route = find_routes(&call.batch, <int32_t*>counts.view.buf)
+            if call.batch.masks != NULL or sharing == UNSORTED:
+                answer_all(&call.batch)
+            else:
+                find_pairs(&call.batch, <Sharing>sharing)
+        cdef const List* route = call.batch.routes
         cdef bytes cells
         if as_indices:
             cells = PyBytes_FromStringAndSize(<char*>items_of(route), sizeof(Index) * route.count)
