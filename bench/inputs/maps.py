@@ -51,6 +51,29 @@ def rooms(rng: Rng, side: int = 512, pitch: int = 16) -> Mask:
     return passable
 
 
+def streets(rng: Rng, side: int = 768) -> Mask:
+    """Blocks of houses, a few of them squares, between streets that run at a slant to the grid."""
+    rows, columns = np.indices((side, side))
+    angle = rng.uniform(0.2, 0.6)
+    along = rows * np.cos(angle) + columns * np.sin(angle)
+    across = columns * np.cos(angle) - rows * np.sin(angle) + side
+    is_square = rng.random((side, side)) < 0.1
+    in_square = is_square[(along // 40).astype(int), (across // 56).astype(int)]
+    return (along % 40 < 7) | (across % 56 < 9) | in_square
+
+
+def wide_halls(rng: Rng, side: int = 1024, pitch: int = 256) -> Mask:
+    """Each wall has a wide door, and a few pillars stand about."""
+    passable = (rng.random((side // 8,) * 2) > 0.003).repeat(8, 0).repeat(8, 1)
+    for view in (passable, passable.T):
+        for wall in view[pitch::pitch]:
+            wall[:] = False
+            for corner in range(0, side, pitch):
+                door = corner + rng.integers(1, pitch - 24)
+                wall[door : door + 24] = True
+    return passable
+
+
 GENERATED = {
     "rooms": rooms,
     "caves": lambda rng: blobs(rng, (768, 768), 12, 0.6),

@@ -8,11 +8,11 @@ import cc3d
 import dijkstra3d
 import numpy as np
 from inputs.maps import Mask, each_map, generated
-from rivals.on_maps import numba_fields, octile_finder, route_finders, with_inf
+from rivals.on_maps import numba_fields, route_finders, with_inf
 from rivals.programs import c_astar
 from scipy import ndimage
 
-from dungeon_fast import Dungeon, Terrain
+from dungeon_fast import Dungeon
 
 from .timing import Job, Row, array_row, best_times, each_pair, require
 
@@ -40,10 +40,6 @@ def fresh(kind: Any, passable: Mask, method: str, *arguments: Any, **options: An
 def dijkstra3d_field(passable: Mask, start: tuple[int, ...], costs: Any, moves: int) -> Any:
     field = dijkstra3d.distance_field(with_inf(passable, costs).T, start[::-1], connectivity=moves)
     return field.T.reshape(passable.shape)
-
-
-def dijkstra3d_lengths(passable: Mask, start: tuple[int, ...]) -> Any:
-    return dijkstra3d.euclidean_distance_field(passable.T, start[::-1]).T.reshape(passable.shape)
 
 
 def pairs(seed: int) -> Iterator[Row]:
@@ -96,26 +92,6 @@ def diagonals(seed: int) -> Iterator[Row]:
             yield array_row(name, ours, rival, 6 if name == "brc202d" else 12)
 
 
-def terrain(seed: int) -> Iterator[Row]:
-    """Terrain's fields against dijkstra3d, and its routes against w9-pathfinding"""
-    for name, whole in each_map(seed):
-        passable, start, axes = whole.passable, whole.middle_start(), whole.passable.ndim
-        if passable.sum() > MOST_RIVAL_CELLS:
-            continue
-        field = partial(fresh, Terrain, passable, "distances", start)
-        ours = field(connectivity=3**axes - 1, cut_corners=True)
-        yield array_row(f"{name} lengths", ours, partial(dijkstra3d_lengths, passable, start), 4)
-        costs = 1 + 8 / np.maximum(ndimage.distance_transform_edt(passable), 1)  # shun the walls
-        for typed, target in ((costs.astype(np.uint8), 4), (costs.astype(np.float32), 3)):
-            rival = partial(dijkstra3d_field, passable, start, typed, 2 * axes)
-            yield array_row(f"{name} {typed.dtype}", field(costs=typed), rival, target)
-        if axes == 2:
-            finders = Terrain(passable, connectivity=8).route, octile_finder(passable)
-            jobs = [each_pair(finder, *whole.sample(40)[1:]) for finder in finders]
-            require(len({tuple(map(len, job())) for job in jobs}) == 1, name)
-            yield Row(f"{name} routes", *best_times(*jobs, rounds=3), 4)
-
-
 def sealed_room(side: int) -> Job:
     hall = np.ones((side, side), bool)
     hall[60, :61] = hall[:61, 60] = False
@@ -160,16 +136,4 @@ def cliffs(seed: int) -> Iterator[Row]:
     yield Row("pinhole 464 / 215", pinhole(464), pinhole(215), 0.4)
 
 
-def contrasts(seed: int) -> Iterator[Row]:
-    """a Terrain's field with extreme costs or spacing, against one with costs from 1 to 9"""
-    rng, whole = np.random.default_rng(seed), generated("foam", seed)
-    field = partial(fresh, Terrain, whole.passable, "distances", whole.middle_start())
-    mild = rng.uniform(1, 9, whole.passable.shape)
-    for name, job in (
-        ("costs 1e-6 to 1e9", field(costs=10 ** rng.uniform(-6, 9, mild.shape))),
-        ("spacing (40, 4, 4)", field(costs=mild, spacing=(40, 4, 4))),
-    ):
-        yield Row(name, *best_times(job, field(costs=mild), rounds=3), 0.1)
-
-
-RACES = pairs, routes, fields, regions, diagonals, terrain, cliffs, contrasts
+RACES = pairs, routes, fields, regions, diagonals, cliffs

@@ -18,9 +18,9 @@ class Row(NamedTuple):
     target: float
 
 
-def best_times(*jobs: Job, rounds: int = 7) -> list[float]:
-    """Take turns, so that a noisy spell hits every job alike. `rounds` is the least number."""
-    best, deadline = [float("inf")] * len(jobs), time.perf_counter() + LEAST_SECONDS
+def best_times(*jobs: Job, rounds: int = 7, seconds: float = LEAST_SECONDS) -> list[float]:
+    """Take turns, so that a noisy spell hits every job alike. Both limits are minimums."""
+    best, deadline = [float("inf")] * len(jobs), time.perf_counter() + seconds
     while rounds > 0 or time.perf_counter() < deadline:
         rounds -= 1
         for i, job in enumerate(jobs):
@@ -35,11 +35,13 @@ def require(holds: object, what: str) -> None:
         sys.exit(f"wrong: {what}")
 
 
-def array_row(name: str, ours: Job, rival: Job, target: float) -> Row:
+def array_row(
+    name: str, ours: Job, rival: Job, target: float, seconds: float = LEAST_SECONDS
+) -> Row:
     """Both give the same numbers, with -1 or inf for no way."""
     mine, theirs = (np.nan_to_num(job(), posinf=-1) for job in (ours, rival))
     require(np.allclose(mine, theirs, rtol=1e-4 if mine.dtype.kind == "f" else 0), name)
-    return Row(name, *best_times(ours, rival, rounds=3), target)
+    return Row(name, *best_times(ours, rival, rounds=3, seconds=seconds), target)
 
 
 def each_pair(call: Callable[..., Any], starts: Any, exits: Any) -> Job:

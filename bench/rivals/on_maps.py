@@ -1,8 +1,11 @@
 """What a user would run on a real map instead: the fastest fair call found for each job."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import dijkstra3d
+import nano_astar
 import numba
 import numpy as np
 import pyastar2d
@@ -74,10 +77,19 @@ def route_finders(passable: Mask) -> list[Callable[[Cell, Cell], Any]]:
 
 
 def octile_finder(passable: Mask) -> Callable[[Cell, Cell], Any]:
-    grid = envs.Grid(
-        np.where(passable, 1, -1).tolist(),
-        diagonal_movement=envs.DiagonalMovement.only_when_no_obstacle,
-        diagonal_movement_cost_multiplier=2**0.5,
-    )
-    finder = pf.AStar(grid)
-    return lambda a, b: finder.find_path(a[::-1], b[::-1])
+    """Returns a route of true lengths, and its length."""
+    rock = (~passable).astype(np.uint8)
+    return lambda a, b: nano_astar.astar(rock, a, b, heuristic="octile", diagonal=True)
+
+
+def costed_finders(costs: NDArray[np.float32]) -> list[Callable[[Cell, Cell], Any]]:
+    """dijkstra3d's two-way search and its A*, in straight moves. Their cells are back to front.
+
+    The first does not always find a quickest route. The second does, if no cost is under 1.
+    """
+
+    def finder(**options: Any) -> Callable[[Cell, Cell], Any]:
+        search = partial(dijkstra3d.dijkstra, costs.T, connectivity=2 * costs.ndim, **options)
+        return lambda a, b: search(a[::-1], b[::-1])
+
+    return [finder(bidirectional=True), finder(compass=True, compass_norm=1)]

@@ -3,6 +3,7 @@
 import ctypes
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -40,3 +41,20 @@ def c_astar(passable: NDArray[np.bool_], starts: Cells, exits: Cells) -> Cells:
     inputs = (array.ctypes for array in (passable, shape, *ends))
     library.solve_pairs(*inputs, ctypes.c_long(len(starts)), answers.ctypes)
     return answers
+
+
+def c_jump_points(passable: NDArray[np.bool_]) -> Callable[[Cells, Cells], NDArray[np.float64]]:
+    """True lengths for pairs. The map is loaded once, outside the race, and never freed."""
+    library = ctypes.CDLL(*program("jps.c", "-shared", "-fPIC"))
+    library.load_map.restype = ctypes.c_void_p
+    passable = np.ascontiguousarray(passable)
+    loaded = ctypes.c_void_p(library.load_map(passable.ctypes, *map(ctypes.c_long, passable.shape)))
+
+    def solve(starts: Cells, exits: Cells) -> NDArray[np.float64]:
+        starts, exits = (np.ascontiguousarray(cells, np.int32) for cells in (starts, exits))
+        lengths = np.empty(len(starts))
+        count = ctypes.c_long(len(starts))
+        library.solve_pairs(loaded, starts.ctypes, exits.ctypes, count, lengths.ctypes)
+        return lengths
+
+    return solve
