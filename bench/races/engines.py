@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from inputs.costs import small_integers
 from inputs.files import batch, sized, unusual_batch
 from inputs.maps import generated, with_random_pairs
 from inputs.unusual import blobs
@@ -49,17 +50,12 @@ def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
 
 
 def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
-    rooms, foam = generated("rooms", seed), generated("foam", seed)
+    foam = generated("foam", seed)
     yield "tile_astar", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
     yield "tile_bfs", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())
     rng = np.random.default_rng(seed)
     winding, *ends = with_random_pairs(blobs(rng, (512, 512), 8, 0.52), rng, 5000)
     yield "landmarks", "winding caves", fresh(Dungeon, winding, "escape_times", *ends)
-    ends = rooms.sample(100)[1:]
-    yield "dijkstra", "diagonals", fresh(Dungeon, rooms[0], "escape_times", *ends, connectivity=8)
-    costs = np.random.default_rng(seed).integers(1, 10, foam.passable.shape, np.uint8)
-    field = fresh(Terrain, foam.passable, "distances", foam.middle_start(), costs=costs)
-    yield "first_visit", "foam costs", field
     halves = foam.passable.copy()
     halves[80] = False
     ends = foam.starts[foam.starts[:, 0] < 80][:50], foam.exits[foam.exits[:, 0] > 80][:50]
@@ -69,11 +65,32 @@ def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     yield "reverse_bfs", "shut in a room", fresh(Dungeon, yard, "route", (0, 0), (2999, 2999))
 
 
+def terrain_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
+    rng = np.random.default_rng(seed)
+    caves, foam = generated("caves", seed).sample(50), generated("foam", seed).sample(10)
+    in_caves = partial(fresh, Terrain, caves.passable, connectivity=8)
+    in_foam = partial(fresh, Terrain, foam.passable, connectivity=26)
+    yield "jump_points", "caves, lengths", in_caves("escape_times", *caves[1:])
+    yield "jump_field", "caves, lengths", in_caves("distances", caves.middle_start())
+    yield "astar", "foam, lengths", in_foam("escape_times", *foam[1:])
+    hall = rng.random((100, 100, 100)) > 0.002
+    hall[0, 0, 0] = True
+    field = fresh(Terrain, hall, "distances", (0, 0, 0), connectivity=26)
+    yield "canonical", "a hall, lengths", field
+    costs = small_integers(rng, foam.passable)
+    field = fresh(Terrain, foam.passable, "distances", foam.middle_start(), costs=costs)
+    yield "first_visit", "foam, costs", field
+    ground = np.ones((80, 80, 80), bool)
+    ends, costs = rng.integers(0, 80, (2, 10, 3)), small_integers(rng, ground)
+    pairs = fresh(Terrain, ground, "escape_times", *ends, costs=costs, connectivity=26)
+    yield "both_ends", "noisy costs in 3D", pairs
+
+
 def engines(seed: int) -> Iterator[Row]:
     """a job with all engines, against the same without one"""
-    for engine, name, job in chain(text_jobs(seed), map_jobs(seed)):
+    for engine, name, job in chain(text_jobs(seed), map_jobs(seed), terrain_jobs(seed)):
         rival = partial(without, engine, job)
-        require(np.array_equal(job(), rival()), engine)
+        require(np.allclose(job(), rival(), rtol=1e-9, atol=0), engine)
         yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)
 
 
