@@ -41,8 +41,8 @@ cdef inline double whole_search_cycles(const Batch* batch, Sharing sharing) noex
     cdef const Map* map = batch.map
     cdef bint is_tree = batch.routes != NULL and sharing == BY_START
     cdef double per_cell = DIJKSTRA_CYCLES
-    if not map.has_weights and not is_tree:
-        if moves_are_dilations(map) and batch.plan.facts_used & DILATION:
+    if not map.has_weights:
+        if not is_tree and moves_are_dilations(map) and batch.plan.facts_used & DILATION:
             per_cell = TILE_CYCLES
         elif batch.routes != NULL:
             per_cell = BFS_CYCLES
@@ -50,7 +50,10 @@ cdef inline double whole_search_cycles(const Batch* batch, Sharing sharing) noex
 
 
 cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1 nogil:
-    """Returns how many were answered: all, unless they are UNSORTED and sorting would pay."""
+    """Returns how many were answered: all, unless they are UNSORTED and sorting would pay.
+
+    sharing.py then sorts the rest by their common end, and calls again.
+    """
     cdef Py_ssize_t done = 0
     if sharing == UNSORTED:
         done = find_unsorted(batch)
@@ -70,6 +73,7 @@ cdef inline Py_ssize_t find_unsorted(const Batch* batch) except -1 nogil:
         if EVIDENCE * spent > whole:
             if sharers == 0:
                 sharers = most_sharers(batch)
+            # Sorting is cheap, so it is enough that sharing might pay. find_group() decides.
             if EVIDENCE * (spent / item) * (sharers - 1) > whole:
                 return item
         answer_item(batch, item)
