@@ -20,7 +20,7 @@ cdef enum Wanted:
     ROUTE  # from the nearest target back to its source
     FIELD  # the minutes to every cell; there are no targets
     # The move by which a quickest route comes to each cell. With weights, their field comes too.
-    # Without, there is one source, and the routes are the least ones from it.
+    # Without, there is one source, and the routes are the least ones (route.pxd) from it.
     TREE
 
 

@@ -1,4 +1,8 @@
-"""Routes, from the minutes or the moves that a search has left."""
+"""Routes, from the minutes or the moves that a search has left.
+
+Without weights, every engine must give the *least route*: of all the quickest, the one whose cells
+come first in row-major order, compared from the start on. It is traced in minutes from the exits.
+"""
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 

@@ -32,7 +32,7 @@ cdef enum:
     # The ends.
     PAIR = 1 << 8  # one start and one exit
     MANY_ENDS = 1 << 9  # anything else
-    ONE_START = 1 << 10  # one source; not for a route, whose sources are its exits
+    ONE_START = 1 << 10  # one source, which for a route is its exit
     ONE_TO_FEW = 1 << 11  # one start, and up to 64 exits
     AIMABLE = 1 << 12  # one end on one side, and up to 4 on the other
     NEAR = 1 << 13  # a PAIR within a Manhattan distance of 64

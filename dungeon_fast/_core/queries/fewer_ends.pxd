@@ -19,7 +19,7 @@ cdef enum:
 cdef inline Outcome run_from_fewer_ends(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """For minutes or a route."""
+    """For minutes, or for a route, whose sources are its exits."""
     if query.sources.count <= query.targets.count:
         return run_plan(plan, map, query, scratch, result)
     cdef Query reverse = reversed_query(query)
@@ -37,7 +37,7 @@ cdef inline Outcome run_from_fewer_ends(
 cdef inline Outcome find_least_route(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """That must be searched from the exits, so first leave out all but the nearest of those."""
+    """That (model/route.pxd) must be searched from the exits, so keep only the nearest of them."""
     if query.sources.count <= FEW_EXITS:
         return run_plan(plan, map, query, scratch, result)
     cdef Loans lent = scratch.lent

@@ -73,7 +73,8 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS,              INFINITY)
     add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   UNTILED | OPEN | THICK, 10)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
-    # Diagonals, lengths and costs.
+    # Diagonals, lengths and costs. jump_points and first_visit prepare the whole map, so the row
+    # before each is a short try, for a near exit.
     add(to, "jump_points", jump_points, JUMPS | PAIR,            RAYS,                   INFINITY)
     add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
     add(to, "jump_points", jump_points, JUMPS | PAIR,            ALWAYS,                 INFINITY)
@@ -93,7 +94,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         TILED | CORRIDORS,      0.25)
     add(to, "interleaved", interleaved, STRAIGHT | PAIR,         CORRIDORS,              INFINITY)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
-    # Diagonals, lengths and costs.
+    # Diagonals, lengths and costs, as for minutes.
     add(to, "jump_points", jump_points, JUMPS | WEIGHTS | PAIR,  RAYS,                   INFINITY)
     add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
     add(to, "jump_points", jump_points, JUMPS | WEIGHTS | PAIR,  ALWAYS,                 INFINITY)

@@ -16,7 +16,7 @@ from ...model.query cimport (
 from ...model.route cimport reverse_from
 from ...model.scratch cimport Scratch
 from ...simd.system cimport INFINITY
-from .dijkstra cimport prepare_route, report
+from .dijkstra cimport prepare_for_ties, report
 from .front cimport (
     TURN, Front, advance, borrow_front, clear_front, queue_sources, reopens_too_often,
 )
@@ -25,6 +25,7 @@ from .state cimport A_STAR, MoveTable, make_table
 cdef enum:
     MOST_ENDS = 4  # on the side with several; each may cost as much as a search from the other side
     REVERSE_TURNS = 16  # one turn in this many also goes to the second search
+    FIRST_REVERSE_TURN = 3  # a short search is over by then
 
 
 cdef struct Aimed:
@@ -36,7 +37,7 @@ cdef struct Aimed:
 cdef inline Outcome astar(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    # The least route can be traced only after a search from the exits.
+    # Without weights, a route is traced in minutes from the exits: see model/route.pxd.
     cdef bint may_reverse = query.wanted != ROUTE or map.has_weights
     if query.targets.count > 1 and not may_reverse:
         return GAVE_UP
@@ -52,10 +53,11 @@ cdef inline Outcome astar(
             finished = &first
         elif reopens_too_often(&first.front) or is_over_budget(&scratch.work):
             break
-        elif is_one_pair(query) and turn % REVERSE_TURNS == 3:
+        elif is_one_pair(query) and turn % REVERSE_TURNS == FIRST_REVERSE_TURN:
             if not has_second:
                 begin(&second, map, &table, query, scratch, is_reversed=True)
                 has_second = True
+            # Unless it may reverse, the second search can only prove that there is no way.
             if not take_turn(&second, scratch) and (may_reverse or second.front.best == INFINITY):
                 finished = &second
         turn += 1
@@ -81,7 +83,7 @@ cdef inline int begin(
     borrow_front(front, scratch, map, table, aimed.query.is_backward, NULL, A_STAR)
     front.target = aimed.query.targets.items[0]
     front.search.target = position_of(&map.grid, front.target)
-    prepare_route(front, query, scratch)
+    prepare_for_ties(front, query, scratch)
     return queue_sources(front, aimed.query.sources, A_STAR)
 
 

@@ -3,9 +3,10 @@
 It applies to the minutes or the route of one pair, with weights. Where most cells cost far more
 than the cheapest, an estimate helps little, and two small fronts are less work than a large one.
 
-A key is the minutes, plus half of the estimate ahead, less half of that behind. So the two keys of
-a cell add up to the minutes of the best route through it. It is exact because it goes on until the
-two least keys add up to the best route so far. It gives up where it reopens too many cells.
+A key is the minutes, plus half of (the estimate ahead - that behind + that `between_ends`); the
+last keeps it positive. So a cell's two keys add up to the best route through it + between_ends.
+It is exact because it goes on until the two least keys add up to the best so far + between_ends.
+It gives up where it reopens too many cells.
 """
 
 from ...grid.cells cimport Cells
@@ -45,7 +46,7 @@ cdef inline Outcome both_ends(
     while goes_on and not reopens_too_often(front) and not is_over_budget(&scratch.work):
         if waiting_in(other) < waiting_in(front):  # the smaller front is the cheaper to advance
             front, other = other, front
-        # Each key also holds half the estimate between the ends, which keeps it positive.
+        # That stopping rule, solved for this front's key.
         front.slack = front.search.between_ends - least_key(&other.queue)
         goes_on = advance(front, min(1 + front.popped // 16, <int>TURN), &scratch.work, BOTH_ENDS)
         other.best = front.best

@@ -1,8 +1,12 @@
 """Dijkstra's search in canonical order (Sturtevant and Rabin, 2016), for a field of lengths.
 
 It applies to a field with diagonals and no costs. Of the many equally quick routes it follows only
-those that make their most diagonal moves first. It is exact because it skips a move only if the
-cell's parent can make the two moves' sum instead, and then what is left: that is never longer.
+those that make their most diagonal moves first.
+
+Add the move that came to a cell and a move from it, and clamp each axis to one step. If the parent
+can make that move, the cell skips its own. After east, it skips north-east if the parent can go
+north-east: that and then east is as quick. It is exact because such a detour is never longer. So
+it does not matter which of two equally quick ways into a cell is kept.
 """
 
 from libc.stdint cimport uint32_t
@@ -27,10 +31,10 @@ cdef enum:
 
 
 cdef struct Rule:
-    # For the cells that were reached by one move. Along each axis, that move turns a set of the
-    # parent's moves into this cell's: some are kept, and the others are shifted one place.
-    uint32_t[3] kept
-    int[3] left, right
+    # For the cells that were reached by one move: it turns the set of the parent's open moves
+    # into the set of this cell's moves whose clamped sum is open, one axis at a time.
+    uint32_t[3] kept  # the moves that the sum leaves as they are on this axis
+    int[3] left, right  # the others look up their sum by a shift; one of the two is 0
     uint32_t onward  # the moves along some of the same axes, the same way: never skipped
     uint32_t useful  # without those that go back along an axis, unless corners are cut
 

@@ -34,9 +34,9 @@ cdef inline Outcome dijkstra(
     cdef uint8_t* is_target = <uint8_t*>borrow_zeros(scratch, volume(&map.grid))
     borrow_front(&front, scratch, map, &table, query.is_backward, NULL, TO_TARGETS)
     front.is_target = is_target
-    if query.wanted != MINUTES_TO_EACH:
+    if query.wanted != MINUTES_TO_EACH:  # which must not stop at the first target
         mark_targets(is_target, map, query.targets, 1)
-    prepare_route(&front, query, scratch)
+    prepare_for_ties(&front, query, scratch)
     queue_sources(&front, query.sources, TO_TARGETS)
     cdef bint goes_on = True
     while goes_on and not is_over_budget(&scratch.work):
@@ -85,8 +85,10 @@ cdef inline bint has_minutes(const void* front, Cell cell, int minutes) noexcept
     return minutes_of(<const Front*>front, cell) == minutes
 
 
-cdef inline int prepare_route(Front* front, const Query* query, Scratch* scratch) except -1 nogil:
-    """With weights any quickest route will do. Without, the least is picked from all of them."""
+cdef inline int prepare_for_ties(
+    Front* front, const Query* query, Scratch* scratch
+) except -1 nogil:
+    """With weights any quickest route will do. Without, all equally near ends and ways count."""
     if query.wanted == ROUTE and front.map.has_weights:
         keep_arrivals(front, scratch)
     elif query.wanted != MINUTES and not front.map.has_weights:

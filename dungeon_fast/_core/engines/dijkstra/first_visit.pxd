@@ -2,8 +2,9 @@
 
 It applies to a field or to one pair, with costs or none, and straight moves of one length. All
 ways into a cell then cost the same, so the best comes from the neighbour with the fewest minutes.
-That lies in the bucket that visits the cell first, where all minutes are final. So each cell is
-queued once, and no step needs a branch, which lets the CPU overlap their cache misses.
+A bucket is no wider than the cheapest move, so its minutes are final, and that neighbour lies in
+the bucket that visits the cell first. So each cell is queued once, and no step needs a branch,
+which lets the CPU overlap their cache misses.
 For a pair it still fills a field with infinities, so it costs some of the volume.
 """
 
@@ -39,7 +40,7 @@ cdef struct Search:
     double* minutes
     double limit
     const double* goal  # the minutes of the cell at which it may stop, or NULL
-    Py_ssize_t[6] steps, index_steps
+    Py_ssize_t[6] steps, index_steps  # up comes first and down last, so a flat map needs 1 to 4
 
 
 cdef inline bint has_one_length(const Map* map) noexcept nogil:
@@ -157,6 +158,7 @@ cdef inline Node* list_if_unvisited(
 cdef inline inlined_int spread(
     Queue queue, Search search, Work* work, int axes, bint is_whole
 ) except -1 nogil:
+    """If `is_whole`, a node's `minutes` hold its sum of costs, not yet times the length."""
     cdef double length = search.weights.lengths[<int>COLUMNS]
     cdef Nodes popped
     cdef Node[6 * CHUNK] visited

@@ -52,7 +52,7 @@ cdef struct Front:
     const uint8_t* is_target  # by Index
     Cell target
     const double* other_minutes  # those of the search from the other end
-    double slack  # it goes on until its keys pass the best by this much
+    double slack  # it goes on until its least key reaches best + slack; may be negative
     double best  # the minutes of the best route so far, or infinity
     Cell meeting  # where this search's part of that route ends
 
@@ -123,7 +123,7 @@ cdef inline Py_ssize_t waiting_in(const Front* front) noexcept nogil:
 
 
 cdef inline bint reopens_too_often(const Front* front) noexcept nogil:
-    """Where costs are nearly even, an aimed search improves the same cells again and again."""
+    """Whether cells are expanded 1.5 times each, as in an aimed search on nearly even costs."""
     return 2 * front.expanded > 3 * front.reached.count + 2 * TURN
 
 

@@ -2,7 +2,7 @@
 
 It applies to a field of a flat map with diagonals, weights and no costs. It is exact because some
 quickest route to each cell is canonical, as in jump_points.pxd, and a ray ends early only at a cell
-that another has reached as soon.
+that another has reached as soon. What that one skips from there, its parent reaches as quickly.
 """
 
 from libc.stdint cimport uint32_t, uint64_t

@@ -108,7 +108,10 @@ cdef inline double known_at(const Jumper* jumper, Triple at) noexcept nogil:
 
 
 cdef inline inlined_int expand(Jumper* jumper, Moves moves, Arrival point) except -1 nogil:
-    """An Arrival's `how` is the move that came to it."""
+    """An Arrival's `how` is the move that came to it.
+
+    If only one straight ray goes on, the point at its end is caught in `lone` and expanded next.
+    """
     cdef Arrival lone
     cdef Arrival* catches
     cdef uint32_t ways, part
@@ -119,7 +122,7 @@ cdef inline inlined_int expand(Jumper* jumper, Moves moves, Arrival point) excep
         at.level = 0
         jumper.parent = point.cell
         ways = moves_after(jumper.rays, &jumper.grid, moves, point.cell, point.how)
-        lone.how = HERE
+        lone.how = HERE  # none yet
         catches = NULL if ways & (ways - 1) or chased == MOST_CHASED else &lone
         part = ways & STRAIGHT_RAYS
         while part:
@@ -165,7 +168,11 @@ cdef inline double flat_estimate(const Jumper* jumper, Triple at) noexcept nogil
 cdef inline inlined_int cast_ray(
     Jumper* jumper, Triple at, double minutes, int move, Arrival* catches
 ) except -1 nogil:
-    """Go straight to the next stop. True if that shows that there is a quicker way to `at`."""
+    """Go straight to the next stop, and land there.
+
+    True if `at` is reached sooner by way of that stop and back, so that no quickest route lies on
+    the diagonal that has led here.
+    """
     cdef Py_ssize_t first = bit_of(jumper.rays, &jumper.grid, at, move) + 1
     cdef size_t passed = 0
     cdef uint64_t stops = stops_from(jumper.rays, first, move)
@@ -207,7 +214,7 @@ cdef inline inlined_int go_diagonally(
         ):
             return land(jumper, at, minutes, move, NULL)
         if cast_ray(jumper, at, minutes, EAST if diagonal.column > 0 else WEST, NULL):
-            return 0
+            return 0  # this diagonal is beaten
         if cast_ray(jumper, at, minutes, SOUTH if diagonal.row > 0 else NORTH, NULL):
             return 0
         if not can_go_on(&jumper.grid, cell, diagonal, cuts_corners):

@@ -77,7 +77,7 @@ cdef inline inlined_int moves_after(
     cdef int side
     for side in range(2):
         wanted |= 0 if square & turns.rock[side] else turns.forced[side]
-    return open_moves(grid, moves, cell) >> 9 & wanted
+    return open_moves(grid, moves, cell) >> 9 & wanted  # the square is the cube's middle level
 
 
 cdef inline bint can_go_on(
