@@ -26,6 +26,9 @@ side = 100 if df.BACKEND == "python" else 520
 mask = np.random.default_rng(0).integers(100, size=(side,) * 3, dtype=np.uint8) > 62
 mask[:8, :8, :8] = mask[-8:, -8:, -8:] = True
 start, exit = (0, 0, 0), (side - 1,) * 3
+# Pairs with an end in common would share one search, on one thread.
+starts = np.argwhere(mask[:8, :8, :8])
+exits = side - 1 - starts
 dungeon = df.Dungeon(mask, [start, (0, 0, 1)], exit)
 diagonal, terrain = df.Dungeon(mask, start, connectivity=26), df.Terrain(mask, start, exit)
 text = df.Dungeon(mask, start, exit).to_text().encode() * 2
@@ -38,8 +41,8 @@ CALLS = {
     "regions": dungeon.regions,
     "diagonal distances": diagonal.distances,
     "terrain": terrain.escape_time,
-    "routes": partial(dungeon.routes, [start] * 5000, exit, threads=2),
-    "escape_times": partial(terrain.escape_times, [start] * 5000, exit, threads=2),
+    "routes": partial(dungeon.routes, starts, exits, threads=2),
+    "escape_times": partial(terrain.escape_times, starts, exits, threads=2),
     "routes_stack": partial(df.routes_stack, many, start, exit, threads=2),
     "solve_text": partial(df.solve_text, text, threads=2),
     "loading": partial(df.Dungeon, narrow),
