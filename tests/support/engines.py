@@ -18,9 +18,10 @@ PAIR_PLANS = (
     "bfs",
     "reverse_bfs",
     "dijkstra",
+    "astar dijkstra",
 )
 FIELD_PLANS = "interleaved", "walk interleaved", "tile_bfs", "bfs"
-ROUTE_PLANS = "tile_astar", "tile_bfs", "interleaved", "bfs", "dijkstra"
+ROUTE_PLANS = "tile_astar", "tile_bfs", "interleaved", "bfs", "dijkstra", "astar dijkstra"
 COMPILED_CORES = [backend.core_named(name) for name in VECTOR_SETS]
 
 
