@@ -84,6 +84,7 @@ class Case:
             "connectivity": pick(header.connectivity, 6, 18, 26, 26),
             "cut_corners": is_set(header.cuts_corners),
         }
+        self.spacing = pick(header.cuts_corners // 2, (1, 1, 1), (0.3, 1, 2.5), (40, 4, 4))
 
         shape = shape_of(header)
         mask = self.numbers(shape) >= header.rock**2 // 360  # up to 70% rock

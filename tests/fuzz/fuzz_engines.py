@@ -1,7 +1,8 @@
 """Every engine, forced, against the BFS's field. That field is checked against its definition.
 
 An engine stands alone in its plan, so a query that it does not answer is an error. Only those that
-may give up by design have another behind them.
+may give up by design have another behind them. So do those that take only some of a job's
+queries: a route to many exits, for one, begins with a search for the nearest of them.
 """
 
 import random
@@ -168,6 +169,39 @@ def terrain(case, plan, **moves):
     assert np.isclose(lengths @ values_at(costs, cells)[1:], best, rtol=1e-9, atol=0)
 
 
+def weighted_field(case, plan, **given):
+    """The limit lies a little off the sums of lengths, which each engine rounds in its own way."""
+    limit = case.limit * 1.0000123
+    with forced("dijkstra"):
+        expected = Terrain(case.mask, **given).distances(case.starts, limit=limit, fill=-1)
+    with counted(plan):
+        ground = Terrain(case.mask, case.starts, **given)
+        found = ground.distances(limit=limit, fill=-1, out=case.out(np.float64))
+    assert np.allclose(found, expected, rtol=1e-9, atol=0)
+
+
+def weighted_pairs(case, plan, **given):
+    """The minutes are those of Dijkstra's field, and add up along the route."""
+    with forced("dijkstra"):
+        expected = Terrain(case.mask, **given).distances(case.start)
+        least = values_at(Terrain(case.mask, **given).distances(case.starts), case.exits).min()
+    costs, spacing = given.get("costs", case.mask), given.get("spacing", 1)
+    with counted(plan):
+        ground = Terrain(case.mask, **given)
+        minutes = ground.escape_time(case.starts, case.exits)
+        assert np.isclose(np.inf if minutes is None else minutes, least, rtol=1e-9, atol=0)
+        for exit in case.exits + case.scattered_cells()[::8]:
+            minutes, cells = ground.escape_time(case.start, exit), ground.route(case.start, exit)
+            if expected[exit] == np.inf:
+                assert minutes is cells is None
+                continue
+            steps = np.diff(cells, axis=0)
+            assert (cells[0], cells[-1]) == (case.start, exit)
+            assert values_at(case.mask, cells).all() and (abs(steps).max(axis=1) == 1).all()
+            total = np.linalg.norm(steps * spacing, axis=1) @ values_at(costs, cells)[1:]
+            assert np.allclose([minutes, total], expected[exit], rtol=1e-9, atol=0)
+
+
 def definition(case, plan):
     """Only the true field has a cell's minutes one more than the least of its neighbours'."""
     with counted(plan):
@@ -189,6 +223,22 @@ def with_dilations(job):
     return lambda case, plan: job(case, plan, connectivity=26, cut_corners=True)
 
 
+def with_lengths(job):
+    return lambda case, plan: job(case, plan, spacing=case.spacing, **case.diagonals)
+
+
+def with_costs(job):
+    return lambda case, plan, **given: job(case, plan, costs=case.costs(), **given)
+
+
+def flattened(job):
+    def flat_job(case, plan):
+        case.flatten()
+        job(case, plan)
+
+    return flat_job
+
+
 PLANS_BY_JOB = (
     (definition, ["bfs"]),
     (many_ends, ["interleaved", "tile_bfs", "bfs", "reverse_bfs", "dijkstra"]),
@@ -205,8 +255,8 @@ PLANS_BY_JOB = (
     (field, ["interleaved", "walk interleaved", "tile_bfs", "bfs"]),
     (with_dilations(field), ["tile_bfs"]),
     (pair_route, ["tile_astar", "interleaved"]),
-    (route, ["tile_bfs", "bfs", "reverse_bfs bfs"]),
-    (with_diagonals(route), ["bfs", "dijkstra"]),
+    (route, ["tile_bfs", "bfs dijkstra", "reverse_bfs bfs dijkstra"]),
+    (with_diagonals(route), ["bfs dijkstra", "dijkstra"]),
     (with_dilations(route), ["tile_bfs"]),
     (with_diagonals(labels), ["regions bfs"]),
     (terrain, ["first_visit"]),
@@ -216,6 +266,14 @@ PLANS_BY_JOB = (
     (batch, ["lockstep bfs"]),
     (text, ["lockstep bfs", "wave_ring bfs"]),
     (pair_text, ["rooms walk interleaved"]),
+    (with_diagonals(many_ends), ["astar dijkstra"]),
+    (with_diagonals(route), ["astar dijkstra"]),
+    (flattened(with_diagonals(pairs)), ["jump_points bfs"]),
+    (flattened(with_lengths(weighted_pairs)), ["jump_points dijkstra"]),
+    (with_lengths(with_costs(weighted_pairs)), ["astar dijkstra", "both_ends dijkstra"]),
+    (with_costs(weighted_pairs), ["first_visit dijkstra"]),
+    (flattened(with_lengths(weighted_field)), ["jump_field dijkstra"]),
+    (with_lengths(weighted_field), ["canonical dijkstra"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 

@@ -67,6 +67,27 @@ BUGS = {
         "count = end - <Node*>visited\n",
         "count = max(end - <Node*>visited - BUG, 0)\n",
     ),
+    "astar": (
+        "engines/dijkstra/astar.pxd",
+        "is_reversed=query.targets.count > 1)",
+        "is_reversed=query.targets.count > 1 + BUG)",
+    ),
+    "both_ends": ("engines/dijkstra/both_ends.pxd", "route.count -= 1", "route.count -= 1 + BUG"),
+    "canonical": (
+        "engines/dijkstra/canonical.pxd",
+        "range(3):\n        shifted",
+        "range(3 - BUG):\n        shifted",
+    ),
+    "jump_points": (
+        "engines/dijkstra/jump_points.pxd",
+        "goal_bits[move >> 1] - first",
+        "goal_bits[move >> 1] - first + BUG",
+    ),
+    "jump_field": (
+        "engines/dijkstra/jump_field.pxd",
+        "steps == LONGEST_DIAGONAL or",
+        "steps == LONGEST_DIAGONAL + BUG or",
+    ),
 }
 DECLARATION = "\n\ncdef extern from *:\n    int planted\n"
 SWITCH = """
