@@ -67,10 +67,10 @@ def test_a_loaded_grid_refuses_bad_cells_and_shapes(downstream):
 def test_the_c_interface_follows_use_backend_and_a_grid_keeps_its_own():
     assert run_program("capi_follows_backend").splitlines() == [
         "inside: bfs bfs",
-        "made before: portable bitboard",
-        "after: portable bitboard",
+        "made before: portable lockstep",
+        "after: portable lockstep",
         "made inside: bfs bfs",
-        "python: portable bitboard",
+        "python: portable lockstep",
     ]
 
 
