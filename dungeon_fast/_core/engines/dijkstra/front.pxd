@@ -16,7 +16,7 @@ from ...grid.weights cimport NO_COSTS, cheapest_move
 from ...grid.work cimport Work, count_work
 from ...model.map cimport Map
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
-from ...simd.simd cimport inlined_int
+from ...simd.simd cimport inlined_int, prefetch_at
 from ...simd.system cimport INFINITY
 from .buckets cimport (
     CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push, resize_queue,
@@ -161,6 +161,9 @@ cdef inline inlined_int advance(
             break
         popped = pop(&queue, 1 + (front.popped + done) // DIVE_CELLS if is_aimed(kind) else CHUNK)
         done += popped.count
+        if kind == BOTH_ENDS:  # minutes_beyond() would wait for each of these in turn
+            for i in range(popped.count):
+                prefetch_at(front.other_minutes, sizeof(double) * popped.items[i].index.value)
         count = sift(&search, front.table, popped, nodes, ways, kind)
         front.expanded += count
         if kind != INTO_FIELD:

@@ -81,19 +81,33 @@ cdef inline inlined_int sift_rows(
     """Both loops always write, and count only what they keep: branches would be coin tosses."""
     cdef const Node* current[CHUNK]  # those whose cells have not improved since they were queued
     cdef const Node* node
-    cdef Py_ssize_t i, row, current_count = 0, count = 0
+    cdef Py_ssize_t i, current_count = 0, count = 0
     for i in range(popped.count):
         node = &popped.items[i]
         current[current_count] = node
         current_count += node.minutes <= minutes_at(search, node.index, kind)
         if not is_aimed(kind) or popped.count > 8:
-            for row in range(rows):
-                prefetch_at(search.minutes, 8 * (node.index.value + table.rows[row].index_step + 1))
+            prefetch_rows(search, table, node.index, rows, cost_type)
     for i in range(current_count):
         nodes[count] = current[i][0]
         ways[count] = gaining_moves(search, table, current[i][0], rows, cost_type, kind)
         count += ways[count] != 0 or kind != INTO_FIELD  # one that gains nothing may be a target
     return count
+
+
+cdef inline inlined_int prefetch_rows(
+    const Search* search, const MoveTable* table, Index index, Py_ssize_t rows, CostType cost_type
+) noexcept nogil:
+    """What gaining_moves() will read. A CostType is also the size of one cost."""
+    cdef Py_ssize_t row, middle
+    for row in range(rows):
+        middle = index.value + table.rows[row].index_step + 1
+        prefetch_at(search.minutes, sizeof(double) * middle)
+        if cost_type != NO_COSTS and not search.is_backward:
+            prefetch_at(search.weights.costs, <int>cost_type * middle)
+    if cost_type != NO_COSTS and search.is_backward:
+        prefetch_at(search.weights.costs, <int>cost_type * <Py_ssize_t>index.value)
+    return 0
 
 
 cdef inline inlined_int gaining_moves(
