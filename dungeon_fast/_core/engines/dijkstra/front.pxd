@@ -36,7 +36,7 @@ cdef enum:
     CELL_CYCLES = 100
     TURN = 256  # nodes, unless an engine needs shorter turns
     # Where there are costs, a bucket is made to hold about 1 / BUCKET_SHARE of the queue.
-    BUCKET_SHARE = 8
+    BUCKET_SHARE = 32
     FEWEST_IN_BUCKET = 16
 
 
