@@ -90,7 +90,8 @@ def engines(seed: int) -> Iterator[Row]:
     """a job with all engines, against the same without one"""
     for engine, name, job in chain(text_jobs(seed), map_jobs(seed), terrain_jobs(seed)):
         rival = partial(without, engine, job)
-        require(np.allclose(job(), rival(), rtol=1e-9, atol=0), engine)
+        ours, theirs = job(), rival()
+        require(np.array_equal(ours, theirs) or np.allclose(ours, theirs, 1e-9, atol=0), engine)
         yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)
 
 
