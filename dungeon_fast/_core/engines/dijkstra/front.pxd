@@ -10,7 +10,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from ...grid.bitmap cimport Grid, index_of, position_of, volume
 from ...grid.cells cimport Cell, Cells, Triple
-from ...grid.memory cimport Block, List, items_of, make_room, make_room_for, reserve
+from ...grid.memory cimport Block, List, items_of, make_room_for, reserve
 from ...grid.moves cimport CUBE, STAY, Moves, open_moves
 from ...grid.weights cimport NO_COSTS, cheapest_move
 from ...grid.work cimport Work, count_work
@@ -21,7 +21,7 @@ from ...simd.system cimport INFINITY
 from .buckets cimport (
     CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push, resize_queue,
 )
-from .heap cimport Node, least_in
+from .heap cimport Heap, Keyed, Node, least_in, push_heap
 from .relax cimport improve, relax, sift
 from .state cimport (
     A_STAR, BOTH_ENDS, INTO_FIELD, TO_TARGETS, Kind, MoveTable, Search, estimate, is_aimed, key_of,
@@ -57,7 +57,6 @@ cdef struct Front:
     Cell meeting  # where this search's part of that route ends
 
     # For refit_buckets().
-    Block* spare
     double narrowest, last_key
     Py_ssize_t last_popped
 
@@ -79,7 +78,6 @@ cdef inline int borrow_front(
     front.popped = front.expanded = front.last_popped = 0
     front.slack = 0
     front.best = INFINITY
-    front.spare = borrow_block(scratch)
     front.narrowest = cheapest_move(&map.weights) / (AIMED_BUCKETS if is_aimed(kind) else 1)
     if kind != INTO_FIELD:
         front.search.minutes = <double*>borrow_zeros(scratch, sizeof(double) * volume(&map.grid))
@@ -209,22 +207,23 @@ cdef inline int refit_buckets(Front* front, Kind kind) except -1 nogil:
     if queue.width / 3 < width < 3 * queue.width:
         return 0
 
-    make_room(front.spare, sizeof(Node) * waiting_in(front))
-    cdef Node* nodes = <Node*>front.spare.memory
-    cdef Py_ssize_t i, count = queue.heap.count
+    # All nodes gather in the heap's array, so that no third copy of the queue is needed.
+    cdef Py_ssize_t i
     cdef Nodes popped
-    for i in range(count):
-        nodes[i] = least_in(&queue.heap)[i].node
+    cdef Node node
+    cdef Triple at
+    cdef Heap gathered = queue.heap
     queue.heap.count = 0
     while find_bucket(queue):
         popped = pop(queue, CHUNK)
         for i in range(popped.count):
-            nodes[count + i] = popped.items[i]
-        count += popped.count
+            node = popped.items[i]
+            at = position_of(&front.map.grid, node.cell)
+            push_heap(&gathered, Keyed(key_of(&front.search, node.minutes, at, kind), node))
     resize_queue(queue, key, width)
-    for i in range(count):
-        key = key_of(
-            &front.search, nodes[i].minutes, position_of(&front.map.grid, nodes[i].cell), kind
-        )
-        push(queue, key, nodes[i], is_reopened=False)
+    # The new heap grows in the same array, but only over entries that have been read.
+    cdef Keyed entry
+    for i in range(gathered.count):
+        entry = least_in(&gathered)[i]
+        push(queue, entry.key, entry.node, is_reopened=False)
     return 0
