@@ -25,7 +25,7 @@ from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
     may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
 )
-from .state cimport A_STAR, estimate, stored, with_margin, without_ties
+from .state cimport A_STAR, flat_length, stored, with_margin, without_ties
 
 cdef enum:
     JUMP_BUCKETS = 4  # to the shortest move
@@ -161,8 +161,10 @@ cdef inline inlined_int land(
 
 
 cdef inline double flat_estimate(const Jumper* jumper, Triple at) noexcept nogil:
-    cdef Triple goal = Triple(at.level, jumper.goal_at.row, jumper.goal_at.column)
-    return estimate(&jumper.weights, at, goal)
+    return flat_length(
+        &jumper.weights, llabs(at.row - jumper.goal_at.row),
+        llabs(at.column - jumper.goal_at.column),
+    )
 
 
 cdef inline inlined_int cast_ray(

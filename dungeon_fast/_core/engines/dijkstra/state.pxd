@@ -125,6 +125,18 @@ cdef inline int set_of_axes(bint columns, bint rows, bint levels) noexcept nogil
     return COLUMNS * columns | ROWS * rows | LEVELS * levels  # in A*'s inner loop, so no branches
 
 
+cdef inline double flat_length(
+    const Weights* weights, Py_ssize_t rows, Py_ssize_t columns
+) noexcept nogil:
+    """Of the shortest way across so many rows and columns."""
+    cdef Py_ssize_t diagonals = min(rows, columns)
+    return (
+        diagonals * weights.lengths[<int>(ROWS | COLUMNS)]
+        + (rows - diagonals) * weights.lengths[<int>ROWS]
+        + (columns - diagonals) * weights.lengths[<int>COLUMNS]
+    )
+
+
 cdef inline double estimate(const Weights* weights, Triple at, Triple target) noexcept nogil:
     """The minutes to the target over the cheapest ground and with no rock: never too many.
 
@@ -134,14 +146,9 @@ cdef inline double estimate(const Weights* weights, Triple at, Triple target) no
     cdef Py_ssize_t levels = llabs(at.level - target.level)
     cdef Py_ssize_t rows = llabs(at.row - target.row)
     cdef Py_ssize_t columns = llabs(at.column - target.column)
-    cdef Py_ssize_t least = min(rows, columns)
     if levels == 0:
-        return weights.cheapest * (
-            least * lengths[ROWS | COLUMNS]
-            + (rows - least) * lengths[<int>ROWS]
-            + (columns - least) * lengths[<int>COLUMNS]
-        )
-    least = min(least, levels)
+        return weights.cheapest * flat_length(weights, rows, columns)
+    cdef Py_ssize_t least = min(levels, rows, columns)
     cdef Py_ssize_t most = max(levels, rows, columns)
     cdef Py_ssize_t middle = levels + rows + columns - least - most
     return weights.cheapest * (
