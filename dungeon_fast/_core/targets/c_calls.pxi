@@ -1,17 +1,15 @@
 # The calls that queries/c_calls.pxd describes.
 
-from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int32_t
 from libc.stdlib cimport calloc, free
 
 from ..grid.bitmap cimport cell_of, is_open
-from ..grid.cells cimport Cell32, Cells, Index, volume_of
+from ..grid.cells cimport Cell32, Cells, Index, Triple, volume_of
 from ..loaders.mask cimport load_mask
 from ..model.map cimport Map
 from ..model.query cimport Query, Result, empty_result, field_query, minutes_query, whole_minutes
 from ..queries.answer cimport answer
 from ..queries.c_calls cimport FindField, FindMinutes, Load
-from ..simd.system cimport INFINITY
 
 
 cdef struct Session:

@@ -2,10 +2,10 @@
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from ..grid.cells cimport Triple
 from ..grid.moves cimport STRAIGHT_MOVES, Moves
 from ..loaders.text cimport release_loader
 from ..model.map cimport init_map, release_map
