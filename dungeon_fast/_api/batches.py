@@ -127,8 +127,7 @@ class Batch:
 
         def find(maps: Maps, items: Indices, sharing: Sharing, stop: list[bool]) -> None:
             lengths = np.empty(len(items), np.int32)
-            as_indices = False
-            found = maps.routes(starts[items], exits[items], lengths, stop, as_indices, sharing)
+            found = maps.routes(starts[items], exits[items], lengths, stop, sharing=sharing)
             for item, route in zip(items.tolist(), self._cut_up(found, lengths), strict=True):
                 routes[item] = route
 
