@@ -1,4 +1,4 @@
-"""Races where moves have lengths and costs."""
+"""Races where moves have lengths and costs, and against cliffs in either class."""
 
 from collections.abc import Iterator
 from functools import partial

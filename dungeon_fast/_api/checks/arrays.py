@@ -1,6 +1,6 @@
 """Converts array-like arguments to NumPy arrays, and checks `passable` and `out`.
 
-Ctrl-C cannot interrupt a NumPy call, so a pass over a large array is made in slabs: see slabs().
+Ctrl-C cannot interrupt a NumPy call, so this module goes over a large array in slabs: see slabs().
 """
 
 from __future__ import annotations

@@ -33,7 +33,7 @@ def checked_spacing(spacing: object, axes: int) -> tuple[float, ...]:
 
 
 def checked_costs(costs: object, mask: NDArray[np.generic]) -> Costs:
-    """A copy in the smallest type that the core has for the costs of open cells."""
+    """A copy as uint8 if open cells hold integers that fit, else as float32 or float64."""
     shape = mask.shape
     given = as_array(costs, "costs")
     if given.dtype.kind not in "biuf":
@@ -63,7 +63,7 @@ def _fit_bytes(costs: NDArray[Any]) -> bool:
 
 
 def _as_bytes_if_open_cells_fit(costs: NDArray[Any], mask: NDArray[np.generic]) -> NDArray[Any]:
-    """The type chooses the search, and so the route among ties. Rock must have no say in it."""
+    """Bytes are summed exactly and floats round, which can tip a tie. Rock must have no say."""
     sample = (slice(None, None, 16),) * costs.ndim  # which settles most maps at once
     if not _fit_bytes(costs[sample] * (mask[sample] != 0)):
         return costs
