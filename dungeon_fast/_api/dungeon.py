@@ -46,9 +46,11 @@ class Dungeon(Grid[int]):
         connectivity: int | None = None,
         cut_corners: bool = False,
     ) -> None:
-        import dungeon_fast._api.checks.arrays as arrays  # 0.5 µs quicker than a relative import
+        # These forms of import are 0.5 µs quicker than relative ones.
+        import dungeon_fast._api.checks.arrays as arrays
+        import dungeon_fast._api.checks.passable as passable_checks
 
-        cells = arrays.checked_passable(passable)
+        cells = passable_checks.checked_passable(passable)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
         self._load(arrays.as_mask(cells), cells.shape, moves)
         self._keep_ends(start, exit)

@@ -22,7 +22,7 @@ def _batch(
     passable: ArrayLike, connectivity: int | None, cut_corners: bool, threads: int, **ends: object
 ) -> Batch:
     from .batches import Batch
-    from .checks.arrays import checked_passable
+    from .checks.passable import checked_passable
 
     stack = checked_passable(passable, is_stack=True)
     moves = checked_moves(connectivity, cut_corners, stack.ndim - 1)

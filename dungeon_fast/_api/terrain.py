@@ -42,9 +42,11 @@ class Terrain(Grid[float]):
         connectivity: int | None = None,
         cut_corners: bool = False,
     ) -> None:
-        import dungeon_fast._api.checks.arrays as arrays  # 0.5 µs quicker than a relative import
+        # These forms of import are 0.5 µs quicker than relative ones.
+        import dungeon_fast._api.checks.arrays as arrays
+        import dungeon_fast._api.checks.passable as passable_checks
 
-        cells = arrays.checked_passable(passable)
+        cells = passable_checks.checked_passable(passable)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
         self._load_weighted(arrays.as_mask(cells), moves, costs, spacing)
         self._keep_ends(start, exit)

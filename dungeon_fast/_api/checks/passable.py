@@ -1,0 +1,76 @@
+"""Checks `passable`, the array that says which cells are open."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Any
+
+from ..._base.errors import warn
+from ..._base.shape import MAX_CELLS
+from .arrays import as_array, is_binary, is_masked, stored_values
+from .extra import NDArray, np
+
+
+def checked_passable(passable: Any, is_stack: bool = False) -> NDArray[Any]:
+    """One grid, or a stack of grids, as an array that is non-zero for open. Masked means rock."""
+    cells = as_array(passable, "passable")
+    if is_masked(cells):
+        cells = np.ma.filled(cells, 0)
+    grid_shape = cells.shape[1:] if is_stack else cells.shape
+    kind = cells.dtype.kind
+    if kind not in "biuf" and cells.size > 0:  # bool, signed, unsigned or float
+        raise _not_a_mask_error(cells)
+    if len(grid_shape) not in (2, 3):
+        stack_axis = "N, " if is_stack else ""
+        forms = f"({stack_axis}levels, rows, columns) or ({stack_axis}rows, columns)"
+        raise ValueError(f"passable has the shape {cells.shape}; reshape it to {forms}")
+    if not 0 < prod(grid_shape) <= MAX_CELLS:
+        raise ValueError(f"passable has the shape {cells.shape}; a dungeon has 1 to 2^30 cells")
+    if kind == "f" and not is_binary(cells):
+        raise _not_a_mask_error(cells)
+    if kind == "i" and any(slab.min() < 0 for slab in stored_values(cells)):
+        warn(
+            "passable has negative values, which count as open, as all but 0 do;"
+            " pass passable > 0 if they are walls, or else passable != 0"
+        )
+    return cells
+
+
+def _not_a_mask_error(cells: NDArray[Any]) -> TypeError:
+    """An error that suggests how to make a mask of these values."""
+    kind = cells.dtype.kind
+    if kind == "f":
+        fix = _suggest_comparison(cells)
+    elif kind == "U":
+        fix = "passable != '#'; for text with line ends, use parse_text"
+    elif kind == "S":
+        fix = "passable != b'#'; for text with line ends, use parse_text"
+    else:
+        fix = "passable != 0"
+    return TypeError(
+        f"passable must be bool or integer, or all 0 and 1, not {cells.dtype};"
+        f" compare it first, as in {fix}"
+    )
+
+
+def _suggest_comparison(cells: NDArray[Any]) -> str:
+    """An expression that, if possible, makes some of these floats open and the others rock."""
+    lowest = np.inf
+    highest = -np.inf
+    all_finite = True
+    for slab in stored_values(cells):
+        finite = slab[np.isfinite(slab)]
+        lowest = finite.min(initial=lowest)
+        highest = finite.max(initial=highest)
+        if finite.size < slab.size:
+            all_finite = False
+
+    zero_separates = lowest <= 0 < highest
+    if not all_finite:
+        if zero_separates:
+            return "np.isfinite(passable) & (passable > 0)"
+        return "np.isfinite(passable)"
+    if zero_separates or lowest == highest:
+        return "passable > 0"
+    middle = lowest / 2 + highest / 2  # halved first, since the sum could overflow
+    return f"passable > {middle:g}, or < if the larger values are walls"
