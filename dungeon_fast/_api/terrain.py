@@ -46,7 +46,7 @@ class Terrain(Grid[float]):
         import dungeon_fast._api.checks.arrays as arrays
         import dungeon_fast._api.checks.passable as passable_checks
 
-        cells = passable_checks.checked_passable(passable)
+        cells = passable_checks.checked_passable(passable, costs)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
         self._load_weighted(arrays.as_mask(cells), moves, costs, spacing)
         self._keep_ends(start, exit)

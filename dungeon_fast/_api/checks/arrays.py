@@ -138,6 +138,8 @@ def checked_out(out: Any, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
         raise ValueError(f"out has the shape {out.shape}; {fix}")
     if not (out.flags.writeable and out.flags.c_contiguous and out.flags.aligned):
         raise ValueError(f"out must be writable, aligned and C-contiguous; {fix}")
+    if is_masked(out) and np.ma.getmaskarray(out).any():
+        warn("out is a masked array, and its old mask will hide the results; pass out.data")
     return out
 
 

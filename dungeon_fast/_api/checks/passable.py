@@ -10,9 +10,14 @@ from ..._base.shape import MAX_CELLS
 from .arrays import as_array, is_binary, is_masked, stored_values
 from .extra import NDArray, np
 
+_FOR_COSTS = "if it holds costs, give a Terrain or a stack a mask, and these as costs="
 
-def checked_passable(passable: Any, is_stack: bool = False) -> NDArray[Any]:
-    """One grid, or a stack of grids, as an array that is non-zero for open. Masked means rock."""
+
+def checked_passable(passable: Any, costs: Any = None, is_stack: bool = False) -> NDArray[Any]:
+    """One grid, or a stack of grids, as an array that is non-zero for open. Masked means rock.
+
+    `costs` is the caller's argument of that name, which decides only whether to warn.
+    """
     cells = as_array(passable, "passable")
     if is_masked(cells):
         cells = np.ma.filled(cells, 0)
@@ -28,19 +33,44 @@ def checked_passable(passable: Any, is_stack: bool = False) -> NDArray[Any]:
         raise ValueError(f"passable has the shape {cells.shape}; a dungeon has 1 to 2^30 cells")
     if kind == "f" and not is_binary(cells):
         raise _not_a_mask_error(cells)
-    if kind == "i" and any(slab.min() < 0 for slab in stored_values(cells)):
+    if kind in "iu":
+        _warn_unless_a_mask(cells, costs)
+    return cells
+
+
+def _warn_unless_a_mask(cells: NDArray[Any], costs: Any) -> None:
+    """Integers are surely a mask if they hold one positive value at most, such as 1 or 255."""
+    # As unsigned, negative values are the highest, so one pass settles the usual case.
+    unsigned = cells.view(cells.dtype.str.replace("i", "u"))
+    highest = max((int(slab.max()) for slab in stored_values(unsigned)), default=0)
+    if highest <= 1:
+        return
+    if highest > np.iinfo(cells.dtype).max:
         warn(
             "passable has negative values, which count as open, as all but 0 do;"
-            " pass passable > 0 if they are walls, or else passable != 0"
+            " pass passable > 0 if they are walls, or else passable != 0;"
+            f" {_FOR_COSTS}"
         )
-    return cells
+        return
+
+    # Less 1, a 0 wraps round to the highest value.
+    lowest_open = 1 + min(int((slab - 1).min()) for slab in stored_values(unsigned))
+    if lowest_open == highest:
+        return
+    if costs is not None and (not cells.all() or np.array_equal(cells, as_array(costs, "costs"))):
+        return  # the caller knows of costs=, and passes costs with 0 for walls as the mask too
+    warn(
+        f"passable has values from {lowest_open} to {highest}, and all but 0 count as open alike;"
+        f" {_FOR_COSTS}; if it is a grey image, pass passable > {(lowest_open + highest) // 2};"
+        " or else passable != 0"
+    )
 
 
 def _not_a_mask_error(cells: NDArray[Any]) -> TypeError:
     """An error that suggests how to make a mask of these values."""
     kind = cells.dtype.kind
     if kind == "f":
-        fix = _suggest_comparison(cells)
+        fix = f"{_suggest_comparison(cells)}; {_FOR_COSTS}"
     elif kind == "U":
         fix = "passable != '#'; for text with line ends, use parse_text"
     elif kind == "S":
