@@ -57,11 +57,17 @@ class Batch:
 
     @classmethod
     def on_grid(
-        cls, maps: Maps, shape: tuple[int, ...], ends: dict[str, object], threads: int
+        cls,
+        maps: Maps,
+        shape: tuple[int, ...],
+        ends: dict[str, object],
+        ignores_rock: bool,
+        threads: int,
     ) -> Batch:
         threads = thread_count(threads)
         indices = batch_indices(ends, shape)
-        _check_open(indices, shape, lambda _, cells: np.frombuffer(maps.mask(cells), bool))
+        if not ignores_rock:
+            _check_open(indices, shape, lambda _, cells: np.frombuffer(maps.mask(cells), bool))
         return cls(lambda _: maps, shape, indices, threads)
 
     @classmethod

@@ -45,6 +45,7 @@ class Dungeon(Grid[int]):
         *,
         connectivity: int | None = None,
         cut_corners: bool = False,
+        ends_in_rock: str = "raise",
     ) -> None:
         # These forms of import are 0.5 µs quicker than relative ones.
         import dungeon_fast._api.checks.arrays as arrays
@@ -53,7 +54,7 @@ class Dungeon(Grid[int]):
         cells = passable_checks.checked_passable(passable)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
         self._load(arrays.as_mask(cells), cells.shape, moves)
-        self._keep_ends(start, exit)
+        self._check_and_keep_ends(start, exit, ends_in_rock)
 
     def distances(
         self,
@@ -116,21 +117,21 @@ class Dungeon(Grid[int]):
 
         Text holds the cells only: `connectivity` and `cut_corners` are not written.
         """
-        if len(set(self._starts)) != 1 or self._starts[0] in self._exits:
+        starts = self._open_ones(self._starts)
+        exits = self._open_ones(self._exits)
+        if len(set(starts)) != 1 or starts[0] in exits:
             raise ValueError("text needs exactly one start, which is not also an exit")
-        return as_text(self._maps.mask(), in_three_axes(self._shape), self._starts, self._exits)
+        return as_text(self._maps.mask(), in_three_axes(self._shape), starts, exits)
 
     def __setstate__(self, state: object) -> None:
         saved = GridState(state, "Dungeon")
         self._load(saved.mask, saved.shape, saved.moves)
-        self._starts = indices(saved.starts)
-        self._exits = indices(saved.exits)
+        self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)
 
 
 def assemble(mask: bytes, shape: Shape, starts: Iterable[int], exits: Iterable[int]) -> Dungeon:
     """A dungeon from parts that are known to be sound, without NumPy."""
     dungeon = Dungeon.__new__(Dungeon)
     dungeon._load(mask, shape, STRAIGHT)
-    dungeon._starts = indices(starts)
-    dungeon._exits = indices(exits)
+    dungeon._keep_ends(indices(starts), indices(exits), ignores_rock=False)
     return dungeon

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from itertools import compress
 from math import inf
 from struct import Struct
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -10,9 +11,11 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from .._base.moves import CONNECTIVITIES, Moves, Weights
 from .._base.shape import Cell, cell_at, in_three_axes
 from .._core import backend
+from .._draw.answers import format_answer
 from .._draw.scene import Scene, is_drawable
-from .checks.cells import indices
-from .checks.chosen import open_indices
+from .checks.cells import indices, none_open
+from .checks.chosen import checked_ends
+from .checks.options import ignores_rock
 from .pickles import newest_format
 
 if TYPE_CHECKING:
@@ -35,6 +38,8 @@ class Grid(Generic[Minutes]):
         "__weakref__",
         "_backend",
         "_exits",
+        "_has_start",
+        "_ignores_rock",
         "_maps",
         "_mask",
         "_moves",
@@ -44,6 +49,7 @@ class Grid(Generic[Minutes]):
     _NAME: str
     _shape: tuple[int, ...]
     _maps: Maps
+    # Its own ends as they were given. Any in rock stay, since `delays` and `nearest` count them.
     _starts: array[int]
     _exits: array[int]
 
@@ -56,15 +62,19 @@ class Grid(Generic[Minutes]):
         self._maps = self._backend.load(mask, shape, moves, weights)
         self._mask: bytes | None = None
 
-    def _keep_ends(self, start: Cells | None, exit: Cells | None) -> None:
-        if start is None:
-            self._starts = indices()
-        else:
-            self._starts = open_indices(start, self._shape, "start", self._maps)
-        if exit is None:
-            self._exits = indices()
-        else:
-            self._exits = open_indices(exit, self._shape, "exit", self._maps)
+    def _check_and_keep_ends(
+        self, start: Cells | None, exit: Cells | None, ends_in_rock: str
+    ) -> None:
+        self._ignores_rock = ignores_rock(ends_in_rock)
+        starts = indices() if start is None else self._checked_ends(start, "start")
+        exits = indices() if exit is None else self._checked_ends(exit, "exit")
+        self._keep_ends(starts, exits, self._ignores_rock)
+
+    def _keep_ends(self, starts: array[int], exits: array[int], ignores_rock: bool) -> None:
+        self._starts = starts
+        self._exits = exits
+        self._ignores_rock = ignores_rock
+        self._has_start = len(starts) > 0 and (ignores_rock or 1 in self._maps.mask(starts))
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -81,12 +91,12 @@ class Grid(Generic[Minutes]):
 
     @property
     def start(self) -> Cell | tuple[Cell, ...] | None:
-        """Its own: one cell, a tuple of several, or None."""
+        """Its own open starts: one cell, a tuple of several, or None."""
         return self._described(self._starts)
 
     @property
     def exit(self) -> Cell | tuple[Cell, ...] | None:
-        """Its own: one cell, a tuple of several, or None."""
+        """Its own open exits: one cell, a tuple of several, or None."""
         return self._described(self._exits)
 
     @property
@@ -98,6 +108,11 @@ class Grid(Generic[Minutes]):
     def cut_corners(self) -> bool:
         """Whether a diagonal needs only its two ends to be open."""
         return self._moves.cuts_corners
+
+    @property
+    def ends_in_rock(self) -> str:
+        """What a start or an exit in rock leads to: "raise" or "trapped"."""
+        return "trapped" if self._ignores_rock else "raise"
 
     def escape_time(self, start: Cells | None = None, exit: Cells | None = None) -> Minutes | None:
         """The minutes from start to exit, or None if there is no way."""
@@ -129,7 +144,8 @@ class Grid(Generic[Minutes]):
     def _batch(self, starts: Cells, exits: Cells, threads: int) -> Batch:
         from .batches import Batch
 
-        return Batch.on_grid(self._maps, self._shape, {"starts": starts, "exits": exits}, threads)
+        ends: dict[str, object] = {"starts": starts, "exits": exits}
+        return Batch.on_grid(self._maps, self._shape, ends, self._ignores_rock, threads)
 
     def to_svg(self) -> str:
         """A picture with its own route, or with what can be reached if it has none."""
@@ -142,12 +158,15 @@ class Grid(Generic[Minutes]):
     def _scene(self) -> Scene:
         """What the pictures show. It needs no NumPy."""
         route = b""
-        if self._starts:
+        if self._has_start:
             lengths = array("i", (0,))
             route = self._maps.routes(self._starts, self._exits, lengths, as_indices=True)
         shape = in_three_axes(self._shape)
-        scene = Scene(shape, self._maps.mask(), (self._starts, self._exits), route)
-        is_trapped = len(self._starts) > 0 and len(route) == 0
+        ends = self._open_ones(self._starts), self._open_ones(self._exits)
+        scene = Scene(shape, self._maps.mask(), ends, route)
+        is_trapped = self._has_start and len(route) == 0
+        if is_trapped:
+            scene.verdict = format_answer(None)  # also if every start is in rock
         if is_trapped and is_drawable(shape):
             unweighted = self._backend.load(scene.mask, self._shape, self._moves)
             minutes = array("i", [0]) * len(scene.mask)
@@ -171,41 +190,47 @@ class Grid(Generic[Minutes]):
             newest_format(self._NAME),
             self._shape,
             self._maps.mask(),
-            list(self._starts),
-            list(self._exits),
+            list(self._open_ones(self._starts)),
+            list(self._open_ones(self._exits)),
             self.connectivity,
             self.cut_corners,
         )
 
+    def _checked_ends(self, cells: Cells, name: str) -> array[int]:
+        return checked_ends(cells, self._shape, name, self._maps, self._ignores_rock)
+
     def _starts_or_own(self, start: Cells | None) -> array[int]:
-        if start is None:
-            starts = self._starts
-        else:
-            starts = open_indices(start, self._shape, "start", self._maps)
-        if not starts:
-            raise ValueError("there is no start; give an open cell, or a mask that covers one")
-        return starts
+        if start is not None:
+            return checked_ends(
+                start, self._shape, "start", self._maps, self._ignores_rock, needs_one=True
+            )
+        if not self._has_start:
+            raise none_open("start")
+        return self._starts
 
     def _exits_or_own(self, exit: Cells | None) -> array[int]:
         if exit is None:
             return self._exits
-        return open_indices(exit, self._shape, "exit", self._maps)
+        return checked_ends(exit, self._shape, "exit", self._maps, self._ignores_rock)
 
     def _ends_or_own(
         self, start: Cells | None, exit: Cells | None
     ) -> tuple[array[int], array[int]]:
-        if start is None and exit is None and self._starts:  # the usual case, without two calls
+        if start is None and exit is None and self._has_start:  # the usual case, without two calls
             return self._starts, self._exits
         return self._starts_or_own(start), self._exits_or_own(exit)
 
+    def _open_ones(self, ends: array[int]) -> array[int]:
+        return indices(compress(ends, self._maps.mask(ends)))
+
     def _described(self, ends: array[int]) -> Cell | tuple[Cell, ...] | None:
-        if not ends:
+        cells = tuple(cell_at(index, self._shape) for index in self._open_ones(ends))
+        if not cells:
             return None
-        if len(ends) == 1:
-            return cell_at(ends[0], self._shape)
-        return tuple(cell_at(index, self._shape) for index in ends)
+        return cells[0] if len(cells) == 1 else cells
 
     def _summary(self, ends: array[int]) -> str:
-        if len(ends) > 1:
-            return f"{len(ends)} cells"
+        count = self._maps.mask(ends).count(1)
+        if count > 1:
+            return f"{count} cells"
         return str(self._described(ends))

@@ -30,6 +30,7 @@ class GridState:
         version, self._parts = versioned_state(state, class_name, newest_format(class_name))
         if len(self._parts) != _LENGTHS[class_name][version]:
             raise self._damaged("number of parts")
+        self.ignores_rock = False
         self.shape = self._checked_shape(self._parts[1])
         self.mask = self._checked_mask(self._parts[2])
         self.starts = self._checked_ends(self._parts[3], "starts")

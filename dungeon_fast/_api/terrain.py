@@ -41,6 +41,7 @@ class Terrain(Grid[float]):
         spacing: ArrayLike | None = None,
         connectivity: int | None = None,
         cut_corners: bool = False,
+        ends_in_rock: str = "raise",
     ) -> None:
         # These forms of import are 0.5 µs quicker than relative ones.
         import dungeon_fast._api.checks.arrays as arrays
@@ -49,7 +50,7 @@ class Terrain(Grid[float]):
         cells = passable_checks.checked_passable(passable, costs)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
         self._load_weighted(arrays.as_mask(cells), moves, costs, spacing)
-        self._keep_ends(start, exit)
+        self._check_and_keep_ends(start, exit, ends_in_rock)
 
     def _load_weighted(
         self, mask: NDArray[np.generic], moves: Moves, costs: object, spacing: object
@@ -138,5 +139,4 @@ class Terrain(Grid[float]):
             self._load_weighted(mask, saved.moves, saved.costs, saved.spacing)
         except (TypeError, ValueError) as error:
             raise damaged_pickle("Terrain", "costs or spacing") from error
-        self._starts = indices(saved.starts)
-        self._exits = indices(saved.exits)
+        self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)

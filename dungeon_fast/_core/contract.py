@@ -53,7 +53,7 @@ class Backend(Protocol):
 class Maps(Protocol):
     """One map, which answers every query of a call, or a stack with a map for each query.
 
-    Starts and exits are open cells. Any number of threads may call at once.
+    A start or an exit in rock is ignored. Any number of threads may call at once.
     """
 
     def minutes(

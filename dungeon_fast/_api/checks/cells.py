@@ -29,4 +29,11 @@ def outside(name: str, cell: Iterable[int], shape: tuple[int, ...]) -> IndexErro
 
 
 def in_rock(name: str, cell: Iterable[int]) -> ValueError:
-    return ValueError(f"{name} {tuple(cell)} is in rock; in passable, True (non-zero) is open")
+    return ValueError(
+        f"{name} {tuple(cell)} is in rock; in passable, True (non-zero) is open;"
+        " to ignore such ends, pass ends_in_rock='trapped'"
+    )
+
+
+def none_open(name: str) -> ValueError:
+    return ValueError(f"there is no {name}; give an open cell, or a mask that covers one")

@@ -9,14 +9,25 @@ from operator import index as as_int
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ..._base.shape import cell_at
-from .cells import cell_form, in_rock, indices, outside
+from .cells import cell_form, in_rock, indices, none_open, outside
 
 if TYPE_CHECKING:
     from ..._core.contract import Maps
 
 
-def open_indices(cells: object, shape: tuple[int, ...], name: str, maps: Maps) -> array[int]:
-    """The indices of one cell, of a sequence of cells, or of a mask's open cells."""
+def checked_ends(
+    cells: object,
+    shape: tuple[int, ...],
+    name: str,
+    maps: Maps,
+    ignores_rock: bool,
+    needs_one: bool = False,
+) -> array[int]:
+    """The indices of one cell, of a sequence of cells, or of a mask's cells, in their order.
+
+    Those in rock are among them. Unless `ignores_rock`, only a mask may have such cells, and
+    `needs_one` demands that some cell is open.
+    """
     index = _quick_index(cells, shape)
     if index is not None:
         found = array("q", (index,))  # indices() would be one more call
@@ -25,20 +36,25 @@ def open_indices(cells: object, shape: tuple[int, ...], name: str, maps: Maps) -
 
     if _is_plain_cell(cells):
         found = indices([_index_of(cells, shape, name)])
-        is_one = True
+        form = "cell"
     elif _are_plain_cells(cells):
         found = indices(_index_of(cell, shape, f"{name}[{i}]") for i, cell in enumerate(cells))
-        is_one = False
+        form = "cells"
     else:
         from .ends import chosen_indices  # everything but plain tuples takes NumPy
 
-        chosen, is_one = chosen_indices(cells, shape, name, maps)
+        chosen, form = chosen_indices(cells, shape, name)
         found = indices(chosen.tobytes())
+    if ignores_rock:
+        return found
 
-    first_in_rock = maps.mask(found).find(0)
-    if first_in_rock >= 0:
-        item = name if is_one else f"{name}[{first_in_rock}]"
+    are_open = maps.mask(found)
+    first_in_rock = are_open.find(0)
+    if first_in_rock >= 0 and form != "mask":
+        item = name if form == "cell" else f"{name}[{first_in_rock}]"
         raise in_rock(item, cell_at(found[first_in_rock], shape))
+    if needs_one and 1 not in are_open:
+        raise none_open(name)
     return found
 
 

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..._base.errors import warn
 from .arrays import as_array, is_binary, is_masked
 from .cells import cell_form, outside
 from .extra import NDArray, np
 
-if TYPE_CHECKING:
-    from ..._core.contract import Maps
-
 Indices = NDArray[np.int64]
 _USE_ARGWHERE = "for the cells of a mask, use np.argwhere(mask), not np.where(mask)"
 
 
-def chosen_indices(
-    given: object, shape: tuple[int, ...], name: str, maps: Maps
-) -> tuple[Indices, bool]:
-    """The indices of cells or of a mask's open cells, and whether it was a single cell."""
+def chosen_indices(given: object, shape: tuple[int, ...], name: str) -> tuple[Indices, str]:
+    """The indices of the cells, and the form that they came in: "cell", "cells" or "mask"."""
     cells = as_array(given, name)
     chosen = np.ma.filled(cells, 0) if is_masked(cells) else cells
     kind = cells.dtype.kind
@@ -28,8 +23,7 @@ def chosen_indices(
         if not has_own_shape:
             fix = f"give it the shape {shape}"
             raise ValueError(f"{name} is a bool mask of shape {cells.shape}; {fix}")
-        found = np.flatnonzero(chosen).astype(np.int64, copy=False)
-        return found.compress(np.frombuffer(maps.mask(found), bool)), False
+        return np.flatnonzero(chosen).astype(np.int64, copy=False), "mask"
     if _is_from_where(given, shape) and cells.shape[1] == len(shape):
         as_rows = set(map(tuple, cells.tolist()))
         as_columns = set(map(tuple, cells.T.tolist()))
@@ -40,7 +34,7 @@ def chosen_indices(
             f"{name} has the dungeon's shape and only 0 and 1, but is read as a list of cells;"
             f" for a mask pass {name}.astype(bool), and for cells {name}.tolist()"
         )
-    return _cell_indices(given, cells, shape, name), cells.ndim == 1
+    return _cell_indices(given, cells, shape, name), "cell" if cells.ndim == 1 else "cells"
 
 
 def _is_from_where(given: object, shape: tuple[int, ...]) -> bool:

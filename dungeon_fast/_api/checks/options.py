@@ -1,4 +1,4 @@
-"""Checks the scalar keyword arguments: `connectivity`, `cut_corners`, `limit` and `fill`.
+"""Checks the keyword arguments that are no arrays, such as `connectivity`, `limit` and `fill`.
 
 Each check returns its argument in the form that a backend takes. None of them needs NumPy.
 """
@@ -56,6 +56,13 @@ def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
             f" not {connectivity}"
         )
     return Moves(known[connectivity], bool(cut_corners))
+
+
+def ignores_rock(ends_in_rock: object) -> bool:
+    """Whether a start or an exit in rock is left out, and not an error."""
+    if not isinstance(ends_in_rock, str) or ends_in_rock not in ("raise", "trapped"):
+        raise ValueError(f"ends_in_rock must be 'raise' or 'trapped', not {ends_in_rock!r}")
+    return ends_in_rock == "trapped"
 
 
 def whole_limit(limit: Any) -> int:

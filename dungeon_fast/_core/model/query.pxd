@@ -26,7 +26,7 @@ cdef enum Wanted:
 
 cdef struct Query:
     Wanted wanted
-    Cells sources, targets  # open cells, perhaps repeated
+    Cells sources, targets  # open cells, perhaps repeated; MINUTES_TO_EACH may target rock
     bint is_backward  # the sources are the user's exits, which matters where cells have costs
     double limit  # for a FIELD, the most minutes that are written
 

@@ -50,10 +50,10 @@ class BreadthFirst(Padded):
         self._spares: list[bytearray] = []  # copies of the cells, so a query need not make one
 
     def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> int | None:
-        goals = set(self.cells_of(exits))
+        goals = set(self.open_cells_of(exits))
         if not goals:
             return None
-        first = list(set(self.cells_of(starts)))
+        first = list(set(self.open_cells_of(starts)))
         cells = self._borrow()
         wide = len(cells) // _SHIFTED_PER_CELL + 2
         # A bitset is tried only once lists have taken as long as the conversion will.
@@ -105,7 +105,7 @@ class BreadthFirst(Padded):
         """Search from the exits, then descend from the least start by the least moves."""
         if self.escape_time(starts, exits, stop=None) is None:  # which is far quicker to find
             return []
-        goals = set(self.cells_of(starts))
+        goals = set(self.open_cells_of(starts))
         minutes_to_exit: dict[int, int] = {}
         for minutes, frontier in self._timed_frontiers(exits):
             minutes_to_exit.update(dict.fromkeys(frontier, minutes))
@@ -138,7 +138,7 @@ class BreadthFirst(Padded):
     def _timed_frontiers(
         self, starts: Iterable[int], stop: Stop = None
     ) -> Iterator[tuple[int, list[int]]]:
-        first = list(set(self.cells_of(starts)))
+        first = list(set(self.open_cells_of(starts)))
         cells = self._borrow()
         trail = array("I")
         try:

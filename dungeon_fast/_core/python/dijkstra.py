@@ -52,7 +52,7 @@ class Dijkstra(Padded):
 
         A backward search follows moves in reverse, so it pays for the cell that it leaves.
         """
-        best = dict.fromkeys(self.cells_of(sources), self._zero)
+        best = dict.fromkeys(self.open_cells_of(sources), self._zero)
         heap = sorted((minutes, cell, STAY) for cell, minutes in best.items())
         while heap:
             if stop:
@@ -72,7 +72,7 @@ class Dijkstra(Padded):
                     heappush(heap, (arrival, near, number))
 
     def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> float | None:
-        goals = set(self.cells_of(exits))
+        goals = set(self.open_cells_of(exits))
         if not goals:
             return None
         for minutes, cell, _ in self._settled(starts, stop):
@@ -107,7 +107,7 @@ class Dijkstra(Padded):
 
         Ties are settled in the order of their cells, so each step leads to the least neighbour.
         """
-        goals = set(self.cells_of(starts))
+        goals = set(self.open_cells_of(starts))
         parents: dict[int, int] = {}
         for cell, parent in self._with_parents(self._settled(exits, is_backward=True)):
             parents[cell] = parent

@@ -46,6 +46,10 @@ class Padded:
             for index in indices
         ]
 
+    def open_cells_of(self, indices: Iterable[int]) -> list[int]:
+        """For the ends of a search, which ignores those in rock."""
+        return [cell for cell in self.cells_of(indices) if self.cells[cell]]
+
     def index_of(self, cell: int) -> int:
         level, rest = divmod(cell - self._guard, self._level_step)
         row, column = divmod(rest, self._row_step)
@@ -99,9 +103,9 @@ class Padded:
         If `neighbours` ascend, each frontier is in the order of its cells' least routes. So the
         first discoverer of a cell lies on the least route to it.
         """
-        queue = self.cells_of([start])
+        queue = self.open_cells_of([start])
         seen = set(queue)
-        yield queue[0], queue[0]
+        yield from ((cell, cell) for cell in queue)
         for cell in queue:  # which grows meanwhile
             if stop:
                 raise KeyboardInterrupt

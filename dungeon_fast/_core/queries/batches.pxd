@@ -54,7 +54,7 @@ cdef inline int turn_to(const Batch* batch, Py_ssize_t item) except -1 nogil:
 cdef inline int take_share(
     List* cells, const Batch* batch, Indices indices, Py_ssize_t item
 ) except -1 nogil:
-    """List one item's ends. One is in rock only if its mask has changed under the call."""
+    """List one item's ends, without those in rock."""
     cdef Py_ssize_t i, share = 1 if indices.count == batch.count else indices.count // batch.count
     cdef Cell32 cell
     cells.count = 0

@@ -118,6 +118,7 @@ cdef inline Py_ssize_t find_group(
 cdef inline int find_together(
     const Batch* batch, Sharing sharing, Py_ssize_t first, Py_ssize_t end
 ) except -1 nogil:
+    """The common end is open, or its pairs would have cost nothing. Others may be in rock."""
     cdef const int64_t* shared = batch.starts.values
     cdef const int64_t* others = batch.exits.values
     if sharing == BY_EXIT:
