@@ -63,49 +63,115 @@ def descent(field, cell):
 
 
 class World:
-    """Plain Dijkstra, for any neighbourhood. With no `spacing`, every move is 1 long."""
+    """Plain Dijkstra, for any rules. With no `spacing` or `move_lengths`, every move is 1 long.
 
-    def __init__(self, mask, connectivity=None, cut_corners=False, costs=None, spacing=None):
-        self.shape, self.cut_corners = np.shape(mask), cut_corners
+    Ends in rock are ignored.
+    """
+
+    def __init__(
+        self,
+        mask,
+        connectivity=None,
+        cut_corners=False,
+        costs=None,
+        spacing=None,
+        *,
+        move_lengths=None,
+        average_costs=False,
+        wrap=False,
+        prefer_straight=False,
+    ):
+        self.shape = np.shape(mask)
         self.open = set(map(tuple, np.argwhere(mask).tolist()))
+        if np.ma.is_masked(costs):
+            self.open -= set(map(tuple, np.argwhere(costs.mask).tolist()))
         self.most_axes = {8: 2, 18: 2, 26: 3}.get(connectivity, 1)
-        self.costs, self.spacing = costs, spacing
+        self.cut_corners = cut_corners
+        self.costs = None if costs is None else np.asarray(costs)
+        self.spacing = spacing
+        self.move_lengths = move_lengths
+        self.average_costs = average_costs
+        self.wrap = np.broadcast_to(wrap, len(self.shape)).tolist()
+        self.prefer_straight = prefer_straight
         self.neighbours = cache(self._neighbours)
+        self.time = cache(self.time)
 
     def _neighbours(self, cell):
+        choices = []
+        for n, side, wraps in zip(cell, self.shape, self.wrap, strict=True):
+            around = {n - 1, n, n + 1}
+            if wraps:
+                around = {each % side for each in around}
+            choices.append(sorted(around))
         found = []
-        for near in product(*((n - 1, n, n + 1) for n in cell)):
-            axes = sum(a != b for a, b in zip(cell, near, strict=True))
-            crossed = [near] if self.cut_corners else product(*zip(cell, near, strict=True))
-            if 0 < axes <= self.most_axes and self.open.issuperset(crossed):
-                found.append(near)
+        for near in product(*choices):
+            if near in self.open and 0 < len(axes_between(cell, near)) <= self.most_axes:
+                crossed = product(*zip(cell, near, strict=True))
+                if self.cut_corners or self.open.issuperset(crossed):
+                    found.append(near)
         return found
+
+    def length(self, cell, near):
+        axes = axes_between(cell, near)
+        if self.move_lengths is not None:
+            return self.move_lengths[len(axes) - 1]
+        if self.spacing is not None:
+            return sum(self.spacing[axis] ** 2 for axis in axes) ** 0.5
+        return 1
+
+    def cost(self, cell, near):
+        if self.costs is None:
+            return 1
+        if self.average_costs:
+            return (float(self.costs[cell]) + float(self.costs[near])) / 2
+        return float(self.costs[near])
 
     def time(self, cell, near):
         assert near in self.neighbours(cell)
-        if self.spacing is None:
-            return 1
-        steps = zip(cell, near, self.spacing, strict=True)
-        length = sum(((a - b) * side) ** 2 for a, b, side in steps) ** 0.5
-        return length * (1 if self.costs is None else float(self.costs[near]))
+        return self.length(cell, near) * self.cost(cell, near)
 
-    def field(self, sources, backward=False):
-        minutes, heap = np.full(self.shape, np.inf), sorted((0, cell) for cell in sources)
+    def field(self, sources, backward=False, delays=None):
+        if delays is None:
+            delays = [0] * len(sources)
+        heap = sorted(zip(delays, sources, strict=True))
+        settled = {}
         while heap:
             time, cell = heapq.heappop(heap)
-            if minutes[cell] == np.inf:
-                minutes[cell] = time
+            if cell in self.open and cell not in settled:
+                settled[cell] = time
                 for near in self.neighbours(cell):
-                    move = self.time(near, cell) if backward else self.time(cell, near)
-                    heapq.heappush(heap, (time + move, near))
+                    if near not in settled:
+                        move = self.time(near, cell) if backward else self.time(cell, near)
+                        heapq.heappush(heap, (time + move, near))
+        minutes = np.full(self.shape, np.inf)
+        for cell, time in settled.items():
+            minutes[cell] = time
         return minutes
+
+    def next_cell(self, left, cell):
+        """Where the least route goes from `cell`, down a field of moves that take a minute each."""
+        nearer = [near for near in self.neighbours(cell) if left[near] == left[cell] - 1]
+        if self.prefer_straight:
+            return min(nearer, key=lambda near: (len(axes_between(cell, near)), near))
+        return min(nearer)
 
     def least_route(self, starts, exits):
         left = self.field(exits)
         cells = [min(starts, key=lambda cell: (left[cell], cell))]
         while 0 < left[cells[-1]] < np.inf:
-            cells.append(min(self.neighbours(cells[-1]), key=lambda cell: (left[cell], cell)))
+            cells.append(self.next_cell(left, cells[-1]))
         return cells if left[cells[0]] < np.inf else None
+
+    def least_directions(self, exits, delays=None):
+        if delays is None:
+            delays = [0] * len(exits)
+        left = self.field(exits, delays=delays)
+        unbeaten = {cell for cell, delay in zip(exits, delays, strict=True) if left[cell] == delay}
+        steps = np.zeros((*self.shape, len(self.shape)), int)
+        for cell in self.open - unbeaten:
+            if left[cell] < np.inf:
+                steps[cell] = step_between(cell, self.next_cell(left, cell))
+        return steps
 
     def regions(self):
         labels = np.zeros(self.shape, int)
@@ -113,3 +179,13 @@ class World:
             if not labels[cell]:
                 labels[self.field([cell]) < np.inf] = labels.max() + 1
         return labels
+
+
+def axes_between(cell, near):
+    return [axis for axis in range(len(cell)) if cell[axis] != near[axis]]
+
+
+def step_between(cell, near):
+    """The direction from a cell to its neighbour. One that lies far off is across a seam."""
+    step = np.subtract(near, cell)
+    return np.where(abs(step) > 1, -np.sign(step), step)
