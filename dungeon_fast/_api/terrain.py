@@ -56,9 +56,10 @@ class Terrain(Grid[float]):
         self, mask: NDArray[np.generic], moves: Moves, costs: object, spacing: object
     ) -> None:
         from .checks import weights
+        from .checks.costs import checked_costs
 
         self._spacing = weights.checked_spacing(spacing, mask.ndim)
-        self._costs = None if costs is None else weights.checked_costs(costs, mask)
+        self._costs = None if costs is None else checked_costs(costs, mask)
         checked = weights.weights_of(mask, self._costs, self._spacing, moves)
         self._load(mask, mask.shape, moves, checked)
 
