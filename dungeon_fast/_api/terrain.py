@@ -59,7 +59,9 @@ class Terrain(Grid[float]):
         from .checks.costs import checked_costs
 
         self._spacing = weights.checked_spacing(spacing, mask.ndim)
-        self._costs = None if costs is None else checked_costs(costs, mask)
+        self._costs = None
+        if costs is not None:
+            self._costs, mask = checked_costs(costs, mask)
         checked = weights.weights_of(mask, self._costs, self._spacing, moves)
         self._load(mask, mask.shape, moves, checked)
 
@@ -117,14 +119,11 @@ class Terrain(Grid[float]):
         if scene.route:
             scene.verdict = f"Escaped in {self.escape_time():.6g} minute(s)."
         if self._costs is not None and self.passable.any():
-            log_costs = np.log(self._costs[self.passable], dtype=np.float64)
-            least = log_costs.min()
-            most = log_costs.max()
+            costs = self._costs[self.passable]
             shades = np.zeros(self._shape, np.uint8)
-            # The margin keeps the dearest cell below SHADES, and the range from being empty.
-            shades[self.passable] = np.interp(log_costs, (least, most + 1e-9), (0, SHADES))
+            shades[self.passable] = _shades_of(costs)
             scene.shades = shades.tobytes()
-            scene.cost_range = float(np.exp(least)), float(np.exp(most))
+            scene.cost_range = float(costs.min()), float(costs.max())
         return scene
 
     def __getstate__(self) -> tuple[object, ...]:
@@ -141,3 +140,18 @@ class Terrain(Grid[float]):
         except (TypeError, ValueError) as error:
             raise damaged_pickle("Terrain", "costs or spacing") from error
         self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)
+
+
+def _shades_of(costs: NDArray[Any]) -> NDArray[np.float64]:
+    """From 0 up to just under SHADES, by the logarithm. Free cells have shade 0 to themselves."""
+    from .checks.extra import np
+
+    shades = np.zeros(len(costs))
+    is_paid = costs > 0
+    if is_paid.any():
+        log_costs = np.log(costs[is_paid], dtype=np.float64)
+        first_shade = 0 if is_paid.all() else 1
+        # The margin keeps the dearest cell below SHADES, and the range from being empty.
+        log_range = log_costs.min(), log_costs.max() + 1e-9
+        shades[is_paid] = np.interp(log_costs, log_range, (first_shade, SHADES))
+    return shades

@@ -57,7 +57,7 @@ class Weights:
         # is a lower bound on the length of the moves that add up to it.
         self.lengths = lengths
         self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
-        self.cheapest = cheapest  # no open cell costs less
+        self.cheapest = cheapest  # no open cell costs less; 0 if some are free
 
 
 def long_axes(shape: tuple[int, ...]) -> list[int]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .arrays import as_array, copied, is_masked, slabs
+from .arrays import as_array, as_mask, copied, is_masked, slabs
 from .extra import NDArray, np
 
 if TYPE_CHECKING:
@@ -14,34 +14,38 @@ if TYPE_CHECKING:
 _BLOCK_BYTES = 1 << 18  # of costs that are checked at a time, so that the work stays in the cache
 
 
-def checked_costs(costs: object, mask: NDArray[np.generic]) -> Costs:
-    """A copy as uint8 if open cells hold integers that fit, else as float32 or float64."""
-    shape = mask.shape
+class CostRange(NamedTuple):
+    """Of the open cells. If none costs anything, `least` and `most` are 1."""
+
+    least: float  # above 0
+    most: float
+    has_free_cells: bool
+
+
+def checked_costs(costs: object, mask: NDArray[Any]) -> tuple[Costs, NDArray[Any]]:
+    """A copy of the costs, and the mask with rock wherever a cost is masked.
+
+    The copy is uint8 if open cells hold integers that fit, and else float32 or float64.
+    """
     given = as_array(costs, "costs")
     if given.dtype.kind not in "biuf":
         raise TypeError(f"costs must hold real numbers, not {given.dtype}")
-    if given.shape != shape:
-        raise ValueError(f"costs has the shape {given.shape}; give it passable's, {shape}")
+    if given.shape != mask.shape:
+        raise ValueError(f"costs has the shape {given.shape}; give it passable's, {mask.shape}")
     if is_masked(given):
-        given = _unmasked(given, mask)
+        mask = as_mask(np.logical_and(mask, ~np.ma.getmaskarray(given)))
+        given = np.asarray(np.ma.filled(given, np.nan if given.dtype.kind == "f" else 0))
     if given.dtype.kind in "iu" and not _fit_bytes(given):
         given = _as_bytes_if_open_cells_fit(given, mask)
     copy = copied(given, _smallest_type(given))
     copy.flags.writeable = False
-    return copy
-
-
-def _unmasked(costs: NDArray[Any], mask: NDArray[np.generic]) -> NDArray[Any]:
-    """Masked costs become NaN. Integers that are masked only in rock get 0, and keep their type."""
-    if costs.dtype.kind == "f":
-        return np.asarray(np.ma.filled(costs, np.nan))
-    if np.logical_and(np.ma.getmaskarray(costs), mask).any():
-        return np.asarray(np.ma.filled(costs.astype(float), np.nan))
-    return np.asarray(np.ma.filled(costs, 0))
+    return copy, mask
 
 
 def _fit_bytes(costs: NDArray[Any]) -> bool:
-    return costs.dtype.char in "?B" or bool(0 <= costs.min() <= costs.max() < 256)
+    if costs.dtype.char in "?B" or costs.size == 0:
+        return True
+    return bool(0 <= costs.min() <= costs.max() < 256)
 
 
 def _as_bytes_if_open_cells_fit(costs: NDArray[Any], mask: NDArray[np.generic]) -> NDArray[Any]:
@@ -66,10 +70,11 @@ def _smallest_type(costs: NDArray[Any]) -> type[np.generic]:
     return np.float64
 
 
-def range_of(costs: Costs, mask: NDArray[np.generic]) -> tuple[float, float]:
-    """The least and the greatest cost of open cells, which must all be positive and finite."""
+def range_of(costs: Costs, mask: NDArray[np.generic], axes: int) -> CostRange:
+    """Refuses a cost in an open cell that is negative or not finite. One grid has `axes` axes."""
     least = inf
     most = 0.0
+    has_free_cells = False
     all_costs = costs.reshape(-1)
     all_cells = mask.reshape(-1)
     block = _BLOCK_BYTES // costs.itemsize
@@ -78,16 +83,21 @@ def range_of(costs: Costs, mask: NDArray[np.generic]) -> tuple[float, float]:
         cells = all_cells[first : first + block]
         if first and least <= used.min() and used.max() <= most:  # nothing new, even in rock
             continue
-        if not cells.any():
-            continue
         low, high = _extremes(used, cells)
+        if not 0 < low <= high < inf:  # all is rock, or some cost is 0 or unsound
+            is_open = cells != 0
+            is_paid = is_open & (used != 0)
+            has_free_cells |= not np.array_equal(is_open, is_paid)
+            if not is_paid.any():
+                continue
+            low, high = _extremes(used, is_paid)
         if not 0 < low <= high < inf:
-            raise _bad_cost(costs, mask)
+            raise _bad_cost(costs, mask, axes)
         least = min(least, low)
         most = max(most, high)
-    if most == 0:  # all is rock
-        return 1, 1
-    return least, most
+    if most == 0:
+        return CostRange(1, 1, has_free_cells)
+    return CostRange(least, most, has_free_cells)
 
 
 def _extremes(costs: Costs, mask: NDArray[np.generic]) -> tuple[float, float]:
@@ -102,11 +112,12 @@ def _extremes(costs: Costs, mask: NDArray[np.generic]) -> tuple[float, float]:
     return float(work.min().view(costs.dtype)), float(high.view(costs.dtype))
 
 
-def _bad_cost(costs: Costs, mask: NDArray[np.generic]) -> ValueError:
-    is_sound = (costs > 0) & (costs < inf)
+def _bad_cost(costs: Costs, mask: NDArray[np.generic], axes: int) -> ValueError:
+    is_sound = (costs >= 0) & (costs < inf)
     is_bad = ~is_sound & (mask != 0)
-    cell = tuple(map(int, np.unravel_index(is_bad.argmax(), costs.shape)))
+    place = tuple(map(int, np.unravel_index(is_bad.argmax(), costs.shape)))
+    item = f"item {place[0]}: " if costs.ndim > axes else ""
     return ValueError(
-        f"costs has {costs[cell]} in the open cell {cell}; make it positive and finite,"
-        " or make such cells rock with passable & np.isfinite(costs) & (costs > 0)"
+        f"{item}costs has {costs[place]} in the open cell {place[-axes:]}; make it finite and 0 or"
+        " more, or make such cells rock with passable & np.isfinite(costs) & (costs >= 0)"
     )

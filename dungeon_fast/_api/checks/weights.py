@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..._base.moves import Moves, Weights, long_axes
 from .arrays import as_array, is_masked
-from .costs import range_of
+from .costs import CostRange, range_of
 from .extra import NDArray, np
 
 if TYPE_CHECKING:
@@ -35,7 +35,9 @@ def checked_spacing(spacing: object, axes: int) -> tuple[float, ...]:
 def weights_of(
     mask: NDArray[np.generic], costs: Costs | None, spacing: tuple[float, ...], moves: Moves
 ) -> Weights:
-    least, most = (1.0, 1.0) if costs is None else range_of(costs, mask)
+    least, most, has_free_cells = (
+        CostRange(1, 1, False) if costs is None else range_of(costs, mask, mask.ndim)
+    )
     quickest_move = least * min(spacing)
     slowest_route = most * sum(spacing) * prod(mask.shape)
     if quickest_move < _FEWEST_MINUTES or slowest_route > _MOST_MINUTES:
@@ -47,7 +49,9 @@ def weights_of(
                 costs = np.ldexp(costs, shift, dtype=np.float64)
             least = ldexp(least, shift)
             spacing = tuple(ldexp(length, -shift) for length in spacing)
-    return Weights(_move_lengths(mask.shape, spacing, moves), costs, cheapest=least)
+    return Weights(
+        _move_lengths(mask.shape, spacing, moves), costs, cheapest=0 if has_free_cells else least
+    )
 
 
 def _balancing_shift(least: float, most: float, spacing: tuple[float, ...], cells: int) -> int:

@@ -20,7 +20,7 @@ cdef struct Weights:
     double[8] lengths
     const void* costs  # by Index; not owned
     CostType cost_type
-    double cheapest  # no open cell costs less
+    double cheapest  # no open cell costs less; 0 if some are free
 
 
 cdef inline Weights unit_weights() noexcept nogil:

@@ -28,38 +28,39 @@ cdef enum:
     COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length
     LENGTHS = 1 << 6  # WEIGHTS, with diagonals and no costs
     JUMPS = 1 << 7  # diagonals and no costs, on a flat map
+    ESTIMABLE = 1 << 8  # A*'s estimate (dijkstra/state.pxd) is above 0, and never too high
 
     # The ends.
-    PAIR = 1 << 8  # one start and one exit
-    MANY_ENDS = 1 << 9  # anything else
-    ONE_START = 1 << 10  # one source, which for a route is its exit
-    ONE_TO_FEW = 1 << 11  # one start, and up to 64 exits
-    AIMABLE = 1 << 12  # one end on one side, and up to 4 on the other
-    NEAR = 1 << 13  # a PAIR within a Manhattan distance of 64
+    PAIR = 1 << 9  # one start and one exit
+    MANY_ENDS = 1 << 10  # anything else
+    ONE_START = 1 << 11  # one source, which for a route is its exit
+    ONE_TO_FEW = 1 << 12  # one start, and up to 64 exits
+    AIMABLE = 1 << 13  # one end on one side, and up to 4 on the other
+    NEAR = 1 << 14  # a PAIR within a Manhattan distance of 64
 
     # The size.
-    TINY = 1 << 14  # at most 8 levels, each of which fits a word with its padding
-    SMALL = 1 << 15  # no side is over 32
-    WIDE = 1 << 16  # some side is
-    LARGE = 1 << 17  # over 65,536 cells
+    TINY = 1 << 15  # at most 8 levels, each of which fits a word with its padding
+    SMALL = 1 << 16  # no side is over 32
+    WIDE = 1 << 17  # some side is
+    LARGE = 1 << 18  # over 65,536 cells
 
     # The map's life so far. indexes.pxd says when an index is built.
-    KEPT = 1 << 18  # it is a loaded grid, not a dungeon of a file or of a stack
-    TILED = 1 << 19  # its tiles are built, so it has been asked before
-    UNTILED = 1 << 20
-    REGIONS = 1 << 21  # are built
-    LANDMARKS = 1 << 22  # are built, which needs STRAIGHT moves
-    RAYS = 1 << 23  # are built, which needs JUMPS
+    KEPT = 1 << 19  # it is a loaded grid, not a dungeon of a file or of a stack
+    TILED = 1 << 20  # its tiles are built, so it has been asked before
+    UNTILED = 1 << 21
+    REGIONS = 1 << 22  # are built
+    LANDMARKS = 1 << 23  # are built, which needs STRAIGHT moves
+    RAYS = 1 << 24  # are built, which needs JUMPS
 
     # The texture. A mix of corridors and halls is neither of the first two.
-    CORRIDORS = 1 << 24
-    OPEN = 1 << 25
-    THICK = 1 << 26  # enough to fill the wavefront's vectors
+    CORRIDORS = 1 << 25
+    OPEN = 1 << 26
+    THICK = 1 << 27  # enough to fill the wavefront's vectors
     # With WEIGHTS, the texture is that of the costs.
-    UNEVEN = 1 << 27  # most cells cost over twice the cheapest
-    NARROW = 1 << 28  # few cost over 500 times as much
+    UNEVEN = 1 << 28  # most cells cost over twice the cheapest
+    NARROW = 1 << 29  # few cost over 500 times as much
     TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW
-    SAMPLED = 1 << 29  # the texture is known
+    SAMPLED = 1 << 30  # the texture is known
 
 cdef enum:
     NEAR_MINUTES = 64
@@ -73,8 +74,11 @@ cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
 
 cdef inline int move_facts(const Map* map) noexcept nogil:
     if not map.has_weights and not has_diagonals(map.moves):
-        return UNIT | STRAIGHT | DILATION
-    cdef int facts = NOT_STRAIGHT | (WEIGHTS if map.has_weights else UNIT)
+        return UNIT | STRAIGHT | DILATION | ESTIMABLE
+    cdef int facts = WEIGHTS if map.has_weights else UNIT
+    if map.weights.cheapest == 0:  # no shortcut knows free cells
+        return facts
+    facts |= NOT_STRAIGHT | ESTIMABLE
     if not has_diagonals(map.moves):
         return facts | COSTS_ONLY if has_one_length(map) else facts
     if map.weights.cost_type == NO_COSTS:

@@ -37,9 +37,9 @@ from ..engines.wavefront.wavefront cimport wavefront
 from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TREE
 from ..simd.system cimport INFINITY
 from .facts cimport (
-    AIMABLE, ALWAYS, CORRIDORS, COSTS_ONLY, DILATION, JUMPS, KEPT, LANDMARKS, LARGE, LENGTHS,
-    MANY_ENDS, NARROW, NEAR, NOT_STRAIGHT, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS, REGIONS, SMALL,
-    STRAIGHT, THICK, TILED, TINY, UNEVEN, UNIT, UNTILED, WEIGHTS, WIDE,
+    AIMABLE, ALWAYS, CORRIDORS, COSTS_ONLY, DILATION, ESTIMABLE, JUMPS, KEPT, LANDMARKS, LARGE,
+    LENGTHS, MANY_ENDS, NARROW, NEAR, NOT_STRAIGHT, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS,
+    REGIONS, SMALL, STRAIGHT, THICK, TILED, TINY, UNEVEN, UNIT, UNTILED, WEIGHTS, WIDE,
 )
 from .steps cimport Plan, Table, add
 
@@ -76,10 +76,10 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     # Diagonals, lengths and costs. jump_points and first_visit prepare the whole map, so the row
     # before each is a short try, for a near exit.
     add(to, "jump_points", jump_points, JUMPS | PAIR,            RAYS,                   INFINITY)
-    add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "astar",       astar,       ESTIMABLE | AIMABLE,     JUMPS,                  1)
     add(to, "jump_points", jump_points, JUMPS | PAIR,            ALWAYS,                 INFINITY)
-    add(to, "both_ends",   both_ends,   WEIGHTS | PAIR,          UNEVEN,                 150)
-    add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
+    add(to, "both_ends",   both_ends,   ESTIMABLE | WEIGHTS | PAIR, UNEVEN,              150)
+    add(to, "astar",       astar,       ESTIMABLE | AIMABLE,     NOT_STRAIGHT,           100)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
     add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
     # These never give up.
@@ -96,10 +96,10 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
     # Diagonals, lengths and costs, as for minutes.
     add(to, "jump_points", jump_points, JUMPS | WEIGHTS | PAIR,  RAYS,                   INFINITY)
-    add(to, "astar",       astar,       AIMABLE,                 JUMPS,                  1)
+    add(to, "astar",       astar,       ESTIMABLE | AIMABLE,     JUMPS,                  1)
     add(to, "jump_points", jump_points, JUMPS | WEIGHTS | PAIR,  ALWAYS,                 INFINITY)
-    add(to, "both_ends",   both_ends,   WEIGHTS | PAIR,          UNEVEN,                 150)
-    add(to, "astar",       astar,       AIMABLE,                 NOT_STRAIGHT,           100)
+    add(to, "both_ends",   both_ends,   ESTIMABLE | WEIGHTS | PAIR, UNEVEN,              150)
+    add(to, "astar",       astar,       ESTIMABLE | AIMABLE,     NOT_STRAIGHT,           100)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
     add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
     # These never give up.

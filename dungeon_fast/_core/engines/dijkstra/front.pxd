@@ -6,6 +6,7 @@ on until no key in its queue could beat the best answer. So it is exact whatever
 bucket, and however wide the buckets are.
 """
 
+from libc.float cimport DBL_MIN
 from libc.stdint cimport uint8_t, uint32_t
 
 from ...grid.bitmap cimport Grid, index_of, position_of, volume
@@ -79,6 +80,8 @@ cdef inline int borrow_front(
     front.slack = 0
     front.best = INFINITY
     front.narrowest = cheapest_move(&map.weights) / (AIMED_BUCKETS if is_aimed(kind) else 1)
+    if front.narrowest == 0:  # some cells are free, so a bucket may have to hold just one key
+        front.narrowest = DBL_MIN
     if kind != INTO_FIELD:
         front.search.minutes = <double*>borrow_zeros(scratch, sizeof(double) * volume(&map.grid))
     return borrow_queue(&front.queue, scratch, front.narrowest)
@@ -196,6 +199,7 @@ cdef inline int refit_buckets(Front* front, Kind kind) except -1 nogil:
     """Choose the buckets' width by how fast the keys have grown, and queue every node again.
 
     With costs over many decades, buckets as narrow as the cheapest move would nearly all be empty.
+    Across free cells the keys stop growing, and the buckets narrow until they are in exact order.
     """
     cdef Queue* queue = &front.queue
     cdef double key = least_key(queue)
