@@ -28,7 +28,7 @@ class Terrain(Grid[float]):
     """
 
     __module__ = "dungeon_fast"  # pickles must name the public home
-    __slots__ = ("_costs", "_spacing")
+    __slots__ = ("_ground",)
     _NAME = "Terrain"
 
     def __init__(
@@ -41,6 +41,8 @@ class Terrain(Grid[float]):
         spacing: ArrayLike | None = None,
         connectivity: int | None = None,
         cut_corners: bool = False,
+        move_lengths: ArrayLike | None = None,
+        average_costs: bool = False,
         ends_in_rock: str = "raise",
     ) -> None:
         # These forms of import are 0.5 µs quicker than relative ones.
@@ -49,30 +51,41 @@ class Terrain(Grid[float]):
 
         cells = passable_checks.checked_passable(passable, costs)
         moves = checked_moves(connectivity, cut_corners, cells.ndim)
-        self._load_weighted(arrays.as_mask(cells), moves, costs, spacing)
+        self._load_weighted(
+            arrays.as_mask(cells),
+            moves,
+            costs=costs,
+            spacing=spacing,
+            move_lengths=move_lengths,
+            average_costs=average_costs,
+        )
         self._check_and_keep_ends(start, exit, ends_in_rock)
 
-    def _load_weighted(
-        self, mask: NDArray[np.generic], moves: Moves, costs: object, spacing: object
-    ) -> None:
-        from .checks import weights
-        from .checks.costs import checked_costs
+    def _load_weighted(self, mask: NDArray[np.generic], moves: Moves, **keywords: object) -> None:
+        from .checks.weights import checked_ground, weights_of
 
-        self._spacing = weights.checked_spacing(spacing, mask.ndim)
-        self._costs = None
-        if costs is not None:
-            self._costs, mask = checked_costs(costs, mask)
-        checked = weights.weights_of(mask, self._costs, self._spacing, moves)
-        self._load(mask, mask.shape, moves, checked)
+        self._ground, mask = checked_ground(mask, mask.ndim, moves, **keywords)
+        self._load(mask, mask.shape, moves, weights_of(self._ground, mask, mask.shape, moves))
 
     @property
     def costs(self) -> NDArray[Any] | None:
         """A read-only array, or None if every cost is 1."""
-        return None if self._costs is None else self._costs.view()
+        return None if self._ground.costs is None else self._ground.costs.view()
 
     @property
     def spacing(self) -> tuple[float, ...]:
-        return self._spacing
+        """The length of a move along each axis. With `move_lengths`, it is all 1 and unused."""
+        return self._ground.spacing
+
+    @property
+    def move_lengths(self) -> tuple[float, ...] | None:
+        """The length of a move along one, two and three axes, or None if `spacing` decides."""
+        return self._ground.move_lengths
+
+    @property
+    def average_costs(self) -> bool:
+        """Whether a move pays the mean of its two cells, and not the cell that it enters."""
+        return self._ground.average_costs
 
     def distances(
         self,
@@ -118,8 +131,8 @@ class Terrain(Grid[float]):
         scene = super()._scene()
         if scene.route:
             scene.verdict = f"Escaped in {self.escape_time():.6g} minute(s)."
-        if self._costs is not None and self.passable.any():
-            costs = self._costs[self.passable]
+        if self.costs is not None and self.passable.any():
+            costs = self.costs[self.passable]
             shades = np.zeros(self._shape, np.uint8)
             shades[self.passable] = _shades_of(costs)
             scene.shades = shades.tobytes()
@@ -127,8 +140,8 @@ class Terrain(Grid[float]):
         return scene
 
     def __getstate__(self) -> tuple[object, ...]:
-        costs = None if self._costs is None else (self._costs.dtype.str, self._costs.tobytes())
-        return *super().__getstate__(), costs, self._spacing
+        costs = None if self.costs is None else (self.costs.dtype.str, self.costs.tobytes())
+        return *super().__getstate__(), costs, self.spacing
 
     def __setstate__(self, state: object) -> None:
         from .checks.extra import np
@@ -136,7 +149,14 @@ class Terrain(Grid[float]):
         saved = TerrainState(state)
         mask = np.frombuffer(saved.mask, np.uint8).reshape(saved.shape)
         try:
-            self._load_weighted(mask, saved.moves, saved.costs, saved.spacing)
+            self._load_weighted(
+                mask,
+                saved.moves,
+                costs=saved.costs,
+                spacing=saved.spacing,
+                move_lengths=None,
+                average_costs=False,
+            )
         except (TypeError, ValueError) as error:
             raise damaged_pickle("Terrain", "costs or spacing") from error
         self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)

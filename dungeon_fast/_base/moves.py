@@ -51,13 +51,19 @@ STRAIGHT = Moves(1, cuts_corners=False)
 class Weights:
     """How long moves take: their length times the cost of the cell that they enter."""
 
-    def __init__(self, lengths: list[float], costs: Costs | None, cheapest: float) -> None:
+    def __init__(self, costs: Costs | None, cheapest: float) -> None:
+        self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
+        self.cheapest = cheapest  # no open cell costs less; 0 if some are free
+        self.averages_costs = False  # a move pays the mean of its two cells instead
         # Eight lengths, indexed by a bit for each axis that a move goes along: bit 0 is the last of
         # long_axes(), and bit 1 the one before. Where the neighbourhood has no such move, the entry
         # is a lower bound on the length of the moves that add up to it.
-        self.lengths = lengths
-        self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
-        self.cheapest = cheapest  # no open cell costs less; 0 if some are free
+        self.lengths = [1.0] * 8
+        # Whether each further axis adds no more to a move's length than the one before it did.
+        # Then the shortest way across open ground takes the most diagonal moves that it can.
+        self.is_concave = True
+        # Whether it adds less, but something, as with straight lines. Then all others are longer.
+        self.is_strictly_concave = True
 
 
 def long_axes(shape: tuple[int, ...]) -> list[int]:

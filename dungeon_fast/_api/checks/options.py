@@ -36,13 +36,18 @@ def real(value: Any, demand: str) -> float:
     return float(value)
 
 
+def checked_flag(value: Any, name: str) -> bool:
+    is_array = getattr(value, "ndim", 0) != 0  # `in` would compare its elements
+    if is_array or value not in (False, True):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
     """The moves in a grid with 2 or 3 `axes`. A connectivity of None means no diagonals."""
     if connectivity is None and cut_corners is False:
         return STRAIGHT
-    is_array = getattr(cut_corners, "ndim", 0) != 0  # `in` would compare its elements
-    if is_array or cut_corners not in (False, True):
-        raise TypeError(f"cut_corners must be True or False, not {cut_corners!r}")
+    cuts_corners = checked_flag(cut_corners, "cut_corners")
 
     known = CONNECTIVITIES[axes]
     if connectivity is None:
@@ -55,7 +60,7 @@ def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
             f"connectivity counts a cell's neighbours: in {axes}D it is one of {choices},"
             f" not {connectivity}"
         )
-    return Moves(known[connectivity], bool(cut_corners))
+    return Moves(known[connectivity], cuts_corners)
 
 
 def ignores_rock(ends_in_rock: object) -> bool:

@@ -21,6 +21,8 @@ cdef struct Weights:
     const void* costs  # by Index; not owned
     CostType cost_type
     double cheapest  # no open cell costs less; 0 if some are free
+    bint averages_costs  # a move pays the mean of its two cells instead
+    bint is_concave, is_strictly_concave  # the lengths; see Weights in _base/moves.py
 
 
 cdef inline Weights unit_weights() noexcept nogil:
@@ -32,6 +34,9 @@ cdef inline Weights unit_weights() noexcept nogil:
     weights.costs = NULL
     weights.cost_type = NO_COSTS
     weights.cheapest = 1
+    weights.averages_costs = False
+    weights.is_concave = True
+    weights.is_strictly_concave = False
     return weights
 
 
@@ -49,3 +54,10 @@ cdef inline double cost_at(const Weights* weights, Index index) noexcept nogil:
     if weights.cost_type == FLOAT_COSTS:
         return (<const float*>weights.costs)[index.value]
     return (<const double*>weights.costs)[index.value]
+
+
+cdef inline double cost_of_move(const Weights* weights, Index left, Index entered) noexcept nogil:
+    """For each unit of its length."""
+    if weights.averages_costs:
+        return (cost_at(weights, left) + cost_at(weights, entered)) / 2
+    return cost_at(weights, entered)

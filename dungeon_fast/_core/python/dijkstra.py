@@ -27,6 +27,7 @@ class Dijkstra(Padded):
         super().__init__(mask, shape)
         self._has_weights = weights is not None
         self._zero: float = 0 if weights is None else 0.0  # minutes are ints without weights
+        self._averages_costs = weights is not None and weights.averages_costs
         self._costs: Sequence[float] | None = None
         if weights is not None and weights.costs is not None:
             self._costs = weights.costs.reshape(-1).data
@@ -44,6 +45,15 @@ class Dijkstra(Padded):
         for step, beside, length, number in self._moves:
             if cells[cell + step] and (not beside or all(cells[cell + each] for each in beside)):
                 yield cell + step, length, number
+
+    def _cost(self, left: int, entered: int) -> float:
+        """Of a move between these cells, for each unit of its length."""
+        if self._costs is None:
+            return 1
+        cost = self._costs[self.index_of(entered)]
+        if self._averages_costs:
+            return (self._costs[self.index_of(left)] + cost) / 2
+        return cost
 
     def _settled(
         self, sources: Iterable[int], stop: Stop = None, *, is_backward: bool = False
@@ -64,8 +74,7 @@ class Dijkstra(Padded):
             yield entry
             for near, duration, number in self._open_moves(cell):
                 if self._costs is not None:
-                    entered = cell if is_backward else near
-                    duration *= self._costs[self.index_of(entered)]
+                    duration *= self._cost(near, cell) if is_backward else self._cost(cell, near)
                 arrival = minutes + duration
                 if arrival < best.get(near, inf):
                     best[near] = arrival

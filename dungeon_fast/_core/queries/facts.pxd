@@ -25,9 +25,9 @@ cdef enum:
     NOT_STRAIGHT = 1 << 2  # with diagonals, or WEIGHTS
     DILATION = 1 << 3  # STRAIGHT, or UNIT with all diagonals and corners cut
     WEIGHTS = 1 << 4  # they have lengths and costs, as in a Terrain
-    COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length
-    LENGTHS = 1 << 6  # WEIGHTS, with diagonals and no costs
-    JUMPS = 1 << 7  # diagonals and no costs, on a flat map
+    COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length; they pay for the cell entered
+    LENGTHS = 1 << 6  # WEIGHTS, with diagonals, strictly concave lengths and no costs
+    JUMPS = 1 << 7  # on a flat map: LENGTHS, or UNIT with diagonals
     ESTIMABLE = 1 << 8  # A*'s estimate (dijkstra/state.pxd) is above 0, and never too high
 
     # The ends.
@@ -76,18 +76,21 @@ cdef inline int move_facts(const Map* map) noexcept nogil:
     if not map.has_weights and not has_diagonals(map.moves):
         return UNIT | STRAIGHT | DILATION | ESTIMABLE
     cdef int facts = WEIGHTS if map.has_weights else UNIT
-    if map.weights.cheapest == 0:  # no shortcut knows free cells
-        return facts
+    if map.weights.cheapest == 0 or not map.weights.is_concave:
+        return facts  # no shortcut knows these rules
     facts |= NOT_STRAIGHT | ESTIMABLE
     if not has_diagonals(map.moves):
-        return facts | COSTS_ONLY if has_one_length(map) else facts
-    if map.weights.cost_type == NO_COSTS:
-        if map.has_weights:
-            facts |= LENGTHS
+        if has_one_length(map) and not map.weights.averages_costs:
+            facts |= COSTS_ONLY
+    elif not map.has_weights:
         if map.grid.shape.level == 1:
             facts |= JUMPS
-    if not map.has_weights and moves_are_dilations(map):
-        facts |= DILATION
+        if moves_are_dilations(map):
+            facts |= DILATION
+    elif map.weights.cost_type == NO_COSTS and map.weights.is_strictly_concave:
+        facts |= LENGTHS
+        if map.grid.shape.level == 1:
+            facts |= JUMPS
     return facts
 
 

@@ -76,6 +76,9 @@ cdef class Maps:
         cdef Weights weights = unit_weights()
         weights.lengths = given.lengths
         weights.cheapest = given.cheapest
+        weights.averages_costs = given.averages_costs
+        weights.is_concave = given.is_concave
+        weights.is_strictly_concave = given.is_strictly_concave
         if given.costs is not None:
             self.costs = hold(given.costs)
             weights.costs = self.costs.view.buf

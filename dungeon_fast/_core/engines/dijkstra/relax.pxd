@@ -8,7 +8,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from ...grid.cells cimport Index, Triple, moved
 from ...grid.moves cimport EVERY_MOVE, take_least
-from ...grid.weights cimport BYTE_COSTS, FLOAT_COSTS, NO_COSTS, CostType, cost_at
+from ...grid.weights cimport BYTE_COSTS, FLOAT_COSTS, NO_COSTS, CostType, cost_at, cost_of_move
 from ...simd.simd cimport (
     any_word, four_doubles, four_from, four_from_bytes, four_from_floats, four_words, inlined_int,
     prefetch_at,
@@ -50,7 +50,10 @@ cdef inline inlined_int relax(
         move = take_least(&ways)
         near.cell = node.cell + table.steps[move]
         near.index = Index(node.index.value + table.index_steps[move])
-        cost = cost_at(&search.weights, node.index if search.is_backward else near.index)
+        if search.is_backward:
+            cost = cost_of_move(&search.weights, near.index, node.index)
+        else:
+            cost = cost_of_move(&search.weights, node.index, near.index)
         near.minutes = node.minutes + table.lengths[move] * cost
         if with_margin(near.minutes) < minutes_at(search, near.index, kind):
             if near.minutes <= search.limit:

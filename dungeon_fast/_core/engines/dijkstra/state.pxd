@@ -45,7 +45,8 @@ cdef struct MoveTable:
     Triple[CUBE] offsets
     MoveRow[9] rows  # those that hold a permitted move
     Py_ssize_t row_count
-    Py_ssize_t first_inner, end_inner  # from an Index between these, every row lies in the array
+    # Only the moves from an Index between these are sifted. There, every row lies in the array.
+    Py_ssize_t first_inner, end_inner
 
 
 cdef inline void make_table(MoveTable* table, const Map* map) noexcept nogil:
@@ -71,6 +72,8 @@ cdef inline void make_table(MoveTable* table, const Map* map) noexcept nogil:
     cdef Triple farthest_move = Triple(min(shape.level - 1, 1), min(shape.row - 1, 1), 1)
     table.first_inner = index_step(shape, farthest_move)
     table.end_inner = volume(&map.grid) - table.first_inner - 1
+    if map.weights.averages_costs:  # which sift() does not know
+        table.end_inner = 0
 
 
 cdef inline uint64_t storage_mask(Kind kind) noexcept nogil:
