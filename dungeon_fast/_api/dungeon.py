@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -45,6 +45,8 @@ class Dungeon(Grid[int]):
         *,
         connectivity: int | None = None,
         cut_corners: bool = False,
+        wrap: bool | Sequence[bool] = False,
+        prefer_straight: bool = False,
         ends_in_rock: str = "raise",
     ) -> None:
         # These forms of import are 0.5 µs quicker than relative ones.
@@ -52,9 +54,14 @@ class Dungeon(Grid[int]):
         import dungeon_fast._api.checks.passable as passable_checks
 
         cells = passable_checks.checked_passable(passable)
-        moves = checked_moves(connectivity, cut_corners, cells.ndim)
+        moves = checked_moves(cells.shape, connectivity, cut_corners, wrap, prefer_straight)
         self._load(arrays.as_mask(cells), cells.shape, moves)
         self._check_and_keep_ends(start, exit, ends_in_rock)
+
+    @property
+    def prefer_straight(self) -> bool:
+        """Whether, of equally quick routes, the one that puts off its diagonals is given."""
+        return self._moves.prefers_straight
 
     def distances(
         self,
@@ -115,7 +122,7 @@ class Dungeon(Grid[int]):
     def to_text(self) -> str:
         """The header and the levels, which parse_text reads back. A 2D dungeon is one level.
 
-        Text holds the cells only: `connectivity` and `cut_corners` are not written.
+        Text holds the cells only: diagonals and `wrap` are not written.
         """
         starts = self._open_ones(self._starts)
         exits = self._open_ones(self._exits)

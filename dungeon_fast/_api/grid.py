@@ -110,6 +110,11 @@ class Grid(Generic[Minutes]):
         return self._moves.cuts_corners
 
     @property
+    def wrap(self) -> tuple[bool, ...]:
+        """For each axis, whether its first cell lies past its last."""
+        return self._moves.wrap if self._moves.wrap else (False,) * len(self._shape)
+
+    @property
     def ends_in_rock(self) -> str:
         """What a start or an exit in rock leads to: "raise" or "trapped"."""
         return "trapped" if self._ignores_rock else "raise"

@@ -25,7 +25,7 @@ def _batch(
     from .checks.passable import checked_passable
 
     stack = checked_passable(passable, is_stack=True)
-    moves = checked_moves(connectivity, cut_corners, stack.ndim - 1)
+    moves = checked_moves(stack.shape[1:], connectivity, cut_corners, wrap=False)
     return Batch.on_stack(stack, moves, ends, threads)
 
 

@@ -8,10 +8,10 @@ the same results.
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count
-from typing import Any
+from itertools import count, pairwise, product
+from typing import Any, NamedTuple
 
-from .._base.moves import Move, Moves
+from .._base.moves import Move, Moves, across_seam
 from .checks.extra import NDArray, np
 
 _NO_MATCH = -2  # equal to no value in a distance field
@@ -22,38 +22,75 @@ _NEVER_CENTRAL = 2**31 - 1  # more than any distance
 def directions(to_exit: NDArray[np.int32], moves: Moves) -> NDArray[np.int8]:
     """Each cell's first move towards an exit, given the distance field from the exits.
 
-    Of the legal moves to a cell that is one minute nearer, the first in the table of moves is
-    chosen, as in a route. An exit, and a cell that reaches none, gets all zeros.
+    Of the legal moves to a cell that is one minute nearer, the one that a route prefers is chosen.
+    An exit, and a cell that reaches none, gets all zeros.
     """
-    shape = to_exit.shape
-    stay = (0,) * to_exit.ndim
-    # In reverse, so that the preferred move has the highest number.
-    options = [stay, *reversed(moves.within(shape))]
-    chosen = np.zeros(shape, np.uint8)  # for each cell, a position in `options`
     one_nearer = np.where(to_exit > 0, to_exit - 1, _NO_MATCH)
+    stretches = [_stretches(to_exit.shape, axis, moves) for axis in range(to_exit.ndim)]
+    steps = np.empty((*to_exit.shape, to_exit.ndim), np.int8)
+    for block in product(*stretches):
+        _direct_block(block, to_exit, one_nearer, moves, steps)
+    return steps
 
+
+class _Stretch(NamedTuple):
+    """Positions along one axis, to all of which a step adds the same."""
+
+    first: int
+    end: int
+    side: int  # of the whole axis
+    has_seam: bool
+
+    def offset(self, step: int) -> int:
+        return across_seam(self.first, step, self.side) if self.has_seam else step
+
+    def origins(self, step: int, displaced_by: int) -> slice:
+        """The positions from which `step` stays inside the grid, displaced by another step."""
+        first = max(self.first, -self.offset(step))
+        end = min(self.end, self.side - self.offset(step))
+        return slice(first + self.offset(displaced_by), end + self.offset(displaced_by))
+
+
+def _stretches(shape: tuple[int, ...], axis: int, moves: Moves) -> list[_Stretch]:
+    """The whole axis or, if it has a seam, its first cell, its last, and those between."""
+    side = shape[axis]
+    has_seam = moves.has_seam(axis, shape)
+    cuts = (0, 1, side - 1, side) if has_seam else (0, side)
+    return [_Stretch(first, end, side, has_seam) for first, end in pairwise(cuts)]
+
+
+def _direct_block(
+    block: tuple[_Stretch, ...],
+    to_exit: NDArray[np.int32],
+    one_nearer: NDArray[np.int32],
+    moves: Moves,
+    steps: NDArray[np.int8],
+) -> None:
+    """Write the directions of a block, whose cells all prefer their moves in the same order."""
+    stay = (0,) * to_exit.ndim
+
+    def rank(move: Move) -> tuple[int, Move]:
+        return moves.rank(tuple(map(_Stretch.offset, block, move)))
+
+    def origins(move: Move, displaced_by: Move) -> tuple[slice, ...]:
+        return tuple(map(_Stretch.origins, block, move, displaced_by))
+
+    # In reverse, so that the preferred move has the highest number.
+    options = [stay, *sorted(moves.within(to_exit.shape), key=rank, reverse=True)]
+    chosen = np.zeros(to_exit.shape, np.uint8)  # for each cell, a position in `options`
     for number, move in enumerate(options[1:], 1):
-        origins = _shifted_origins(shape, move, stay)
-        targets = _shifted_origins(shape, move, move)
-        is_good = to_exit[targets] == one_nearer[origins]
+        here = origins(move, stay)
+        is_good = to_exit[origins(move, move)] == one_nearer[here]
         # A diagonal may need the cells beside it to be open. An open one would be connected to
         # the origin, and so would have a distance: the field can stand in for the mask.
         for corner in moves.needs(move):
             if corner != move:
-                is_good &= to_exit[_shifted_origins(shape, move, corner)] >= 0
-        # This is `chosen[origins][is_good] = number`, without its slow branch for each cell.
-        np.maximum(chosen[origins], is_good * np.uint8(number), out=chosen[origins])
-    return np.array(options, np.int8).take(chosen, axis=0)
-
-
-def _shifted_origins(shape: tuple[int, ...], move: Move, shift: Move) -> tuple[slice, ...]:
-    """Slices for the cells from which `move` stays inside the grid, displaced by `shift`."""
-    slices = []
-    for side, step, offset in zip(shape, move, shift, strict=True):
-        first = 1 if step < 0 else 0
-        end = side - 1 if step > 0 else side
-        slices.append(slice(first + offset, end + offset))
-    return tuple(slices)
+                is_good &= to_exit[origins(move, corner)] >= 0
+        # This is `chosen[here][is_good] = number`, without its slow branch for each cell.
+        np.maximum(chosen[here], is_good * np.uint8(number), out=chosen[here])
+    whole = origins(stay, stay)
+    # With the default mode, `take` would write to a copy first.
+    np.array(options, np.int8).take(chosen[whole], axis=0, out=steps[whole], mode="clip")
 
 
 def farthest_pair(

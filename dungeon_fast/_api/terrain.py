@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +44,7 @@ class Terrain(Grid[float]):
         cut_corners: bool = False,
         move_lengths: ArrayLike | None = None,
         average_costs: bool = False,
+        wrap: bool | Sequence[bool] = False,
         ends_in_rock: str = "raise",
     ) -> None:
         # These forms of import are 0.5 µs quicker than relative ones.
@@ -50,7 +52,7 @@ class Terrain(Grid[float]):
         import dungeon_fast._api.checks.passable as passable_checks
 
         cells = passable_checks.checked_passable(passable, costs)
-        moves = checked_moves(connectivity, cut_corners, cells.ndim)
+        moves = checked_moves(cells.shape, connectivity, cut_corners, wrap)
         self._load_weighted(
             arrays.as_mask(cells),
             moves,

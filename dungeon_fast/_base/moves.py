@@ -21,14 +21,48 @@ NAMES = ("up", "", "down"), ("north", "", "south"), ("west", "", "east")  # of e
 CONNECTIVITIES = {2: {4: 1, 8: 2}, 3: {6: 1, 18: 2, 26: 3}}
 
 
+def long_axes(shape: tuple[int, ...]) -> list[int]:
+    """The axes longer than 1. The core keeps only these, as the last of its three axes."""
+    return [axis for axis, side in enumerate(shape) if side > 1]
+
+
+def across_seam(position: int, step: int, side: int) -> int:
+    """What a step of -1, 0 or 1 adds to a position, on an axis that wraps."""
+    return (position + step) % side - position
+
+
 class Moves:
     """A neighbourhood. In a grid with fewer than three axes, only moves along those count."""
 
-    def __init__(self, most_axes: int, cuts_corners: bool) -> None:
+    def __init__(
+        self,
+        most_axes: int,
+        cuts_corners: bool,
+        prefers_straight: bool = False,
+        wrap: tuple[bool, ...] = (),
+        shape: tuple[int, ...] = (),
+    ) -> None:
         self.most_axes = most_axes  # that one move goes along
         self.cuts_corners = cuts_corners
+        self.prefers_straight = prefers_straight
+        self.wrap = wrap  # for each axis of `shape`, as the user chose; or empty if none does
+        # The axes with a seam, which joins the last cell to the first, with a bit for each as in
+        # Weights.lengths.
+        self.seams = 0
+        for bit, axis in enumerate(reversed(long_axes(shape))):
+            if self.has_seam(axis, shape):
+                self.seams |= 1 << bit
         self.table = [move for move in CUBE if 0 < sum(map(abs, move)) <= most_axes]
         self.bits = sum(1 << CUBE.index(move) for move in self.table)  # the table as a set
+
+    def has_seam(self, axis: int, shape: tuple[int, ...]) -> bool:
+        """To wrap a side of 1 or 2 adds no neighbour, so there every search can ignore it."""
+        return bool(self.wrap) and self.wrap[axis] and shape[axis] > 2
+
+    def rank(self, offset: Move) -> tuple[int, Move]:
+        """Routes prefer the least. `offset` is what a move adds to a cell, across any seam."""
+        axes = sum(step != 0 for step in offset)
+        return (axes if self.prefers_straight else 0), offset
 
     def within(self, shape: tuple[int, ...]) -> list[Move]:
         """Those along the axes of `shape` that are longer than 1, with a step for each axis."""
@@ -64,11 +98,6 @@ class Weights:
         self.is_concave = True
         # Whether it adds less, but something, as with straight lines. Then all others are longer.
         self.is_strictly_concave = True
-
-
-def long_axes(shape: tuple[int, ...]) -> list[int]:
-    """The axes longer than 1. The core keeps only these, as the last of its three axes."""
-    return [axis for axis, side in enumerate(shape) if side > 1]
 
 
 def name_of(move: Move) -> str:

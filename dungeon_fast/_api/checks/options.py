@@ -43,12 +43,20 @@ def checked_flag(value: Any, name: str) -> bool:
     return bool(value)
 
 
-def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
-    """The moves in a grid with 2 or 3 `axes`. A connectivity of None means no diagonals."""
-    if connectivity is None and cut_corners is False:
+def checked_moves(
+    shape: tuple[int, ...],
+    connectivity: Any,
+    cut_corners: Any,
+    wrap: Any,
+    prefer_straight: Any = False,
+) -> Moves:
+    """The moves in a grid of that shape. A connectivity of None means no diagonals."""
+    if connectivity is None and cut_corners is False and wrap is False and prefer_straight is False:
         return STRAIGHT
     cuts_corners = checked_flag(cut_corners, "cut_corners")
+    prefers_straight = checked_flag(prefer_straight, "prefer_straight")
 
+    axes = len(shape)
     known = CONNECTIVITIES[axes]
     if connectivity is None:
         connectivity = min(known)
@@ -60,7 +68,19 @@ def checked_moves(connectivity: Any, cut_corners: Any, axes: int) -> Moves:
             f"connectivity counts a cell's neighbours: in {axes}D it is one of {choices},"
             f" not {connectivity}"
         )
-    return Moves(known[connectivity], cuts_corners)
+    return Moves(known[connectivity], cuts_corners, prefers_straight, _wrap(wrap, axes), shape)
+
+
+def _wrap(wrap: Any, axes: int) -> tuple[bool, ...]:
+    """A bool for each axis. Numbers are refused, since (0, 1) could mean those axes."""
+    given = wrap.tolist() if hasattr(wrap, "tolist") else wrap  # NumPy's bools become Python's
+    flags = given if isinstance(given, (tuple, list)) else [given] * axes
+    flags = [flag.tolist() if hasattr(flag, "tolist") else flag for flag in flags]
+    if not all(isinstance(flag, bool) for flag in flags):
+        raise TypeError(f"wrap must be True or False, or one of those for each axis, not {wrap!r}")
+    if len(flags) != axes:
+        raise ValueError(f"wrap has {len(flags)} values; give one bool, or {axes}")
+    return tuple(flags)
 
 
 def ignores_rock(ends_in_rock: object) -> bool:

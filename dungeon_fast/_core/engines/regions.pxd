@@ -8,13 +8,14 @@ on a map whose regions are built, and answers only if the ends lie apart.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from ..grid.bitmap cimport (
-    SPAN, Grid, cell_at, cell_of, low_bits, open_from, open_vector, volume, word_count,
+    SPAN, Grid, cell_at, cell_of, is_open, low_bits, open_from, open_vector, volume, word_count,
 )
 from ..grid.cells cimport Cell, Index, Triple
 from ..grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines
-from ..grid.moves cimport COLUMNS, LEVELS, ROWS, STAY, Moves, axes_of, offset_of
+from ..grid.moves cimport COLUMNS, CUBE, LEVELS, ROWS, STAY, Moves, axes_of, offset_of
 from ..grid.work cimport Work, count_work
 from ..model.map cimport Map, publish, published
+from ..model.neighbours cimport Neighbour, list_neighbours
 from ..model.query cimport FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
 from ..model.scratch cimport Scratch, borrow_draft
 from ..simd.simd cimport (
@@ -23,6 +24,7 @@ from ..simd.simd cimport (
 
 cdef enum:
     WORD_CYCLES = 100  # to label 64 cells of an average map
+    SEAM_CYCLES = 200  # for a cell at a seam
 
 
 cdef struct WordRuns:
@@ -100,6 +102,8 @@ cdef inline int build_regions(Map* map, Scratch* scratch) except -1 nogil:
         for i in range(join_count):
             unite_words(grid.open, runs, parents, WORDS * vector, &joins[i])
         count_work(&scratch.work, WORDS * WORD_CYCLES)
+    if map.wraps:
+        unite_across_seams(map, runs, parents, &scratch.work)
 
     # Each parent gives way to a label, in place: a run's parent has its label by then.
     cdef Py_ssize_t count = 0
@@ -165,6 +169,28 @@ cdef inline void unite_words(
             cell = 64 * (first_word + i) + lowest_bit(bits)
             bits &= bits - 1
             unite(parents, run_at(runs, cell), run_at(runs, cell + join.step))
+
+
+cdef inline int unite_across_seams(
+    const Map* map, const WordRuns* runs, uint32_t* parents, Work* work
+) except -1 nogil:
+    """A move across a seam has one of its ends in the first slice of an axis that wraps."""
+    cdef Neighbour[CUBE] neighbours
+    cdef Triple shape = map.grid.shape
+    cdef Py_ssize_t level, row, column, columns, i
+    cdef Cell cell
+    for level in range(shape.level):
+        for row in range(shape.row):
+            columns = 1 if map.wraps & COLUMNS else 0
+            if (map.wraps & LEVELS and level == 0) or (map.wraps & ROWS and row == 0):
+                columns = shape.column
+            for column in range(columns):
+                cell = cell_at(&map.grid, Triple(level, row, column))
+                if is_open(&map.grid, cell):
+                    for i in range(list_neighbours(map, cell, neighbours)):
+                        unite(parents, run_at(runs, cell), run_at(runs, neighbours[i].cell))
+                count_work(work, SEAM_CYCLES)
+    return 0
 
 
 cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept nogil:

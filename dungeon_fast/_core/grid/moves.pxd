@@ -110,8 +110,12 @@ cdef inline inlined_int open_cube(const Grid* grid, Cell cell) noexcept nogil:
 
 
 cdef inline inlined_int open_moves(const Grid* grid, Moves moves, Cell cell) noexcept nogil:
-    """The moves that can be made from an open cell. This is the rule of a move."""
-    cdef uint32_t cube = open_cube(grid, cell)
+    """The moves that can be made from an open cell, but for any across a seam."""
+    return moves_through(open_cube(grid, cell), moves)
+
+
+cdef inline inlined_int moves_through(uint32_t cube, Moves moves) noexcept nogil:
+    """Those from the middle of a cube with these open cells. This is the rule of a move."""
     if not moves.cuts_corners:
         # A move stays open only if it is still open without its part along each axis. Each product
         # copies the cube's middle slice onto the slices on both sides of it.

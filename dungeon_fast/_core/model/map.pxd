@@ -27,6 +27,8 @@ cdef struct Map:
     Block bitmap  # owns the grid's bits
     Moves neighbourhood  # as the user chose it
     Moves moves  # the same, without those along an axis of length 1
+    int wraps  # the set of axes whose last cell and first are neighbours; none is shorter than 3
+    bint prefers_straight  # which of equally quick routes is given; see route.pxd
     bint has_weights  # if not, every move takes a minute
     Weights weights
     bint is_kept  # for many queries, unlike a dungeon of a file or of a stack

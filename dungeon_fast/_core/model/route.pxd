@@ -1,19 +1,21 @@
 """Routes, from the minutes or the moves that a search has left.
 
 Without weights, every engine must give the *least route*: of all the quickest, the one whose cells
-come first in row-major order, compared from the start on. It is traced in minutes from the exits.
+come first in row-major order, compared from the start on. If the map `prefers_straight`, a move
+along fewer axes comes before that. The route is traced in minutes from the exits.
 """
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from ..grid.bitmap cimport Grid, index_of
+from ..grid.bitmap cimport Grid, cell_at, index_of, position_of
 from ..grid.cells cimport Cell, Cells
 from ..grid.memory cimport List, append, items_of
 from ..grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
 from ..grid.work cimport Work, count_work
-from ..simd.simd cimport inlined_int
+from ..simd.simd cimport inlined_int, noinline_int
 from ..simd.system cimport invariant
 from .map cimport Map
+from .neighbours cimport Neighbour, end_of_move, list_neighbours
 from .query cimport TRAPPED
 
 cdef enum:
@@ -32,6 +34,8 @@ cdef inline inlined_int trace_route(
     cdef Cell cell = start, near
     cdef uint32_t ways
     cdef int left
+    if map.wraps or map.prefers_straight:
+        return trace_by_neighbours(map, start, minutes, has_minutes, search, route, work)
     list_steps(&map.grid, map.moves, steps)
     append(route, index_of(&map.grid, cell).value)
     for left in range(minutes - 1, -1, -1):
@@ -44,6 +48,26 @@ cdef inline inlined_int trace_route(
         cell = near
         append(route, index_of(&map.grid, cell).value)
         count_work(work, STEP_CYCLES)
+    return 0
+
+
+cdef inline noinline_int trace_by_neighbours(
+    const Map* map, Cell cell, int minutes, HasMinutes has_minutes, const void* search,
+    List* route, Work* work,
+) except -1 nogil:
+    """The same, for the rules under which the least move is not the preferred one."""
+    cdef Neighbour[CUBE] neighbours
+    cdef int left, i, count
+    append(route, index_of(&map.grid, cell).value)
+    for left in range(minutes - 1, -1, -1):
+        count = list_neighbours(map, cell, neighbours)
+        i = 0
+        while not has_minutes(search, neighbours[i].cell, left):
+            i += 1
+            invariant(i < count, "a cell of a route has a neighbour that is a minute nearer")
+        cell = neighbours[i].cell
+        append(route, index_of(&map.grid, cell).value)
+        count_work(work, STEP_CYCLES * count)
     return 0
 
 
@@ -87,13 +111,18 @@ cdef inline int follow_arrivals(
     """Append the cells from `cell` back to its source, against the move that came to each."""
     cdef Py_ssize_t[CUBE] steps
     cdef uint32_t index
+    cdef int back
     list_steps(&map.grid, map.moves, steps)
     while True:
         index = index_of(&map.grid, cell).value
         append(route, index)
         if arrivals[index] == STAY:
             return 0
-        cell -= steps[arrivals[index]]
+        if map.wraps:
+            back = CUBE - 1 - arrivals[index]  # the opposite move
+            cell = cell_at(&map.grid, end_of_move(map, position_of(&map.grid, cell), back))
+        else:
+            cell -= steps[arrivals[index]]
 
 
 cdef inline void reverse_from(List* route, Py_ssize_t first) noexcept nogil:

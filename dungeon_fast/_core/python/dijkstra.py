@@ -1,6 +1,6 @@
 """Dijkstra's search, on a binary heap.
 
-It applies to any moves and weights, and is used for diagonals and for moves that take different
+It applies to any moves and weights, and is used for diagonals, seams and moves that take different
 times. It is exact because no move takes negative time: when a cell leaves the heap with the fewest
 minutes, no way through the cells that are still there can be quicker.
 """
@@ -10,7 +10,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from math import inf
 
-from ..._base.moves import CUBE, STAY, Move, Moves, Weights
+from ..._base.moves import CUBE, STAY, Move, Moves, Weights, across_seam
 from .padded import Padded
 
 TYPE_CHECKING = False
@@ -19,30 +19,61 @@ if TYPE_CHECKING:
 
     from ..contract import Stop
 
+# A move: its step, the steps to the other cells that must be open, its length, and its number in
+# CUBE.
+_Way = tuple[int, list[int], float, int]
+# A cell whose minutes are final: those, the cell, the one before it, and the move between the two.
+_Settled = tuple[float, int, int, int]
+
 
 class Dijkstra(Padded):
     def __init__(
         self, mask: bytes, shape: tuple[int, ...], moves: Moves, weights: Weights | None
     ) -> None:
         super().__init__(mask, shape)
-        self._has_weights = weights is not None
         self._zero: float = 0 if weights is None else 0.0  # minutes are ints without weights
         self._averages_costs = weights is not None and weights.averages_costs
         self._costs: Sequence[float] | None = None
         if weights is not None and weights.costs is not None:
             self._costs = weights.costs.reshape(-1).data
-        # For each move: its step, the steps to the other cells that must be open, its length, and
-        # its number in CUBE.
-        self._moves: list[tuple[int, list[int], float, int]] = []
-        for move in moves.within(self.shape):
-            beside = [self.step_of(part) for part in moves.needs(move) if part != move]
-            length = _length_of(move, weights)
-            self._moves.append((self.step_of(move), beside, length, CUBE.index(move)))
+        self._moves = moves
+        self._weights = weights
+        self._has_seam = [bool(moves.seams & bit) for bit in (4, 2, 1)]  # for each of three axes
+        self._inner_ways = self._ways_from((1, 1, 1))
+        self._ways_by_place: dict[tuple[int, ...], list[_Way]] = {}
+
+    def _ways_from(self, position: tuple[int, ...]) -> list[_Way]:
+        """The moves from there, in the order that routes prefer. Only seams make them differ."""
+
+        def offset_of(move: Move) -> Move:
+            along = zip(position, move, self.shape, self._has_seam, strict=True)
+            return tuple(
+                across_seam(at, step, side) if has_seam else step
+                for at, step, side, has_seam in along
+            )
+
+        ways = []
+        moves = self._moves.within(self.shape)
+        for move in sorted(moves, key=lambda move: self._moves.rank(offset_of(move))):
+            corners = [part for part in self._moves.needs(move) if part != move]
+            beside = [self.step_of(offset_of(corner)) for corner in corners]
+            length = _length_of(move, self._weights)
+            ways.append((self.step_of(offset_of(move)), beside, length, CUBE.index(move)))
+        return ways
+
+    def _ways_near_seams(self, cell: int) -> list[_Way]:
+        """Along each axis, all positions but the first and the last have the ways of position 1."""
+        along = zip(self.position_of(cell), self.shape, strict=True)
+        place = tuple(at if at in (0, side - 1) else 1 for at, side in along)
+        if place not in self._ways_by_place:
+            self._ways_by_place[place] = self._ways_from(place)
+        return self._ways_by_place[place]
 
     def _open_moves(self, cell: int) -> Iterator[tuple[int, float, int]]:
-        """The end, the length and the number of each move that can be made, the least first."""
+        """The end, the length and the number of each move that can be made, the preferred first."""
         cells = self.cells
-        for step, beside, length, number in self._moves:
+        ways = self._ways_near_seams(cell) if self._moves.seams else self._inner_ways
+        for step, beside, length, number in ways:
             if cells[cell + step] and (not beside or all(cells[cell + each] for each in beside)):
                 yield cell + step, length, number
 
@@ -57,18 +88,18 @@ class Dijkstra(Padded):
 
     def _settled(
         self, sources: Iterable[int], stop: Stop = None, *, is_backward: bool = False
-    ) -> Iterator[tuple[float, int, int]]:
-        """Yield the minutes, the cell and the move that came to it, sorted in that order.
+    ) -> Iterator[_Settled]:
+        """Yield the cells by their minutes. A source comes after itself, by the move STAY.
 
         A backward search follows moves in reverse, so it pays for the cell that it leaves.
         """
         best = dict.fromkeys(self.open_cells_of(sources), self._zero)
-        heap = sorted((minutes, cell, STAY) for cell, minutes in best.items())
+        heap = sorted((minutes, cell, cell, STAY) for cell, minutes in best.items())
         while heap:
             if stop:
                 raise KeyboardInterrupt
             entry = heappop(heap)
-            minutes, cell, _ = entry
+            minutes, cell, _, _ = entry
             if minutes > best[cell]:  # a quicker way was found after this one was pushed
                 continue
             yield entry
@@ -78,66 +109,74 @@ class Dijkstra(Padded):
                 arrival = minutes + duration
                 if arrival < best.get(near, inf):
                     best[near] = arrival
-                    heappush(heap, (arrival, near, number))
+                    heappush(heap, (arrival, near, cell, number))
 
     def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> float | None:
         goals = set(self.open_cells_of(exits))
         if not goals:
             return None
-        for minutes, cell, _ in self._settled(starts, stop):
+        for minutes, cell, _, _ in self._settled(starts, stop):
             if cell in goals:
                 return minutes
         return None
 
     def minutes_to_each(self, start: int, exits: list[int], stop: Stop) -> list[float | None]:
         settled = self._settled([start], stop)
-        return self.minutes_at(exits, ((cell, minutes) for minutes, cell, _ in settled))
+        return self.minutes_at(exits, ((cell, minutes) for minutes, cell, _, _ in settled))
 
     def minutes_from_each(self, starts: list[int], exit: int, stop: Stop) -> list[float | None]:
         settled = self._settled([exit], stop, is_backward=True)
-        return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _ in settled))
+        return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _, _ in settled))
 
     def reached(self, starts: list[int], limit: float) -> Iterator[tuple[int, float]]:
         """Yield the index and the minutes of each cell within `limit`."""
-        for minutes, cell, _ in self._settled(starts):
+        for minutes, cell, _, _ in self._settled(starts):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes
 
     def reached_backward(self, exits: list[int], limit: float) -> Iterator[tuple[int, float, int]]:
         """Like `reached`, for the minutes to the exits, and with the move that the search made."""
-        for minutes, cell, move in self._settled(exits, is_backward=True):
+        for minutes, cell, _, move in self._settled(exits, is_backward=True):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes, move
 
     def route(self, starts: Iterable[int], exits: Iterable[int]) -> list[int]:
-        """Search from the exits, then retrace the search's moves from the first start it meets.
-
-        Ties are settled in the order of their cells, so each step leads to the least neighbour.
-        """
+        """Search from the exits, then retrace the search's moves from the first start it meets."""
         goals = set(self.open_cells_of(starts))
         parents: dict[int, int] = {}
-        for cell, parent in self._with_parents(self._settled(exits, is_backward=True)):
+        for cell, parent in self._with_next_cells(exits):
             parents[cell] = parent
             if cell in goals:
                 return next(self.routes_back([self.index_of(cell)], parents.items()))
         return []
 
     def routes_to_each(self, start: int, exits: Iterable[int], stop: Stop) -> Iterator[list[int]]:
-        if self._has_weights:
-            reached = self._with_parents(self._settled([start], stop))
+        reached: Iterable[tuple[int, int]]
+        if self._weights is not None:
+            reached = ((cell, before) for _, cell, before, _ in self._settled([start], stop))
         else:  # the routes must be the least ones
             reached = self.discovered(start, self._neighbours, stop)
         return (route[::-1] for route in self.routes_back(exits, reached))
 
     def routes_from_each(self, starts: Iterable[int], exit: int, stop: Stop) -> Iterator[list[int]]:
-        settled = self._settled([exit], stop, is_backward=True)
-        return self.routes_back(starts, self._with_parents(settled))
+        return self.routes_back(starts, self._with_next_cells([exit], stop))
 
-    def _with_parents(self, settled: Iterable[tuple[float, int, int]]) -> Iterator[tuple[int, int]]:
-        steps = [self.step_of(move) for move in CUBE]
-        return ((cell, cell - steps[move]) for _, cell, move in settled)
+    def _with_next_cells(
+        self, exits: Iterable[int], stop: Stop = None
+    ) -> Iterator[tuple[int, int]]:
+        """Yield each cell, the nearest to the exits first, with the next one on its route.
+
+        Ties are settled in the order of their cells, so the search comes from the least neighbour.
+        """
+        known: dict[int, float] = {}
+        for minutes, cell, following, _ in self._settled(exits, stop, is_backward=True):
+            if self._moves.prefers_straight:
+                known[cell] = minutes
+                nearer = (near for near in self._neighbours(cell) if known.get(near) == minutes - 1)
+                following = next(nearer, cell)
+            yield cell, following
 
     def _neighbours(self, cell: int) -> list[int]:
         return [near for near, _, _ in self._open_moves(cell)]

@@ -48,7 +48,7 @@ class PythonMaps:
             self._search = self._new_search(self._mask)
 
     def _new_search(self, mask: bytes) -> BreadthFirst | Dijkstra:
-        if self._weights is None and self._moves.most_axes == 1:
+        if self._weights is None and self._moves.most_axes == 1 and not self._moves.seams:
             return BreadthFirst(mask, self._shape, self._moves)
         return Dijkstra(mask, self._shape, self._moves, self._weights)
 

@@ -50,8 +50,13 @@ class Padded:
         """For the ends of a search, which ignores those in rock."""
         return [cell for cell in self.cells_of(indices) if self.cells[cell]]
 
-    def index_of(self, cell: int) -> int:
+    def position_of(self, cell: int) -> tuple[int, int, int]:
         level, rest = divmod(cell - self._guard, self._level_step)
+        row, column = divmod(rest, self._row_step)
+        return level, row, column
+
+    def index_of(self, cell: int) -> int:
+        level, rest = divmod(cell - self._guard, self._level_step)  # position_of(), less the call
         row, column = divmod(rest, self._row_step)
         return (level * self.shape[1] + row) * self.shape[2] + column
 
@@ -100,8 +105,8 @@ class Padded:
     ) -> Iterator[tuple[int, int]]:
         """A BFS that yields each cell with its first discoverer, for `routes_back`.
 
-        If `neighbours` ascend, each frontier is in the order of its cells' least routes. So the
-        first discoverer of a cell lies on the least route to it.
+        If `neighbours` come in the order that routes prefer, each frontier is in the order of its
+        cells' least routes. So the first discoverer of a cell lies on the least route to it.
         """
         queue = self.open_cells_of([start])
         seen = set(queue)

@@ -13,10 +13,11 @@ from ...grid.moves cimport (
 from ...grid.work cimport count_work, is_over_budget
 from ...model.field cimport whole_limit
 from ...model.map cimport Map
-from ...model.query cimport FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
+from ...model.neighbours cimport Neighbour, is_at_seam, list_neighbours
+from ...model.query cimport FAILED, GAVE_UP, TRAPPED, TREE, Outcome, Query, Result, answered
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport bit_count
-from .buffer cimport UNSEEN, Buffer, borrow_buffer, write_up_to
+from .buffer cimport UNSEEN, Buffer, borrow_buffer, write_all, write_up_to
 from .record cimport begin_record, record_front, report_arrival
 from .ring cimport Ring, borrow_ring, take_front
 
@@ -32,6 +33,16 @@ cdef inline Cell32* push_if_unseen(uint8_t* chars, Cell cell, Cell32* tail) noex
     return tail + (found & UNSEEN)
 
 
+cdef inline Cell32* push_neighbours(
+    const Map* map, uint8_t* chars, Cell cell, Cell32* tail
+) noexcept nogil:
+    cdef Neighbour[CUBE] neighbours
+    cdef int i
+    for i in range(list_neighbours(map, cell, neighbours)):
+        tail = push_if_unseen(chars, neighbours[i].cell, tail)
+    return tail
+
+
 cdef inline Outcome bfs(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
@@ -43,11 +54,15 @@ cdef inline Outcome bfs(
     cdef Cell cell
     cdef uint32_t ways
     cdef int minutes = 0, limit = whole_limit(query)
+    cdef bint wraps = map.wraps != 0
+    cdef bint sorts_moves = query.wanted == TREE and map.prefers_straight  # see note_arrivals()
     if has_diagonals(map.moves):
         list_steps(&map.grid, map.moves, steps)
     else:
         list_straight_steps(&map.grid, steps)
     borrow_buffer(&buffer, scratch, &map.grid, query)
+    if wraps:
+        write_all(&buffer, &scratch.work)
     borrow_ring(&queue, scratch, &map.grid)
     begin_record(map, query, scratch, result)
     for i in range(query.sources.count):
@@ -61,7 +76,9 @@ cdef inline Outcome bfs(
         write_up_to(&buffer, minutes, &scratch.work)
         for i in range(front.count):
             cell = front.items[i]
-            if has_diagonals(map.moves):
+            if sorts_moves or (wraps and is_at_seam(map, cell)):
+                queue.tail = push_neighbours(map, buffer.chars, cell, queue.tail)
+            elif has_diagonals(map.moves):
                 ways = open_moves(&map.grid, map.moves, cell)
                 while ways:
                     way = take_least(&ways)

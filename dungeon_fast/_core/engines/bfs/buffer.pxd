@@ -1,9 +1,11 @@
 """The char buffer of the BFS: a char for each Cell, so that a move is an addition.
 
 After m minutes the search cannot be more than m of the longest steps from its sources. The buffer
-is written only that far, so a search that ends soon does not cost the whole volume.
+is written only that far, so a search that ends soon does not cost the whole volume. That
+fails for moves across a seam.
 """
 
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t
 
 from ...grid.bitmap cimport Grid, guard_words, word_count
@@ -64,11 +66,23 @@ cdef inline noinline_int write_more(Buffer* buffer, Work* work) except -1 nogil:
     cdef Py_ssize_t end = min(
         buffer.end_word + more_minutes * guard, word_count(buffer.grid) + guard
     )
+    buffer.safe_minutes += more_minutes
+    return widen_to(buffer, first, end, work)
+
+
+cdef inline int write_all(Buffer* buffer, Work* work) except -1 nogil:
+    cdef Py_ssize_t guard = guard_words(buffer.grid)
+    buffer.safe_minutes = PY_SSIZE_T_MAX
+    return widen_to(buffer, -guard, word_count(buffer.grid) + guard, work)
+
+
+cdef inline int widen_to(
+    Buffer* buffer, Py_ssize_t first, Py_ssize_t end, Work* work
+) except -1 nogil:
     write_words(buffer, first, buffer.first_word, work)
     write_words(buffer, buffer.end_word, end, work)
     buffer.first_word = first
     buffer.end_word = end
-    buffer.safe_minutes += more_minutes
     return 0
 
 

@@ -12,6 +12,7 @@ from ...grid.cells cimport Cell, Cells
 from ...grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
 from ...model.field cimport fill_ints
 from ...model.map cimport Map
+from ...model.neighbours cimport Neighbour, is_at_seam, list_neighbours
 from ...model.query cimport FAILED, FIELD, ROUTE, TREE, Outcome, Query, Result, answered
 from ...model.route cimport trace_route
 from ...model.scratch cimport Scratch
@@ -71,23 +72,34 @@ cdef inline void note_arrivals(
 ) noexcept nogil:
     """Each cell keeps the first move that comes to it.
 
-    The queue holds a front in the order of its least routes, so that move ends the least route too.
+    Each cell queues its neighbours in the order that routes prefer. So the queue holds a front in
+    the order of its least routes, and that move ends the least route too.
     """
     cdef Py_ssize_t[CUBE] steps
-    cdef Py_ssize_t i
-    cdef uint8_t* arrival
+    cdef Neighbour[CUBE] neighbours
+    cdef Py_ssize_t i, k
     cdef uint32_t ways
     cdef int move
-    cdef Cell near
+    cdef Cell cell
     list_steps(&map.grid, map.moves, steps)
     for i in range(front.count):
-        ways = open_moves(&map.grid, map.moves, front.items[i])
+        cell = front.items[i]
+        if map.wraps and is_at_seam(map, cell):
+            for k in range(list_neighbours(map, cell, neighbours)):
+                note_if_first(map, neighbours[k], source, arrivals)
+            continue
+        ways = open_moves(&map.grid, map.moves, cell)
         while ways:
             move = take_least(&ways)
-            near = front.items[i] + steps[move]
-            arrival = &arrivals[index_of(&map.grid, near).value]
-            if arrival[0] == STAY and near != source:
-                arrival[0] = move
+            note_if_first(map, Neighbour(cell + steps[move], move), source, arrivals)
+
+
+cdef inline void note_if_first(
+    const Map* map, Neighbour near, Cell source, uint8_t* arrivals
+) noexcept nogil:
+    cdef uint8_t* arrival = &arrivals[index_of(&map.grid, near.cell).value]
+    if arrival[0] == STAY and near.cell != source:
+        arrival[0] = near.move
 
 
 cdef inline Outcome report_arrival(

@@ -16,8 +16,9 @@ from ...grid.moves cimport CUBE, STAY, Moves, open_moves
 from ...grid.weights cimport NO_COSTS, cheapest_move
 from ...grid.work cimport Work, count_work
 from ...model.map cimport Map
+from ...model.neighbours cimport is_at_seam
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
-from ...simd.simd cimport inlined_int, prefetch_at
+from ...simd.simd cimport inlined_int, prefetch_at, unlikely
 from ...simd.system cimport INFINITY
 from .buckets cimport (
     CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push, resize_queue,
@@ -25,8 +26,8 @@ from .buckets cimport (
 from .heap cimport Heap, Keyed, Node, least_in, push_heap
 from .relax cimport improve, relax, sift
 from .state cimport (
-    A_STAR, BOTH_ENDS, INTO_FIELD, TO_TARGETS, Kind, MoveTable, Search, estimate, is_aimed, key_of,
-    stored, without_ties,
+    A_STAR, BOTH_ENDS, INTO_FIELD, TO_TARGETS, Kind, MoveTable, Search, adapt_to_seam, estimate,
+    is_aimed, key_of, stored, without_ties,
 )
 
 cdef enum:
@@ -156,6 +157,11 @@ cdef inline inlined_int advance(
     cdef Py_ssize_t i, count, done = 0
     cdef double total, enough = without_ties(front.best) + front.slack
     cdef bint goes_on
+    cdef bint wraps = not is_aimed(kind) and front.map.wraps  # no estimate knows seams
+    cdef const MoveTable* table
+    cdef MoveTable at_seam
+    if wraps:
+        at_seam = front.table[0]
     while True:
         goes_on = find_bucket(&queue) and least_key(&queue) < enough
         if not goes_on or done >= most:
@@ -184,8 +190,13 @@ cdef inline inlined_int advance(
                 if kind == A_STAR and enough < INFINITY:
                     if nodes[i].minutes + estimate(&search.weights, at, search.target) >= enough:
                         continue
-            ways[i] &= open_moves(&grid, moves, nodes[i].cell)
-            relax(&search, front.table, &queue, nodes[i], at, ways[i], kind)
+            if unlikely(wraps) and is_at_seam(front.map, nodes[i].cell):
+                table = &at_seam
+                ways[i] = adapt_to_seam(&at_seam, front.map, nodes[i].cell)
+            else:
+                table = front.table
+                ways[i] &= open_moves(&grid, moves, nodes[i].cell)
+            relax(&search, table, &queue, nodes[i], at, ways[i], kind)
         if kind != INTO_FIELD:
             front.reached.count = search.reached - items_of(front.reached)
     front.search.queued = search.queued

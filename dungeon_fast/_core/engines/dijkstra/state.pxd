@@ -4,11 +4,13 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport cell_at, volume
-from ...grid.cells cimport Index, Triple, index_step
+from ...grid.bitmap cimport cell_at, index_of, volume
+from ...grid.cells cimport Cell, Index, Triple, index_step
 from ...grid.moves cimport COLUMNS, CUBE, LEVELS, ROWS, axes_of, offset_of
 from ...grid.weights cimport Weights
 from ...model.map cimport Map
+from ...model.neighbours cimport Neighbour, list_neighbours
+from ...simd.simd cimport noinline_int
 
 
 cdef enum Kind:
@@ -72,8 +74,22 @@ cdef inline void make_table(MoveTable* table, const Map* map) noexcept nogil:
     cdef Triple farthest_move = Triple(min(shape.level - 1, 1), min(shape.row - 1, 1), 1)
     table.first_inner = index_step(shape, farthest_move)
     table.end_inner = volume(&map.grid) - table.first_inner - 1
-    if map.weights.averages_costs:  # which sift() does not know
+    if map.wraps or map.weights.averages_costs:  # sift() knows neither
         table.end_inner = 0
+
+
+cdef inline noinline_int adapt_to_seam(MoveTable* table, const Map* map, Cell cell) noexcept nogil:
+    """Give a copy of the table the steps from this cell. Returns the moves that it can make."""
+    cdef Neighbour[CUBE] neighbours
+    cdef Neighbour near
+    cdef Py_ssize_t i, index = index_of(&map.grid, cell).value
+    cdef uint32_t ways = 0
+    for i in range(list_neighbours(map, cell, neighbours)):
+        near = neighbours[i]
+        table.steps[near.move] = near.cell - cell
+        table.index_steps[near.move] = index_of(&map.grid, near.cell).value - index
+        ways |= 1 << near.move
+    return ways
 
 
 cdef inline uint64_t storage_mask(Kind kind) noexcept nogil:

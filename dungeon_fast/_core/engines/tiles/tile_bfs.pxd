@@ -45,6 +45,8 @@ cdef struct Flood:
 
 
 cdef inline bint moves_are_dilations(const Map* map) noexcept nogil:
+    if map.wraps:
+        return False
     if not has_diagonals(map.moves):
         return True
     return map.moves.cuts_corners and map.moves.permitted == moves_within(&map.grid)
