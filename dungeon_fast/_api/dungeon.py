@@ -67,6 +67,7 @@ class Dungeon(Grid[int]):
         self,
         start: Cells | None = None,
         *,
+        delays: ArrayLike | None = None,
         limit: int | None = None,
         out: NDArray[np.int32] | None = None,
         fill: int = TRAPPED,
@@ -78,18 +79,27 @@ class Dungeon(Grid[int]):
         limit = whole_limit(limit)
         fill = whole_fill(fill)
         minutes = arrays.checked_out(out, self._shape, "int32")
-        self._maps.fields(starts, minutes, limit, fill)
+        if delays is None:
+            self._maps.fields(starts, minutes, limit, fill)
+        else:
+            self._sources(starts, delays, "start").fill_field(minutes, limit, fill)
         return minutes
 
     def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.int32]:
         """The minutes for N pairs, TRAPPED for no way. Each side is N cells, or one for all."""
         return self._batch(starts, exits, threads).escape_times("int32")
 
-    def directions(self, exit: Cells | None = None) -> NDArray[np.int8]:
+    def directions(
+        self, exit: Cells | None = None, *, delays: ArrayLike | None = None
+    ) -> NDArray[np.int8]:
         """Each cell's first move on its `route`, or zeros at an exit and where there is no way."""
         from . import surveys
+        from .checks import arrays
 
-        return surveys.directions(self._field(self._exits_or_own(exit)), self._moves)
+        exits = self._sources(self._exits_or_own(exit), delays, "exit")
+        minutes = arrays.checked_out(None, self._shape, "int32")
+        exits.fill_field(minutes, inf, TRAPPED)
+        return surveys.directions(minutes, exits.unbeaten(minutes), self._moves)
 
     def regions(self) -> tuple[NDArray[np.int32], int]:
         """Labels for the sets of cells that can reach one another, and their number.

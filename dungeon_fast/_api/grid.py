@@ -20,11 +20,12 @@ from .pickles import newest_format
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
     from .._core.contract import Maps, Mask
     from .batches import Batch
     from .checks.cells import Cells
+    from .sources import Sources
 
 Minutes = TypeVar("Minutes", bound=float)
 
@@ -151,6 +152,11 @@ class Grid(Generic[Minutes]):
 
         ends: dict[str, object] = {"starts": starts, "exits": exits}
         return Batch.on_grid(self._maps, self._shape, ends, self._ignores_rock, threads)
+
+    def _sources(self, ends: array[int], delays: ArrayLike | None, name: str) -> Sources:
+        from .sources import Sources
+
+        return Sources(self._maps, ends, delays, name, is_whole=self._NAME == "Dungeon")
 
     def to_svg(self) -> str:
         """A picture with its own route, or with what can be reached if it has none."""

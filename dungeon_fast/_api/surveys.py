@@ -19,13 +19,16 @@ _POSITION_RANGE = 2**31  # more than any position in an array of cells
 _NEVER_CENTRAL = 2**31 - 1  # more than any distance
 
 
-def directions(to_exit: NDArray[np.int32], moves: Moves) -> NDArray[np.int8]:
+def directions(
+    to_exit: NDArray[np.int32], exits: NDArray[np.int64], moves: Moves
+) -> NDArray[np.int8]:
     """Each cell's first move towards an exit, given the distance field from the exits.
 
     Of the legal moves to a cell that is one minute nearer, the one that a route prefers is chosen.
-    An exit, and a cell that reaches none, gets all zeros.
+    A cell that reaches no exit gets all zeros, as do `exits`, the indices at which routes end.
     """
     one_nearer = np.where(to_exit > 0, to_exit - 1, _NO_MATCH)
+    one_nearer.put(exits, _NO_MATCH)
     stretches = [_stretches(to_exit.shape, axis, moves) for axis in range(to_exit.ndim)]
     steps = np.empty((*to_exit.shape, to_exit.ndim), np.int8)
     for block in product(*stretches):

@@ -93,6 +93,7 @@ class Terrain(Grid[float]):
         self,
         start: Cells | None = None,
         *,
+        delays: ArrayLike | None = None,
         limit: float | None = None,
         out: NDArray[np.float64] | None = None,
         fill: float = inf,
@@ -104,21 +105,26 @@ class Terrain(Grid[float]):
         limit = real_limit(limit)
         fill = real(fill, "fill must be a number")
         minutes = arrays.checked_out(out, self._shape, "float64")
-        self._maps.fields(starts, minutes, limit, fill)
+        if delays is None:
+            self._maps.fields(starts, minutes, limit, fill)
+        else:
+            self._sources(starts, delays, "start").fill_field(minutes, limit, fill)
         return minutes
 
     def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.float64]:
         """The minutes for N pairs, inf for no way. Each side is N cells, or one for all."""
         return self._batch(starts, exits, threads).escape_times("float64")
 
-    def directions(self, exit: Cells | None = None) -> NDArray[np.int8]:
+    def directions(
+        self, exit: Cells | None = None, *, delays: ArrayLike | None = None
+    ) -> NDArray[np.int8]:
         """Each cell's first move towards an exit, or zeros at one and where there is no way."""
         from .checks.extra import np
 
-        exits = self._exits_or_own(exit)
+        exits = self._sources(self._exits_or_own(exit), delays, "exit")
         minutes = np.empty(self._shape, np.float64)
         arrivals = np.full(self._shape, STAY, np.uint8)
-        self._maps.fields(exits, minutes, inf, inf, arrivals)
+        exits.fill_field(minutes, inf, inf, arrivals)
         del minutes  # before the result takes its memory
 
         # An arrival is the number in CUBE of the search's move, on the axes that the core keeps.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 MAX_CELLS = 1 << 30
+MOST_WHOLE_MINUTES = 2**31 - 1  # that an int32 holds; only delays can come near
 TRAPPED = -1  # in place of the minutes, where no exit can be reached
 
 Shape = tuple[int, int, int]  # levels, rows, columns

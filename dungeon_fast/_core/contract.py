@@ -91,6 +91,7 @@ class Maps(Protocol):
         fill: float,
         arrivals: NDArray[np.uint8] | None = None,
         stop: Stop = None,
+        delays: NDArray[np.float64] | None = None,
     ) -> None:
         """Fill `out` with one field after the other. Each takes an equal share of the sources.
 
@@ -98,6 +99,10 @@ class Maps(Protocol):
         sources that is every cell. `arrivals` is for one field with weights. It makes the sources
         exits, and each cell that is reached gets the number in moves.CUBE of the reverse of its
         first move towards them.
+
+        `delays` is for one field, whose sources are all open: the minute at which each sets out,
+        in ascending order. Without weights they are whole, and no cell is reached after minute
+        2**31 - 1.
         """
 
     # The rest is for one map only.

@@ -8,7 +8,7 @@ from __future__ import annotations
 from operator import index
 
 from ..._base.moves import CONNECTIVITIES, STRAIGHT, Moves
-from ..._base.shape import MAX_CELLS
+from ..._base.shape import MOST_WHOLE_MINUTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,13 +91,13 @@ def ignores_rock(ends_in_rock: object) -> bool:
 
 
 def whole_limit(limit: Any) -> int:
-    """A Dungeon's limit. No route takes MAX_CELLS minutes, so that value means no limit."""
+    """A Dungeon's limit. One above MOST_WHOLE_MINUTES means that there is none."""
     if limit is None:
-        return MAX_CELLS
+        return MOST_WHOLE_MINUTES + 1
     minutes = _integer(limit, "limit must be an integer or None")
     if minutes < 0:
         raise ValueError(_BAD_LIMIT.format(minutes))
-    return min(minutes, MAX_CELLS)
+    return min(minutes, MOST_WHOLE_MINUTES + 1)
 
 
 def real_limit(limit: Any) -> float:

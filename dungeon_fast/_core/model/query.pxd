@@ -29,6 +29,8 @@ cdef struct Query:
     Cells sources, targets  # open cells, perhaps repeated; MINUTES_TO_EACH may target rock
     bint is_backward  # the sources are the user's exits, which matters where cells have costs
     double limit  # for a FIELD, the most minutes that are written
+    # For a FIELD or a TREE, the minute at which each source sets out, in ascending order; or NULL.
+    const double* delays
 
 
 cdef struct Result:
@@ -56,28 +58,34 @@ ctypedef Outcome (*Engine)(
 
 
 cdef inline Query minutes_query(Cells starts, Cells exits) noexcept nogil:
-    return Query(wanted=MINUTES, sources=starts, targets=exits, is_backward=False, limit=INFINITY)
+    return Query(MINUTES, starts, exits, is_backward=False, limit=INFINITY, delays=NULL)
 
 
 cdef inline Query route_query(Cells starts, Cells exits) noexcept nogil:
     """The search sets out from the exits, so that the route can then be chosen from its start."""
-    return Query(wanted=ROUTE, sources=exits, targets=starts, is_backward=True, limit=INFINITY)
+    return Query(ROUTE, exits, starts, is_backward=True, limit=INFINITY, delays=NULL)
 
 
 cdef inline Query field_query(Cells sources, double limit) noexcept nogil:
     cdef Cells no_cells = Cells(NULL, 0)
-    return Query(wanted=FIELD, sources=sources, targets=no_cells, is_backward=False, limit=limit)
+    return Query(FIELD, sources, no_cells, is_backward=False, limit=limit, delays=NULL)
 
 
 cdef inline Query reversed_query(const Query* query) noexcept nogil:
     """The same minutes, by a search from the other side. A route comes out back to front."""
-    return Query(query.wanted, query.targets, query.sources, not query.is_backward, query.limit)
+    return Query(
+        query.wanted, query.targets, query.sources, not query.is_backward, query.limit, delays=NULL
+    )
 
 
 cdef inline Result empty_result() noexcept nogil:
     return Result(
         minutes=INFINITY, later=NULL, each=NULL, route=NULL, field=NULL, fill=0, arrivals=NULL
     )
+
+
+cdef inline double delay_of(const Query* query, Py_ssize_t source) noexcept nogil:
+    return 0 if query.delays == NULL else query.delays[source]
 
 
 cdef inline bint is_one_pair(const Query* query) noexcept nogil:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _Way = tuple[int, list[int], float, int]
 # A cell whose minutes are final: those, the cell, the one before it, and the move between the two.
 _Settled = tuple[float, int, int, int]
+Delays = list[float] | None  # for each source, the minute at which it sets out
 
 
 class Dijkstra(Padded):
@@ -87,13 +88,21 @@ class Dijkstra(Padded):
         return cost
 
     def _settled(
-        self, sources: Iterable[int], stop: Stop = None, *, is_backward: bool = False
+        self,
+        sources: Iterable[int],
+        stop: Stop = None,
+        *,
+        is_backward: bool = False,
+        delays: Delays = None,
     ) -> Iterator[_Settled]:
         """Yield the cells by their minutes. A source comes after itself, by the move STAY.
 
         A backward search follows moves in reverse, so it pays for the cell that it leaves.
         """
-        best = dict.fromkeys(self.open_cells_of(sources), self._zero)
+        cells = self.open_cells_of(sources)
+        best = dict.fromkeys(cells, self._zero)
+        if delays is not None:  # in reverse, so that a repeated cell keeps its least
+            best.update(zip(reversed(cells), reversed(delays), strict=True))
         heap = sorted((minutes, cell, cell, STAY) for cell, minutes in best.items())
         while heap:
             if stop:
@@ -128,16 +137,20 @@ class Dijkstra(Padded):
         settled = self._settled([exit], stop, is_backward=True)
         return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _, _ in settled))
 
-    def reached(self, starts: list[int], limit: float) -> Iterator[tuple[int, float]]:
+    def reached(
+        self, starts: list[int], limit: float, delays: Delays = None
+    ) -> Iterator[tuple[int, float]]:
         """Yield the index and the minutes of each cell within `limit`."""
-        for minutes, cell, _, _ in self._settled(starts):
+        for minutes, cell, _, _ in self._settled(starts, delays=delays):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes
 
-    def reached_backward(self, exits: list[int], limit: float) -> Iterator[tuple[int, float, int]]:
+    def reached_backward(
+        self, exits: list[int], limit: float, delays: Delays
+    ) -> Iterator[tuple[int, float, int]]:
         """Like `reached`, for the minutes to the exits, and with the move that the search made."""
-        for minutes, cell, _, move in self._settled(exits, is_backward=True):
+        for minutes, cell, _, move in self._settled(exits, is_backward=True, delays=delays):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes, move

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
+from functools import cached_property
 from itertools import groupby
 from math import inf, prod
 from typing import TYPE_CHECKING, Any
 
 from ..._base.moves import Moves, Weights
-from ..._base.shape import TRAPPED, cell_at
+from ..._base.shape import MOST_WHOLE_MINUTES, TRAPPED, cell_at
 from ..sharing import Sharing
 from .bfs import BreadthFirst
 from .dijkstra import Dijkstra
@@ -51,6 +52,13 @@ class PythonMaps:
         if self._weights is None and self._moves.most_axes == 1 and not self._moves.seams:
             return BreadthFirst(mask, self._shape, self._moves)
         return Dijkstra(mask, self._shape, self._moves, self._weights)
+
+    @cached_property
+    def _dijkstra(self) -> Dijkstra:
+        """Of one map, for the queries that BreadthFirst does not know."""
+        if isinstance(self._search, Dijkstra):
+            return self._search
+        return Dijkstra(self._mask, self._shape, self._moves, self._weights)
 
     def _search_for(self, query: int, stop: Stop) -> BreadthFirst | Dijkstra:
         if stop:
@@ -152,23 +160,43 @@ class PythonMaps:
         fill: float,
         arrivals: NDArray[np.uint8] | None = None,
         stop: Stop = None,
+        delays: NDArray[np.float64] | None = None,
     ) -> None:
         all_fields = _flat(out, self._minutes_code)
+        if arrivals is not None or delays is not None:
+            _fill(all_fields, fill)
+            self._field_by_dijkstra(sources.tolist(), all_fields, limit, arrivals, delays)
+            return
         count = len(all_fields) // self._volume
         for query in range(count):
             search = self._search_for(query, stop)
             own_sources = sources[_share(query, len(sources) // count)].tolist()
             field = all_fields[_share(query, self._volume)]
             _fill(field, fill)
-            if arrivals is None:
-                for index, minutes in search.reached(own_sources, limit):
-                    field[index] = minutes
-            else:
-                assert isinstance(search, Dijkstra)  # arrivals come only with weights
-                moves = _flat(arrivals, "B")
-                for index, minutes, move in search.reached_backward(own_sources, limit):
-                    field[index] = minutes
-                    moves[index] = move
+            for index, minutes in search.reached(own_sources, limit):
+                field[index] = minutes
+
+    def _field_by_dijkstra(
+        self,
+        sources: list[int],
+        field: memoryview[Any],
+        limit: float,
+        arrivals: NDArray[np.uint8] | None,
+        delays: NDArray[np.float64] | None,
+    ) -> None:
+        own_delays = None
+        if delays is not None:
+            own_delays = delays.astype(self._minutes_code).tolist()
+        if self._weights is None:
+            limit = min(limit, MOST_WHOLE_MINUTES)
+        if arrivals is None:
+            for index, minutes in self._dijkstra.reached(sources, limit, own_delays):
+                field[index] = minutes
+            return
+        moves = _flat(arrivals, "B")
+        for index, minutes, move in self._dijkstra.reached_backward(sources, limit, own_delays):
+            field[index] = minutes
+            moves[index] = move
 
     def escape_time(
         self, start: object, exit: object, check: Callable[..., tuple[Indices, Indices]]

@@ -109,8 +109,10 @@ cdef inline int answer_all(const Batch* batch) except -1 nogil:
     return finish_backlogs(batch.scratch)
 
 
-cdef inline int find_fields(const Batch* batch, double limit, Result result) except -1 nogil:
-    """From the starts. `result.field` has room for them all."""
+cdef inline int find_fields(
+    const Batch* batch, double limit, const double* delays, Result result
+) except -1 nogil:
+    """From the starts. `result.field` has room for them all. `delays` is for a single field."""
     cdef List* sources = borrow_list(batch.scratch)
     cdef size_t cell_size = sizeof(double) if batch.map.has_weights else sizeof(int32_t)
     cdef Query query
@@ -119,6 +121,7 @@ cdef inline int find_fields(const Batch* batch, double limit, Result result) exc
         turn_to(batch, item)
         take_share(sources, batch, batch.starts, item)
         query = field_query(cells_in(sources), limit)
+        query.delays = delays
         if result.arrivals != NULL:
             query.wanted = TREE
             query.is_backward = True

@@ -69,7 +69,10 @@ cdef enum:
 
 cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
     """All but the texture."""
-    return move_facts(map) | end_facts(map, query) | size_facts(map) | index_facts(map)
+    cdef int moves = move_facts(map)
+    if query.delays != NULL:  # no shortcut knows them
+        moves &= UNIT | WEIGHTS
+    return moves | end_facts(map, query) | size_facts(map) | index_facts(map)
 
 
 cdef inline int move_facts(const Map* map) noexcept nogil:

@@ -145,7 +145,7 @@ cdef inline int find_shared_minutes(
 ) except -1 nogil:
     cdef Query query = Query(
         wanted=MINUTES_TO_EACH, sources=Cells(&common, 1), targets=others, is_backward=is_exit,
-        limit=INFINITY,
+        limit=INFINITY, delays=NULL,
     )
     cdef Block* each = borrow_block(batch.scratch)
     cdef Result result = empty_result()

@@ -169,9 +169,10 @@ cdef class Maps:
 
     def fields(
         self, object sources, object out, double limit, double fill, object arrivals=None,
-        list stop=None,
+        list stop=None, object delays=None,
     ):
-        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE), moves
+        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE), moves, held_delays
+        cdef const double* first_delay = NULL
         cdef Py_ssize_t cell_size = sizeof(double) if self.map.has_weights else sizeof(int32_t)
         cdef Py_ssize_t count = minutes.view.len // (cell_size * volume_of(self.shape))
         cdef Call call = self.begin_call(sources, b"", count, stop)
@@ -181,8 +182,11 @@ cdef class Maps:
         if arrivals is not None:
             moves = hold(arrivals, PyBUF_WRITABLE)
             result.arrivals = <uint8_t*>moves.view.buf
+        if delays is not None:
+            held_delays = hold(delays)
+            first_delay = <const double*>held_delays.view.buf
         with nogil:
-            find_fields(&call.batch, limit, result)
+            find_fields(&call.batch, limit, first_delay, result)
         self.give_back(call.scratch)
 
     def escape_time(self, object start, object exit, object check):

@@ -4,17 +4,18 @@ It answers any query on a map whose moves take a minute each, but those for each
 because the queue holds the cells in the order of their minutes, and each is queued only once.
 """
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport INT32_MAX, uint8_t, uint32_t
 
 from ...grid.cells cimport Cell, Cell32, Cells
 from ...grid.moves cimport (
     CUBE, has_diagonals, list_steps, list_straight_steps, open_moves, take_least,
 )
 from ...grid.work cimport count_work, is_over_budget
-from ...model.field cimport whole_limit
 from ...model.map cimport Map
 from ...model.neighbours cimport Neighbour, is_at_seam, list_neighbours
-from ...model.query cimport FAILED, GAVE_UP, TRAPPED, TREE, Outcome, Query, Result, answered
+from ...model.query cimport (
+    FAILED, GAVE_UP, TRAPPED, TREE, Outcome, Query, Result, answered, delay_of,
+)
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport bit_count
 from .buffer cimport UNSEEN, Buffer, borrow_buffer, write_all, write_up_to
@@ -53,7 +54,8 @@ cdef inline Outcome bfs(
     cdef Cells front
     cdef Cell cell
     cdef uint32_t ways
-    cdef int minutes = 0, limit = whole_limit(query)
+    cdef Py_ssize_t minutes = 0, limit = <Py_ssize_t>min(query.limit, <double>INT32_MAX)
+    cdef Py_ssize_t admitted = 0  # sources
     cdef bint wraps = map.wraps != 0
     cdef bint sorts_moves = query.wanted == TREE and map.prefers_straight  # see note_arrivals()
     if has_diagonals(map.moves):
@@ -61,14 +63,20 @@ cdef inline Outcome bfs(
     else:
         list_straight_steps(&map.grid, steps)
     borrow_buffer(&buffer, scratch, &map.grid, query)
-    if wraps:
+    if wraps or query.delays != NULL:
         write_all(&buffer, &scratch.work)
     borrow_ring(&queue, scratch, &map.grid)
     begin_record(map, query, scratch, result)
-    for i in range(query.sources.count):
-        queue.tail = push_if_unseen(buffer.chars, query.sources.items[i], queue.tail)
 
-    while queue.head < queue.tail and minutes <= limit:
+    while queue.head < queue.tail or admitted < query.sources.count:
+        if queue.head == queue.tail:  # nothing happens until the next source sets out
+            minutes = <Py_ssize_t>delay_of(query, admitted)
+        if minutes > limit:
+            break
+        while admitted < query.sources.count and delay_of(query, admitted) == minutes:
+            queue.tail = push_if_unseen(buffer.chars, query.sources.items[admitted], queue.tail)
+            admitted += 1
+
         front = take_front(&queue, move_count)  # all the cells that are `minutes` away
         if record_front(map, query, result, buffer.chars, front, minutes):
             return report_arrival(map, query, scratch, result, buffer.chars, front, minutes)

@@ -2,7 +2,7 @@
 
 After m minutes the search cannot be more than m of the longest steps from its sources. The buffer
 is written only that far, so a search that ends soon does not cost the whole volume. That
-fails for moves across a seam.
+fails for moves across a seam, and for sources that set out late.
 """
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
@@ -51,7 +51,7 @@ cdef inline int borrow_buffer(
     return write_words(buffer, buffer.first_word, buffer.end_word, &scratch.work)
 
 
-cdef inline int write_up_to(Buffer* buffer, int minutes, Work* work) except -1 nogil:
+cdef inline int write_up_to(Buffer* buffer, Py_ssize_t minutes, Work* work) except -1 nogil:
     """Make sure of every char that the search can reach in that many minutes."""
     if unlikely(minutes > buffer.safe_minutes):
         write_more(buffer, work)

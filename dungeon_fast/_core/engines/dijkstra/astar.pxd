@@ -84,7 +84,7 @@ cdef inline int begin(
     front.target = aimed.query.targets.items[0]
     front.search.target = position_of(&map.grid, front.target)
     prepare_for_ties(front, query, scratch)
-    return queue_sources(front, aimed.query.sources, A_STAR)
+    return queue_sources(front, aimed.query.sources, NULL, A_STAR)
 
 
 cdef inline bint take_turn(Aimed* aimed, Scratch* scratch) except -1 nogil:

@@ -73,4 +73,4 @@ cdef inline int set_out(Front* front, const Front* other, Cells own, Cells far) 
     front.search.between_ends = estimate(
         &front.search.weights, front.search.origin, front.search.target
     )
-    return queue_sources(front, own, BOTH_ENDS)
+    return queue_sources(front, own, NULL, BOTH_ENDS)

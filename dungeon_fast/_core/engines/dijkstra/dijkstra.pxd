@@ -37,7 +37,7 @@ cdef inline Outcome dijkstra(
     if query.wanted != MINUTES_TO_EACH:  # which must not stop at the first target
         mark_targets(is_target, map, query.targets, 1)
     prepare_for_ties(&front, query, scratch)
-    queue_sources(&front, query.sources, TO_TARGETS)
+    queue_sources(&front, query.sources, NULL, TO_TARGETS)
     cdef bint goes_on = True
     while goes_on and not is_over_budget(&scratch.work):
         goes_on = advance(&front, TURN, &scratch.work, TO_TARGETS)
@@ -61,7 +61,7 @@ cdef inline Outcome fill_field(
     borrow_front(&front, scratch, map, table, query.is_backward, field, INTO_FIELD)
     front.search.arrivals = result.arrivals
     front.search.limit = query.limit
-    queue_sources(&front, query.sources, INTO_FIELD)
+    queue_sources(&front, query.sources, query.delays, INTO_FIELD)
     while advance(&front, TURN, &scratch.work, INTO_FIELD):
         pass
     clear_front(&front)

@@ -27,7 +27,7 @@ from .heap cimport Heap, Keyed, Node, least_in, push_heap
 from .relax cimport improve, relax, sift
 from .state cimport (
     A_STAR, BOTH_ENDS, INTO_FIELD, TO_TARGETS, Kind, MoveTable, Search, adapt_to_seam, estimate,
-    is_aimed, key_of, stored, without_ties,
+    is_aimed, key_of, minutes_at, stored, without_ties,
 )
 
 cdef enum:
@@ -105,7 +105,10 @@ cdef inline void clear_front(Front* front) noexcept nogil:
     clear_queue(&front.queue)
 
 
-cdef inline inlined_int queue_sources(Front* front, Cells sources, Kind kind) except -1 nogil:
+cdef inline inlined_int queue_sources(
+    Front* front, Cells sources, const double* delays, Kind kind
+) except -1 nogil:
+    """`delays` may be NULL."""
     cdef const Grid* grid = &front.map.grid
     cdef Py_ssize_t i
     cdef Node node
@@ -113,7 +116,12 @@ cdef inline inlined_int queue_sources(Front* front, Cells sources, Kind kind) ex
     front.search.reached = items_of(front.reached)
     for i in range(sources.count):
         node = Node(0, sources.items[i], index_of(grid, sources.items[i]))
-        improve(&front.search, &front.queue, node, position_of(grid, node.cell), STAY, kind)
+        if delays != NULL:
+            node.minutes = delays[i]
+        if node.minutes > front.search.limit:
+            break  # the delays ascend
+        if node.minutes < minutes_at(&front.search, node.index, kind):  # a cell may be repeated
+            improve(&front.search, &front.queue, node, position_of(grid, node.cell), STAY, kind)
     front.reached.count = front.search.reached - items_of(front.reached)
     find_bucket(&front.queue)
     front.last_key = least_key(&front.queue)

@@ -1,0 +1,69 @@
+"""The ends that a field spreads from, for the queries that must tell them apart."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from .._base.shape import MOST_WHOLE_MINUTES, TRAPPED
+from .checks.delays import checked_delays
+from .checks.extra import NDArray, np
+
+if TYPE_CHECKING:
+    from .._core.contract import Indices, Maps
+
+
+class Sources:
+    """The open ones among some ends, each with its number among them all, and its delay.
+
+    `name` is "start" or "exit", for messages. `is_whole` says that the minutes are a Dungeon's.
+    """
+
+    def __init__(
+        self, maps: Maps, ends: Indices, delays: object, name: str, is_whole: bool
+    ) -> None:
+        if delays is None:
+            all_delays = np.zeros(len(ends))
+        else:
+            all_delays = checked_delays(delays, len(ends), name, is_whole)
+        self._maps = maps
+        self._is_whole = is_whole
+        self._numbers = np.flatnonzero(np.frombuffer(maps.mask(ends), bool))
+        self._cells = np.asarray(ends, np.int64)[self._numbers]
+        self._delays = all_delays[self._numbers]
+
+    def fill_field(
+        self,
+        out: NDArray[Any],
+        limit: float,
+        fill: float,
+        arrivals: NDArray[np.uint8] | None = None,
+    ) -> None:
+        """As the backend's `fields` does."""
+        if not self._delays.any():  # without delays, quicker engines apply
+            self._maps.fields(self._cells, out, limit, fill, arrivals)
+            return
+        if self._is_whole and limit > MOST_WHOLE_MINUTES:
+            self._check_that_minutes_fit(out.size)
+        order = self._delays.argsort(kind="stable")
+        self._maps.fields(
+            self._cells[order], out, limit, fill, arrivals, delays=self._delays[order]
+        )
+
+    def _check_that_minutes_fit(self, cell_count: int) -> None:
+        """They do, if all that can be reached at all is reached by the last minute of an int32."""
+        if self._delays.max() + cell_count <= MOST_WHOLE_MINUTES:
+            return
+        field = np.empty(cell_count, np.int32)
+        self._maps.fields(self._cells, field, inf, TRAPPED)
+        unreachable = np.count_nonzero(field == TRAPPED)
+        self.fill_field(field, MOST_WHOLE_MINUTES, TRAPPED)
+        if np.count_nonzero(field == TRAPPED) > unreachable:
+            raise ValueError(
+                "with these delays, some minutes pass an int32 (2**31 - 1);"
+                " make them smaller, give a limit, or use a Terrain"
+            )
+
+    def unbeaten(self, field: NDArray[Any]) -> NDArray[np.int64]:
+        """The indices of the sources that no other reaches before they set out."""
+        return self._cells[field.take(self._cells) == self._delays]
