@@ -85,6 +85,21 @@ class Dungeon(Grid[int]):
             self._sources(starts, delays, "start").fill_field(minutes, limit, fill)
         return minutes
 
+    def nearest(
+        self,
+        start: Cells | None = None,
+        *,
+        delays: ArrayLike | None = None,
+        limit: int | None = None,
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """What `distances` gives, and for each cell the number of the start that gives it, or -1."""
+        from .checks import arrays
+
+        starts = self._sources(self._starts_or_own(start), delays, "start")
+        minutes = arrays.checked_out(None, self._shape, "int32")
+        starts.fill_field(minutes, whole_limit(limit), TRAPPED)
+        return minutes, starts.labels(minutes)
+
     def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.int32]:
         """The minutes for N pairs, TRAPPED for no way. Each side is N cells, or one for all."""
         return self._batch(starts, exits, threads).escape_times("int32")

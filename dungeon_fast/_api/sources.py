@@ -66,4 +66,15 @@ class Sources:
 
     def unbeaten(self, field: NDArray[Any]) -> NDArray[np.int64]:
         """The indices of the sources that no other reaches before they set out."""
-        return self._cells[field.take(self._cells) == self._delays]
+        return self._cells[self._is_unbeaten(field)]
+
+    def labels(self, field: NDArray[Any]) -> NDArray[np.int32]:
+        """For each cell, the lowest number of a source that gives its minutes, or -1."""
+        labels = np.empty(field.shape, np.int32)
+        is_unbeaten = self._is_unbeaten(field)
+        numbers = self._numbers[is_unbeaten].astype(np.int64)
+        self._maps.nearest(self._cells[is_unbeaten], numbers, field, labels)
+        return labels
+
+    def _is_unbeaten(self, field: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.asarray(field.take(self._cells) == self._delays)

@@ -111,6 +111,21 @@ class Terrain(Grid[float]):
             self._sources(starts, delays, "start").fill_field(minutes, limit, fill)
         return minutes
 
+    def nearest(
+        self,
+        start: Cells | None = None,
+        *,
+        delays: ArrayLike | None = None,
+        limit: float | None = None,
+    ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+        """What `distances` gives, and for each cell the number of the start that gives it, or -1."""
+        from .checks import arrays
+
+        starts = self._sources(self._starts_or_own(start), delays, "start")
+        minutes = arrays.checked_out(None, self._shape, "float64")
+        starts.fill_field(minutes, real_limit(limit), inf)
+        return minutes, starts.labels(minutes)
+
     def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.float64]:
         """The minutes for N pairs, inf for no way. Each side is N cells, or one for all."""
         return self._batch(starts, exits, threads).escape_times("float64")

@@ -115,6 +115,15 @@ class Maps(Protocol):
         Users call this in their hot loops, so a backend may read one open cell by itself.
         """
 
+    def nearest(
+        self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]
+    ) -> None:
+        """Label each cell with the number of the first source that gives its minutes, or -1.
+
+        `field` is filled with TRAPPED or infinity. `sources` are those of its own that no other
+        reached before they set out, and `numbers` has one for each.
+        """
+
     def regions(self, out: NDArray[np.int32]) -> int:
         """Label the cells that can reach one another, as Dungeon.regions does; count the labels."""
 

@@ -155,6 +155,15 @@ class Dijkstra(Padded):
                 return
             yield self.index_of(cell), minutes, move
 
+    def reached_on_time(self, index: int, field: Sequence[float]) -> Iterator[int]:
+        """Yield the indices at which a move from `index` arrives at just the field's minutes."""
+        (cell,) = self.cells_of([index])
+        for near, length, _ in self._open_moves(cell):
+            arrival = field[index] + length * self._cost(cell, near)
+            near_index = self.index_of(near)
+            if arrival == field[near_index]:
+                yield near_index
+
     def route(self, starts: Iterable[int], exits: Iterable[int]) -> list[int]:
         """Search from the exits, then retrace the search's moves from the first start it meets."""
         goals = set(self.open_cells_of(starts))

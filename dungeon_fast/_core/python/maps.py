@@ -204,6 +204,23 @@ class PythonMaps:
         starts, exits = check(start, exit)
         return self._search.escape_time(starts.tolist(), exits.tolist(), stop=None)
 
+    def nearest(
+        self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]
+    ) -> None:
+        labels = _flat(out, "i")
+        _fill(labels, -1)
+        minutes = _flat(field, self._minutes_code)
+        for source, number in zip(sources.tolist(), numbers.tolist(), strict=True):
+            if labels[source] >= 0:
+                continue
+            labels[source] = number
+            waiting = [source]
+            while waiting:
+                for near in self._dijkstra.reached_on_time(waiting.pop(), minutes):
+                    if labels[near] < 0:
+                        labels[near] = number
+                        waiting.append(near)
+
     def regions(self, out: NDArray[np.int32]) -> int:
         labels = _flat(out, "i")
         _fill(labels, 0)

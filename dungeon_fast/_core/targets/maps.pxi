@@ -4,6 +4,7 @@ from cpython.buffer cimport PyBUF_WRITABLE
 from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport int64_t
 
+from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
 from ..grid.bitmap cimport Grid
 from ..grid.cells cimport cells_in, index_at, is_inside, position_at
@@ -224,6 +225,23 @@ cdef class Maps:
         if self.map.has_weights:
             return result.minutes
         return whole_minutes(result.minutes)
+
+    def nearest(self, object sources, object numbers, object field, object out):
+        cdef HeldBuffer held_sources = hold(sources), held_numbers = hold(numbers)
+        cdef HeldBuffer minutes = hold(field), labels = hold(out, PyBUF_WRITABLE)
+        cdef Indices indices = indices_in(held_sources), own_labels = indices_in(held_numbers)
+        cdef HeldScratch held = self.take_scratch(None)
+        cdef Labeller labeller
+        cdef Cell32 source
+        cdef Py_ssize_t i
+        with nogil:
+            begin_labels(
+                &labeller, &self.map, minutes.view.buf, <int32_t*>labels.view.buf, &held.scratch
+            )
+            for i in range(indices.count):
+                source = cell_of(&self.map.grid, Index(indices.values[i]))
+                label_from(&labeller, source, own_labels.values[i], &held.scratch.work)
+        self.give_back(held)
 
     def regions(self, object out):
         cdef HeldBuffer labels = hold(out, PyBUF_WRITABLE)
