@@ -7,12 +7,9 @@ from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from .._base.moves import Moves
 from .._base.shape import cell_at
-from .._core import backend
 from .._core.sharing import Sharing
 from .._core.threads import share, split, thread_count
-from .checks.arrays import STEP, as_mask
 from .checks.cells import in_rock
 from .checks.ends import Indices, batch_indices
 from .checks.extra import NDArray, np
@@ -26,7 +23,7 @@ if TYPE_CHECKING:
     SortedJob = Callable[[Maps, Indices, Sharing, list[bool]], object]
 
 _PIECE_CELLS = 1 << 18  # items times cells; below that, a search ends before a thread starts
-_STEP_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
+STEP_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
 _FEW_PAIRS = 4  # the routes of so few are not worth sorting
 
 
@@ -43,7 +40,7 @@ class Batch:
         shape: tuple[int, ...],
         ends: list[Indices],
         threads: int,
-        step: int = _STEP_ITEMS,
+        step: int = STEP_ITEMS,
         *,
         is_stack: bool = False,
     ) -> None:
@@ -67,30 +64,8 @@ class Batch:
         threads = thread_count(threads)
         indices = batch_indices(ends, shape)
         if not ignores_rock:
-            _check_open(indices, shape, lambda _, cells: np.frombuffer(maps.mask(cells), bool))
+            check_open(indices, shape, lambda _, cells: np.frombuffer(maps.mask(cells), bool))
         return cls(lambda _: maps, shape, indices, threads)
-
-    @classmethod
-    def on_stack(
-        cls, stack: NDArray[np.generic], moves: Moves, ends: dict[str, object], threads: int
-    ) -> Batch:
-        threads = thread_count(threads)
-        shape = stack.shape[1:]
-        indices = batch_indices(ends, shape, len(stack))
-        _check_open(indices, shape, lambda part, cells: _one_of_each(stack[part], cells))
-
-        core = backend.core
-        if len(stack) > 1 and stack.strides[0] == 0:  # one map, broadcast
-            maps = core.load(as_mask(stack[0]), shape, moves)
-            return cls(lambda _: maps, shape, indices, threads)
-
-        def load_part(part: slice) -> Maps:
-            return core.load(as_mask(stack[part]), shape, moves, is_stack=True)
-
-        step = _STEP_ITEMS
-        if stack.itemsize > 1 or not stack.flags.c_contiguous:  # as_mask will copy each part
-            step = min(step, max(1, STEP // prod(shape)))
-        return cls(load_part, shape, indices, threads, step, is_stack=True)
 
     def _pieces(self, count: int) -> list[slice]:
         return split(count, self._threads, count * prod(self.shape) // _PIECE_CELLS)
@@ -108,7 +83,7 @@ class Batch:
 
         share(run_piece, len(pieces), self._threads)
 
-    def fields(self, limit: int, fill: int, out: NDArray[np.int32]) -> None:
+    def fields(self, limit: float, fill: float, out: NDArray[Any]) -> None:
         def fill_part(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
             maps.fields(ends[0], out[part], limit, fill, stop=stop)
 
@@ -205,14 +180,14 @@ class Batch:
         return [items[first:end] for first, end in pairwise([*sorted(cuts), len(items)])]
 
 
-def _check_open(
+def check_open(
     ends: list[Indices],
     shape: tuple[int, ...],
     mask_at: Callable[[slice, Indices], NDArray[np.generic]],
 ) -> None:
     """`mask_at(part, cells)` gives non-zero for each of those items whose cell is open."""
     for name, cells in zip(("start", "exit"), ends, strict=False):
-        for part in _steps(slice(0, len(cells)), _STEP_ITEMS):
+        for part in _steps(slice(0, len(cells)), STEP_ITEMS):
             found = mask_at(part, np.ascontiguousarray(cells[part]))
             if not found.all():
                 item = part.start + int((found == 0).argmax())
@@ -227,11 +202,3 @@ def _times_each_occurs(cells: Indices) -> NDArray[np.intp]:
 def _steps(whole: slice, step: int) -> Iterator[slice]:
     firsts = range(whole.start, whole.stop, step)
     return (slice(first, min(first + step, whole.stop)) for first in firsts)
-
-
-def _one_of_each(stack: NDArray[np.generic], indices: Indices) -> NDArray[np.generic]:
-    """The cell at `indices[i]` of map `i`, for each map."""
-    each_map = np.arange(len(stack))
-    if stack.flags.c_contiguous:  # spares the divisions of unravel_index
-        return np.asarray(stack.reshape(len(stack), -1)[each_map, indices])
-    return np.asarray(stack[(each_map, *np.unravel_index(indices, stack.shape[1:]))])

@@ -1,32 +1,19 @@
-"""One query on each grid of an (N, levels, rows, columns) or (N, rows, columns) stack.
-
-Starts and exits are N cells each, or one cell for all N. The moves are as in a Dungeon.
-"""
+"""One query on each grid of an (N, levels, rows, columns) or (N, rows, columns) stack."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from .._base.shape import TRAPPED
-from .checks.options import checked_moves, whole_fill, whole_limit
+from .checks.options import GroundKeywords, real, real_limit, whole_fill, whole_limit
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from .batches import Batch
     from .checks.cells import Cells
-
-
-def _batch(
-    passable: ArrayLike, connectivity: int | None, cut_corners: bool, threads: int, **ends: object
-) -> Batch:
-    from .batches import Batch
-    from .checks.passable import checked_passable
-
-    stack = checked_passable(passable, is_stack=True)
-    moves = checked_moves(stack.shape[1:], connectivity, cut_corners, wrap=False)
-    return Batch.on_stack(stack, moves, ends, threads)
 
 
 def solve_stack(
@@ -36,11 +23,22 @@ def solve_stack(
     *,
     connectivity: int | None = None,
     cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    prefer_straight: bool = False,
+    ends_in_rock: str = "raise",
+    costs: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    move_lengths: ArrayLike | None = None,
+    average_costs: bool = False,
     threads: int = 1,
-) -> NDArray[np.int32]:
-    """The minutes for each grid of a stack, or TRAPPED. Ends are N cells, or one for all."""
-    batch = _batch(passable, connectivity, cut_corners, threads, starts=starts, exits=exits)
-    return batch.escape_times("int32")
+) -> NDArray[Any]:
+    """The minutes for each grid of a stack. Ends are N cells, or one for all."""
+    from .stack import Stack
+
+    ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
+    stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
+    batch = stack.batch({"starts": starts, "exits": exits}, ends_in_rock, threads)
+    return batch.escape_times(stack.minutes_type)
 
 
 def routes_stack(
@@ -50,30 +48,54 @@ def routes_stack(
     *,
     connectivity: int | None = None,
     cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    prefer_straight: bool = False,
+    ends_in_rock: str = "raise",
+    costs: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    move_lengths: ArrayLike | None = None,
+    average_costs: bool = False,
     threads: int = 1,
 ) -> list[NDArray[np.int32] | None]:
-    """What Dungeon.route gives for each grid of a stack, as arrays of shape (cells, axes)."""
-    batch = _batch(passable, connectivity, cut_corners, threads, starts=starts, exits=exits)
-    return batch.routes()
+    """What `route` gives for each grid of a stack, as arrays of shape (cells, axes)."""
+    from .stack import Stack
+
+    ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
+    stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
+    return stack.batch({"starts": starts, "exits": exits}, ends_in_rock, threads).routes()
 
 
 def distances_stack(
     passable: ArrayLike,
     starts: Cells,
     *,
-    limit: int | None = None,
-    out: NDArray[np.int32] | None = None,
-    fill: int = TRAPPED,
+    limit: float | None = None,
+    out: NDArray[Any] | None = None,
+    fill: float | None = None,
     connectivity: int | None = None,
     cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    prefer_straight: bool = False,
+    ends_in_rock: str = "raise",
+    costs: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    move_lengths: ArrayLike | None = None,
+    average_costs: bool = False,
     threads: int = 1,
-) -> NDArray[np.int32]:
-    """What Dungeon.distances gives for each grid of a stack, in an array of the stack's shape."""
+) -> NDArray[Any]:
+    """What `distances` gives for each grid of a stack, in an array of the stack's shape."""
     from .checks.arrays import checked_out
+    from .stack import Stack
 
-    limit = whole_limit(limit)
-    fill = whole_fill(fill)
-    batch = _batch(passable, connectivity, cut_corners, threads, starts=starts)
-    minutes = checked_out(out, (batch.count, *batch.shape), "int32")
+    ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
+    stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
+    if stack.minutes_type == "int32":
+        limit = whole_limit(limit)
+        fill = TRAPPED if fill is None else whole_fill(fill)
+    else:
+        limit = real_limit(limit)
+        fill = inf if fill is None else real(fill, "fill must be a number")
+    batch = stack.batch({"starts": starts}, ends_in_rock, threads)
+    minutes = checked_out(out, (batch.count, *batch.shape), stack.minutes_type)
     batch.fields(limit, fill, minutes)
     return minutes

@@ -10,7 +10,7 @@ from .._base.errors import damaged_pickle
 from .._base.moves import CUBE, STAY, Moves, long_axes
 from .._draw.scene import SHADES, Scene
 from .checks.cells import indices
-from .checks.options import checked_moves, real, real_limit
+from .checks.options import GroundKeywords, checked_moves, real, real_limit
 from .grid import Grid
 from .pickles import TerrainState
 
@@ -53,20 +53,16 @@ class Terrain(Grid[float]):
 
         cells = passable_checks.checked_passable(passable, costs)
         moves = checked_moves(cells.shape, connectivity, cut_corners, wrap)
-        self._load_weighted(
-            arrays.as_mask(cells),
-            moves,
-            costs=costs,
-            spacing=spacing,
-            move_lengths=move_lengths,
-            average_costs=average_costs,
-        )
+        keywords = GroundKeywords(costs, spacing, move_lengths, average_costs)
+        self._load_weighted(arrays.as_mask(cells), moves, keywords)
         self._check_and_keep_ends(start, exit, ends_in_rock)
 
-    def _load_weighted(self, mask: NDArray[np.generic], moves: Moves, **keywords: object) -> None:
+    def _load_weighted(
+        self, mask: NDArray[np.generic], moves: Moves, keywords: GroundKeywords
+    ) -> None:
         from .checks.weights import checked_ground, weights_of
 
-        self._ground, mask = checked_ground(mask, mask.ndim, moves, **keywords)
+        self._ground, mask = checked_ground(keywords, mask, mask.ndim, moves)
         self._load(mask, mask.shape, moves, weights_of(self._ground, mask, mask.shape, moves))
 
     @property
@@ -173,12 +169,7 @@ class Terrain(Grid[float]):
         mask = np.frombuffer(saved.mask, np.uint8).reshape(saved.shape)
         try:
             self._load_weighted(
-                mask,
-                saved.moves,
-                costs=saved.costs,
-                spacing=saved.spacing,
-                move_lengths=None,
-                average_costs=False,
+                mask, saved.moves, GroundKeywords(saved.costs, saved.spacing, None, False)
             )
         except (TypeError, ValueError) as error:
             raise damaged_pickle("Terrain", "costs or spacing") from error

@@ -47,7 +47,10 @@ class Backend(Protocol):
         weights: Weights | None = None,
         is_stack: bool = False,
     ) -> Maps:
-        """Copy one map of that shape or, if `is_stack`, refer to several that follow each other."""
+        """Copy one map of that shape or, if `is_stack`, refer to several that follow each other.
+
+        The costs are not copied. Those of a stack follow each other too.
+        """
 
 
 class Maps(Protocol):

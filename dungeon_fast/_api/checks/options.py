@@ -6,18 +6,24 @@ Each check returns its argument in the form that a backend takes. None of them n
 from __future__ import annotations
 
 from operator import index
+from typing import Any, NamedTuple
 
 from ..._base.moves import CONNECTIVITIES, STRAIGHT, Moves
 from ..._base.shape import MOST_WHOLE_MINUTES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _BAD_LIMIT = "limit must be 0 or more, or None for no limit, not {}"
 _TOLERANCE = 1e-9  # relative; a Terrain's minutes are exact to within this
 _INT32_MIN = -(2**31)
 _INT32_MAX = 2**31 - 1
+
+
+class GroundKeywords(NamedTuple):
+    """The keywords that only a Terrain has, as they were given. weights.py checks them."""
+
+    costs: Any
+    spacing: Any
+    move_lengths: Any
+    average_costs: Any
 
 
 def _integer(value: Any, demand: str) -> int:

@@ -10,7 +10,7 @@ from ..._base.moves import Moves, Weights, long_axes
 from .arrays import as_array, is_masked
 from .costs import CostRange, checked_costs, range_of
 from .extra import NDArray, np
-from .options import checked_flag
+from .options import GroundKeywords, checked_flag
 
 if TYPE_CHECKING:
     from ..._base.moves import Costs
@@ -33,16 +33,10 @@ class Ground(NamedTuple):
 
 
 def checked_ground(
-    mask: NDArray[Any],
-    axes: int,
-    moves: Moves,
-    *,
-    costs: object,
-    spacing: object,
-    move_lengths: object,
-    average_costs: object,
+    keywords: GroundKeywords, mask: NDArray[Any], axes: int, moves: Moves
 ) -> tuple[Ground, NDArray[Any]]:
     """For one grid with `axes` axes, or a stack. Also the mask, with rock for masked costs."""
+    costs, spacing, move_lengths, average_costs = keywords
     if spacing is not None and move_lengths is not None:
         raise ValueError("spacing and move_lengths both set the length of a move; give only one")
     own_spacing = _checked_spacing(spacing, axes)

@@ -29,14 +29,20 @@ Delays = list[float] | None  # for each source, the minute at which it sets out
 
 class Dijkstra(Padded):
     def __init__(
-        self, mask: bytes, shape: tuple[int, ...], moves: Moves, weights: Weights | None
+        self,
+        mask: bytes,
+        shape: tuple[int, ...],
+        moves: Moves,
+        weights: Weights | None,
+        item: int = 0,
     ) -> None:
+        """`item` is the map's place in a stack, whose costs follow each other."""
         super().__init__(mask, shape)
         self._zero: float = 0 if weights is None else 0.0  # minutes are ints without weights
         self._averages_costs = weights is not None and weights.averages_costs
         self._costs: Sequence[float] | None = None
         if weights is not None and weights.costs is not None:
-            self._costs = weights.costs.reshape(-1).data
+            self._costs = weights.costs.reshape(-1, len(mask))[item].data
         self._moves = moves
         self._weights = weights
         self._has_seam = [bool(moves.seams & bit) for bit in (4, 2, 1)]  # for each of three axes

@@ -48,10 +48,10 @@ class PythonMaps:
             self._mask = bytes(_flat(mask, "B")).translate(_TO_ZERO_OR_ONE)
             self._search = self._new_search(self._mask)
 
-    def _new_search(self, mask: bytes) -> BreadthFirst | Dijkstra:
+    def _new_search(self, mask: bytes, item: int = 0) -> BreadthFirst | Dijkstra:
         if self._weights is None and self._moves.most_axes == 1 and not self._moves.seams:
             return BreadthFirst(mask, self._shape, self._moves)
-        return Dijkstra(mask, self._shape, self._moves, self._weights)
+        return Dijkstra(mask, self._shape, self._moves, self._weights, item)
 
     @cached_property
     def _dijkstra(self) -> Dijkstra:
@@ -66,7 +66,7 @@ class PythonMaps:
         if self._stack is None:
             return self._search
         mask = self._stack[_share(query, self._volume)]
-        return self._new_search(bytes(mask).translate(_TO_ZERO_OR_ONE))
+        return self._new_search(bytes(mask).translate(_TO_ZERO_OR_ONE), query)
 
     def minutes(
         self, starts: Indices, exits: Indices, out: Minutes, sharing: Sharing, stop: Stop = None

@@ -30,6 +30,7 @@ cdef struct Batch:
     Scratch* scratch
     Map* map  # for a stack, the one that each mask is loaded into
     const uint8_t* masks  # NULL unless it is a stack
+    const void* costs  # of all its maps, one after the other; or NULL
     Triple shape
     Py_ssize_t count  # of queries; each takes an equal share of the starts and of the exits
     Indices starts, exits
@@ -48,6 +49,10 @@ cdef inline int turn_to(const Batch* batch, Py_ssize_t item) except -1 nogil:
             batch.map, batch.shape, batch.masks + item * size, batch.masks + batch.count * size,
             &batch.scratch.work,
         )
+        if batch.costs != NULL:  # a CostType is also the size of one cost
+            batch.map.weights.costs = (
+                <const char*>batch.costs + item * size * <int>batch.map.weights.cost_type
+            )
     return count_work(&batch.scratch.work, ITEM_CYCLES)
 
 

@@ -9,7 +9,7 @@ from ..engines.regions cimport Regions, paint_regions, regions_of
 from ..grid.bitmap cimport Grid
 from ..grid.cells cimport cells_in, index_at, is_inside, position_at
 from ..grid.memory cimport List, items_of
-from ..grid.weights cimport CostType, Weights, unit_weights
+from ..grid.weights cimport Weights, unit_weights
 from ..grid.work cimport Prefetch, Work
 from ..loaders.mask cimport write_mask
 from ..model.scratch cimport Loans, borrow_list
@@ -85,7 +85,7 @@ cdef class Maps:
         if given.costs is not None:
             self.costs = hold(given.costs)
             weights.costs = self.costs.view.buf
-            weights.cost_type = <CostType>(self.costs.view.len // volume_of(self.shape))
+            weights.cost_type = given.costs.itemsize
         init_map(&self.map, moves, &weights)
         return 0
 
@@ -111,8 +111,9 @@ cdef class Maps:
         call.scratch = self.take_scratch(stop)
         call.batch = Batch(
             plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
-            shape=self.shape, count=count, starts=indices_in(call.starts),
-            exits=indices_in(call.exits), out=NULL, routes=NULL, own_starts=NULL, own_exits=NULL,
+            costs=self.map.weights.costs, shape=self.shape, count=count,
+            starts=indices_in(call.starts), exits=indices_in(call.exits), out=NULL, routes=NULL,
+            own_starts=NULL, own_exits=NULL,
         )
         if self.masks is not None:
             call.passing_map = self.map
