@@ -92,7 +92,7 @@ class Dungeon(Grid[int]):
         delays: ArrayLike | None = None,
         limit: int | None = None,
     ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """What `distances` gives, and for each cell the number of the start that gives it, or -1."""
+        """What `distances` gives, and for each cell the number of its nearest start, or -1."""
         from .checks import arrays
 
         starts = self._sources(self._starts_or_own(start), delays, "start")

@@ -16,7 +16,7 @@ from .._draw.scene import Scene, is_drawable
 from .checks.cells import indices, none_open
 from .checks.chosen import checked_ends
 from .checks.options import ignores_rock
-from .pickles import newest_format
+from .pickles import newest_state
 
 if TYPE_CHECKING:
     import numpy as np
@@ -196,16 +196,16 @@ class Grid(Generic[Minutes]):
         return f"<{', '.join(parts)}>"
 
     def __getstate__(self) -> tuple[object, ...]:
-        """docs/development.md lists the formats."""
-        return (
-            newest_format(self._NAME),
-            self._shape,
-            self._maps.mask(),
-            list(self._open_ones(self._starts)),
-            list(self._open_ones(self._exits)),
-            self.connectivity,
-            self.cut_corners,
-        )
+        return newest_state(self._NAME, self._pickled_part)
+
+    def _pickled_part(self, name: str) -> object:
+        if name == "cells":
+            return self._maps.mask()
+        if name == "starts":
+            return list(self._starts)
+        if name == "exits":
+            return list(self._exits)
+        return getattr(self, name)
 
     def _checked_ends(self, cells: Cells, name: str) -> array[int]:
         return checked_ends(cells, self._shape, name, self._maps, self._ignores_rock)

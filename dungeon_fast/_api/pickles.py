@@ -1,4 +1,4 @@
-"""Checks the state in a pickle of a grid, part by part. docs/development.md lists the formats."""
+"""The formats in which grids are pickled, and the checks of a state, part by part."""
 
 from __future__ import annotations
 
@@ -6,82 +6,126 @@ from math import prod
 from typing import TYPE_CHECKING, TypeGuard
 
 from .._base.errors import damaged_pickle, versioned_state
-from .._base.moves import CONNECTIVITIES, STRAIGHT, Moves
+from .._base.moves import CONNECTIVITIES, Moves
 from .._base.shape import MAX_CELLS
+from .checks.options import GroundKeywords, checked_moves
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     import numpy as np
     from numpy.typing import NDArray
 
-# For each class and format, the length of the state, which begins with the format's number.
-_LENGTHS = {"Dungeon": {1: 5, 2: 7}, "Terrain": {1: 9}}
+# A state is a tuple: its format's number, and then these parts. A released format never changes.
+_CELLS = "shape", "cells", "starts", "exits"
+_DUNGEON_2 = *_CELLS, "connectivity", "cut_corners"
+_TERRAIN_1 = *_DUNGEON_2, "costs", "spacing"
+_FORMATS: dict[str, dict[int, tuple[str, ...]]] = {
+    "Dungeon": {
+        1: _CELLS,
+        2: _DUNGEON_2,
+        3: (*_DUNGEON_2, "wrap", "ends_in_rock", "prefer_straight"),
+    },
+    "Terrain": {
+        1: _TERRAIN_1,
+        2: (*_TERRAIN_1, "wrap", "ends_in_rock", "move_lengths", "average_costs"),
+    },
+}
 _COST_TYPES = "|u1", "<f4", ">f4", "<f8", ">f8"
 
 
-def newest_format(class_name: str) -> int:
-    return max(_LENGTHS[class_name])
+def newest_state(class_name: str, value_of: Callable[[str], object]) -> tuple[object, ...]:
+    """The state to pickle. `value_of` gives each part by its name."""
+    version = max(_FORMATS[class_name])
+    return version, *map(value_of, _FORMATS[class_name][version])
 
 
 class GridState:
-    """The parts that a Dungeon and a Terrain share. If one is malformed, a ValueError says so."""
+    """The parts that a Dungeon and a Terrain share. If one is malformed, a ValueError says so.
+
+    A keyword that the state's format lacks has its default.
+    """
 
     def __init__(self, state: object, class_name: str) -> None:
         self._class_name = class_name
-        version, self._parts = versioned_state(state, class_name, newest_format(class_name))
-        if len(self._parts) != _LENGTHS[class_name][version]:
+        formats = _FORMATS[class_name]
+        version, (_, *parts) = versioned_state(state, class_name, max(formats))
+        if len(parts) != len(formats[version]):
             raise self._damaged("number of parts")
-        self.ignores_rock = False
-        self.shape = self._checked_shape(self._parts[1])
-        self.mask = self._checked_mask(self._parts[2])
-        self.starts = self._checked_ends(self._parts[3], "starts")
-        self.exits = self._checked_ends(self._parts[4], "exits")
-        if len(self._parts) > 5:
-            self.moves = self._checked_moves(self._parts[5], self._parts[6])
-        else:
-            self.moves = STRAIGHT  # a Dungeon of format 1 had no others
+        self._parts = dict(zip(formats[version], parts, strict=True))
+        self.shape = self._checked_shape()
+        self.mask = self._checked_mask()
+        self.starts = self._checked_ends("starts")
+        self.exits = self._checked_ends("exits")
+        self.moves = self._checked_moves()
+        ends_in_rock = self._parts.get("ends_in_rock", "raise")
+        if not isinstance(ends_in_rock, str) or ends_in_rock not in ("raise", "trapped"):
+            raise self._damaged("ends_in_rock")
+        self.ignores_rock = ends_in_rock == "trapped"
 
     def _damaged(self, part: str) -> ValueError:
         return damaged_pickle(self._class_name, part)
 
-    def _checked_shape(self, shape: object) -> tuple[int, ...]:
+    def _checked_shape(self) -> tuple[int, ...]:
+        shape = self._parts["shape"]
         if not _are_ints(shape) or len(shape) not in (2, 3):
             raise self._damaged("shape")
         if min(shape) < 1 or prod(shape) > MAX_CELLS:
             raise self._damaged("shape")
         return tuple(shape)
 
-    def _checked_mask(self, mask: object) -> bytes:
+    def _checked_mask(self) -> bytes:
+        mask = self._parts["cells"]
         if not isinstance(mask, bytes) or len(mask) != prod(self.shape):
             raise self._damaged("cells")
         return mask
 
-    def _checked_ends(self, ends: object, part: str) -> list[int]:
-        if not _are_ints(ends):
+    def _checked_ends(self, part: str) -> list[int]:
+        ends = self._parts[part]
+        if not _are_ints(ends) or not all(0 <= index < len(self.mask) for index in ends):
             raise self._damaged(part)
-        if not all(0 <= index < len(self.mask) and self.mask[index] for index in ends):
+        keeps_ends_in_rock = "ends_in_rock" in self._parts
+        if not keeps_ends_in_rock and not all(self.mask[index] for index in ends):
             raise self._damaged(part)
         return list(ends)
 
-    def _checked_moves(self, connectivity: object, cut_corners: object) -> Moves:
+    def _checked_flag(self, part: str) -> bool:
+        flag = self._parts.get(part, False)
+        if not isinstance(flag, bool):
+            raise self._damaged(part)
+        return flag
+
+    def _checked_moves(self) -> Moves:
         known = CONNECTIVITIES[len(self.shape)]
+        connectivity = self._parts.get("connectivity", min(known))
         if type(connectivity) is not int or connectivity not in known:
             raise self._damaged("connectivity")
-        if not isinstance(cut_corners, bool):
-            raise self._damaged("cut_corners")
-        return Moves(known[connectivity], cuts_corners=cut_corners)
+        wrap = self._parts.get("wrap", (False,) * len(self.shape))
+        if not isinstance(wrap, tuple) or list(map(type, wrap)) != [bool] * len(self.shape):
+            raise self._damaged("wrap")
+        cut_corners = self._checked_flag("cut_corners")
+        prefer_straight = self._checked_flag("prefer_straight")
+        return checked_moves(self.shape, connectivity, cut_corners, wrap, prefer_straight)
 
 
 class TerrainState(GridState):
-    """Checks only the form of the costs and the spacing. Loading them checks their values."""
+    """Checks only the form of the costs and the lengths. Loading them checks their values."""
 
     def __init__(self, state: object) -> None:
         super().__init__(state, "Terrain")
-        self.costs = self._checked_costs(self._parts[7])
-        self.spacing = self._checked_spacing(self._parts[8])
+        spacing: tuple[float, ...] | None = self._checked_lengths("spacing", len(self.shape))
+        move_lengths = None
+        if self._parts.get("move_lengths") is not None:
+            move_lengths = self._checked_lengths("move_lengths", self.moves.most_axes)
+            if spacing == (1,) * len(self.shape):  # as it reads back when it was not given
+                spacing = None
+        average_costs = self._checked_flag("average_costs")
+        self.ground = GroundKeywords(self._checked_costs(), spacing, move_lengths, average_costs)
 
-    def _checked_costs(self, costs: object) -> NDArray[np.generic] | None:
+    def _checked_costs(self) -> NDArray[np.generic] | None:
         from .checks.extra import np
 
+        costs = self._parts["costs"]
         if costs is None:
             return None
         if not isinstance(costs, tuple) or len(costs) != 2:
@@ -94,12 +138,13 @@ class TerrainState(GridState):
             raise self._damaged("costs")
         return np.frombuffer(values, dtype).reshape(self.shape)
 
-    def _checked_spacing(self, spacing: object) -> tuple[float, ...]:
-        if not isinstance(spacing, tuple) or len(spacing) != len(self.shape):
-            raise self._damaged("spacing")
-        if not all(type(length) in (int, float) for length in spacing):
-            raise self._damaged("spacing")
-        return spacing
+    def _checked_lengths(self, part: str, count: int) -> tuple[float, ...]:
+        lengths = self._parts[part]
+        if not isinstance(lengths, tuple) or len(lengths) != count:
+            raise self._damaged(part)
+        if not all(type(length) in (int, float) for length in lengths):
+            raise self._damaged(part)
+        return lengths
 
 
 def _are_ints(values: object) -> TypeGuard[tuple[int, ...] | list[int]]:

@@ -114,7 +114,7 @@ class Terrain(Grid[float]):
         delays: ArrayLike | None = None,
         limit: float | None = None,
     ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        """What `distances` gives, and for each cell the number of the start that gives it, or -1."""
+        """What `distances` gives, and for each cell the number of its nearest start, or -1."""
         from .checks import arrays
 
         starts = self._sources(self._starts_or_own(start), delays, "start")
@@ -158,9 +158,10 @@ class Terrain(Grid[float]):
             scene.cost_range = float(costs.min()), float(costs.max())
         return scene
 
-    def __getstate__(self) -> tuple[object, ...]:
-        costs = None if self.costs is None else (self.costs.dtype.str, self.costs.tobytes())
-        return *super().__getstate__(), costs, self.spacing
+    def _pickled_part(self, name: str) -> object:
+        if name == "costs" and self.costs is not None:
+            return self.costs.dtype.str, self.costs.tobytes()
+        return super()._pickled_part(name)
 
     def __setstate__(self, state: object) -> None:
         from .checks.extra import np
@@ -168,11 +169,9 @@ class Terrain(Grid[float]):
         saved = TerrainState(state)
         mask = np.frombuffer(saved.mask, np.uint8).reshape(saved.shape)
         try:
-            self._load_weighted(
-                mask, saved.moves, GroundKeywords(saved.costs, saved.spacing, None, False)
-            )
+            self._load_weighted(mask, saved.moves, saved.ground)
         except (TypeError, ValueError) as error:
-            raise damaged_pickle("Terrain", "costs or spacing") from error
+            raise damaged_pickle("Terrain", "costs, spacing or move_lengths") from error
         self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)
 
 

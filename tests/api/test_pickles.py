@@ -48,6 +48,25 @@ def test_pickles_of_format_2_load():
     assert terrain.escape_time() == 3 * 2 + 2 * 5 + 2 * 8 + 3 * 9
 
 
+def assert_has_the_keywords_of_format_3(dungeon, by_spacing, by_lengths):
+    assert (dungeon.wrap, dungeon.prefer_straight) == ((False, True), True)
+    assert (dungeon.ends_in_rock, dungeon.start) == ("trapped", (0, 0))
+    assert dungeon.route() == [(0, 0), (1, 1), (2, 2)]
+    assert dungeon.nearest()[1][2, 2] == 1  # the start in rock still counts
+    assert (by_spacing.spacing, by_spacing.move_lengths) == ((2, 3), None)
+    assert (by_spacing.wrap, by_spacing.ends_in_rock) == ((True, True), "raise")
+    assert by_spacing.escape_time() == 3 * 1 + 2 * 7 + 3 * 8
+    assert (by_lengths.move_lengths, by_lengths.average_costs) == ((2, 3), True)
+    assert by_lengths.escape_time() == 3 * (0 + 4) / 2 + 3 * (4 + 8) / 2
+
+
+def test_pickles_of_format_3_load_and_are_what_is_written():
+    stored = pickle.loads((ROOT / "tests/fixtures/format-3.pickle").read_bytes())
+    assert_has_the_keywords_of_format_3(*stored)
+    assert_has_the_keywords_of_format_3(*pickle.loads(pickle.dumps(stored)))
+    assert [grid.__getstate__()[0] for grid in stored] == [3, 2, 2]
+
+
 def costs_of(*values, dtype="<f8"):
     return dtype, np.array(values, dtype).tobytes()
 
@@ -55,22 +74,32 @@ def costs_of(*values, dtype="<f8"):
 CELLS = {"shape": (2, 2), "cells": b"\1\1\0\1", "starts": [0], "exits": [3]}
 MOVES = {"connectivity": 8, "cut_corners": False}
 WEIGHTS = {"costs": costs_of(1, 2, np.nan, 4), "spacing": (1.0, 2.0)}
+RULES = {"wrap": (True, False), "ends_in_rock": "raise"}
+LENGTHS = {"move_lengths": None, "average_costs": False}
 PLACE = {"line": 3, "column": None, "dungeon": 1}
 # The class, the format, and the sound parts that follow its number.
 FORMATS = {
     "Dungeon 1": (Dungeon, 1, CELLS),
     "Dungeon 2": (Dungeon, 2, CELLS | MOVES),
+    "Dungeon 3": (Dungeon, 3, CELLS | MOVES | RULES | {"prefer_straight": True}),
+    "Terrain 2": (Terrain, 2, CELLS | MOVES | WEIGHTS | RULES | LENGTHS),
     "Terrain 1": (Terrain, 1, CELLS | MOVES | WEIGHTS),
     "InputError 1": (InputError, 1, {"attributes": PLACE}),
 }
-BAD_ENDS = [None, 0, "0", [4], [-1], [2], [0.0], [True], [[0]], [2**70]]
+BAD_ENDS = [None, 0, "0", [4], [-1], [0.0], [True], [[0]], [2**70]]
+BAD_FLAGS = [None, "no", 2, np.ones(2, bool)]
 BAD_PARTS = {
     "shape": [None, 4, "22", (), (4,), (1, 1, 2, 2), (2.0, 2), (-2, -2), (0, 4), (2**20, 2**20)],
     "cells": [None, 4, "1101", [1, 1, 0, 1], b"", b"\1" * 3, b"\1" * 5],
     "starts": BAD_ENDS,
     "exits": BAD_ENDS,
     "connectivity": [None, "8", 8.0, [8], 5, 26],
-    "cut_corners": [None, "no", 2, np.ones(2, bool)],
+    "cut_corners": BAD_FLAGS,
+    "prefer_straight": BAD_FLAGS,
+    "average_costs": BAD_FLAGS,
+    "wrap": [None, True, (True,), (1, 0), [True, False], (True,) * 3],
+    "ends_in_rock": [None, True, "ignore", np.array(["raise", "raise"])],
+    "move_lengths": [1.0, (), (1.0,), ("1", "2"), (1.0, 3.0), (1.0, 1.5)],  # the last, by spacing
     "costs": [
         0,
         (),
@@ -114,8 +143,15 @@ def test_the_sound_states_load(kind, version, parts):
 
 @each_format
 def test_a_later_format_asks_for_an_upgrade(kind, version, parts):
-    with pytest.raises(ValueError, match="format 3; upgrade"):
-        restored(kind, (3, "anything"))
+    with pytest.raises(ValueError, match="format 4; upgrade"):
+        restored(kind, (4, "anything"))
+
+
+@pytest.mark.parametrize("name", ["Dungeon 1", "Dungeon 2", "Terrain 1"])
+def test_an_early_format_has_no_ends_in_rock(name):
+    kind, version, parts = FORMATS[name]
+    with pytest.raises(ValueError, match="damaged: bad starts"):
+        restored(kind, (version, *(parts | {"starts": [2]}).values()))
 
 
 @each_format
