@@ -127,11 +127,9 @@ def costs_with(value):
 @cases(
     ("options", "error", "message"),
     {
-        "zero": ({"costs": costs_with(0)}, ValueError, r"0.* in the open cell \(1, 1\).*make such"),
         "negative": ({"costs": costs_with(-2)}, ValueError, r"-2.* in the open cell \(1, 1\)"),
         "infinite": ({"costs": costs_with(np.inf)}, ValueError, r"inf in the open cell \(1, 1\)"),
         "NaN": ({"costs": costs_with(np.nan)}, ValueError, r"nan in the open cell \(1, 1\)"),
-        "masked": ({"costs": np.ma.masked_equal(costs_with(5), 5)}, ValueError, r"\(1, 1\)"),
         "overflowing": ({"costs": costs_with(1e308)}, ValueError, "rescale"),
         "complex": ({"costs": costs_with(1j)}, TypeError, "real numbers"),
         "one row": ({"costs": [1, 1, 1]}, ValueError, r"passable's, \(3, 3\)"),

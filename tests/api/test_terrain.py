@@ -138,9 +138,12 @@ def test_an_escape_time_as_the_limit_keeps_its_cell(moves):
 def test_a_cost_in_rock_decides_no_refusal(in_rock, spacing, dtype):
     terrain = Terrain([[1, 1, 0]], costs=np.array([[1, 2, in_rock]], dtype), spacing=spacing)
     assert close(terrain.escape_time((0, 0), (0, 1)), 2 * spacing)
-    for bad in (0, -0.0, -1, np.nan, np.inf):
+    for bad in (-1e-30, -1, np.nan, np.inf):
         with pytest.raises(ValueError, match="open cell"):
             Terrain([[1, 1, 0]], costs=np.array([[1, bad, in_rock]], dtype))
+    for free in (0, -0.0):
+        terrain = Terrain([[1, 1, 0]], costs=np.array([[1, free, in_rock]], dtype), spacing=spacing)
+        assert terrain.escape_time((0, 0), (0, 1)) == 0
 
 
 @pytest.mark.parametrize("dtype", [np.int16, np.int64, np.float32, np.float64])
