@@ -7,19 +7,17 @@ one embedded PNG. No text from the user, such as a file name, goes in, so nothin
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
 from math import ceil
 
-from .._base.shape import Cell, cell_at
+from .._base.shape import cell_at
 from .raster import COSTLIEST, FLOOR, ROCK, png_from_above
 from .scene import REACHED, Scene, format_shape, is_drawable
+from .svg_route import ARRIVAL, DOWN, ROUTE, UP, pixel_of, route_by_level, route_from_above
+from .svg_shapes import END_COLOURS, badge, filled_cells, image, placed, swatch
 
 _TEXT_COLOUR = "#1f2937"
 _REACHED_COLOUR = "#9fd3f0"
-_ROUTE_COLOUR = "#e8710a"
-_STAIRS_COLOUR = "#6d28d9"
-_END_COLOURS = {"S": "#15803d", "E": "#c81e1e"}
 
 # The layout, in pixels.
 _MARGIN = 16
@@ -35,22 +33,12 @@ _MAX_WIDTH = 1600
 _ASPECT_RATIO = 1.6  # of all panels together, if the two widths above allow it
 _MIN_PANEL_WIDTH = 52  # room for the label
 _PANEL_ROW_GAP = 6
-_MIN_IMAGE_SIDE = 24  # in the view from above, as are the next two
+_MIN_IMAGE_SIDE = 24  # in the view from above, as is the next
 _BADGE_SIZE_FROM_ABOVE = 20
-_ROUTE_WIDTH_FROM_ABOVE = 2.5
-
-_ROUTE_WIDTH = 0.3  # in cells
 
 # These keep a file under 1 MB.
 _MAX_IMAGE_SIDE = 768
-_MAX_ROUTE_POINTS = 12000
 _MAX_BADGES = 16
-_MAX_MARKED_SEGMENTS = 1500  # later changes of level get no symbols
-
-# A symbol fills a square of side 1, centred on the origin.
-_DOWN = f'<path d="M-.42-.34H.42L0 .42Z" fill="{_STAIRS_COLOUR}"/>'
-_UP = f'<path d="M-.42 .34H.42L0-.42Z" fill="{_STAIRS_COLOUR}"/>'
-_ARRIVAL = f'<circle r=".27" fill="#fff" stroke="{_STAIRS_COLOUR}" stroke-width=".14"/>'
 
 
 def draw_svg(scene: Scene) -> str:
@@ -83,7 +71,7 @@ def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
     panels_per_row = _panels_per_row(levels, panel_width, panel_height)
 
     route = [cell_at(index, scene.shape) for index in scene.route]
-    route_elements = _route_by_level(route, levels)
+    route_elements = route_by_level(route, scene.shape)
     elements = []
     for level in range(levels):
         panel_row, panel_column = divmod(level, panels_per_row)
@@ -95,7 +83,7 @@ def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
             f'<g transform="translate({x} {y}) scale({cell_size})">',  # the unit is now a cell
             f'<rect width="{columns}" height="{rows}" fill="{FLOOR}" stroke="{ROCK}"'
             f' stroke-width="{1 / cell_size:.3f}"/>',
-            _background(scene, level) + _filled_cells(letters, REACHED, _REACHED_COLOUR),
+            _background(scene, level) + filled_cells(letters, REACHED, _REACHED_COLOUR),
             '<g transform="translate(.5 .5)">',  # whole numbers are now the centres of cells
             *route_elements[level],
             *_starts_and_exits(letters, badge_scale=max(1, _SYMBOL_SIZE / cell_size)),
@@ -129,13 +117,13 @@ def _panels_per_row(levels: int, panel_width: int, panel_height: int) -> int:
 def _background(scene: Scene, level: int) -> str:
     """A level's rock. A terrain's is an image with a pixel for each cell, to show costs too."""
     if not scene.shades:
-        return _filled_cells(scene.level(level), "#", ROCK)
+        return filled_cells(scene.level(level), "#", ROCK)
     _, rows, columns = scene.shape
     cells = slice(level * rows * columns, (level + 1) * rows * columns)
     png = png_from_above(
         scene.mask[cells], scene.shades[cells], (1, rows, columns), _MAX_IMAGE_SIDE
     )
-    return _image(png, columns, rows)
+    return image(png, columns, rows)
 
 
 def _starts_and_exits(letters: list[str], badge_scale: float) -> list[str]:
@@ -145,33 +133,10 @@ def _starts_and_exits(letters: list[str], badge_scale: float) -> list[str]:
         for match in re.finditer("[SE]", line):
             ends.append((match[0], match.start(), row))
     if len(ends) > _MAX_BADGES:
-        starts = _filled_cells(letters, "S", _END_COLOURS["S"])
-        exits = _filled_cells(letters, "E", _END_COLOURS["E"])
-        return [_placed(starts + exits, -0.5, -0.5)]  # back from the cells' centres to corners
-    return [_placed(_badge(letter), column, row, badge_scale) for letter, column, row in ends]
-
-
-def _route_by_level(route: list[Cell], levels: int) -> list[list[str]]:
-    """For each level: the route's lines on it, then symbols where the route leaves and arrives."""
-    elements: list[list[str]] = [[] for _ in range(levels)]
-    # A segment is a part of the route that stays on one level.
-    segments = [list(cells) for _, cells in groupby(route, key=lambda cell: cell[0])]
-    for segment in segments:
-        if len(segment) > 1:
-            level, _, _ = segment[0]
-            points = ((column, row) for _, row, column in segment)
-            elements[level].append(_route_line(points, _ROUTE_WIDTH))
-
-    for segment, following in pairwise(segments[:_MAX_MARKED_SEGMENTS]):
-        level, row, column = segment[-1]
-        next_level, next_row, next_column = following[0]
-        if segment[-1] != route[0]:  # the start's badge would cover the symbol
-            stairs = _DOWN if next_level > level else _UP
-            elements[level].append(_placed(stairs, column, row))
-        # A lone cell straight above or below gets the next stairs, or the exit's badge, instead.
-        if len(following) > 1 or (next_row, next_column) != (row, column):
-            elements[next_level].append(_placed(_ARRIVAL, next_column, next_row))
-    return elements
+        starts = filled_cells(letters, "S", END_COLOURS["S"])
+        exits = filled_cells(letters, "E", END_COLOURS["E"])
+        return [placed(starts + exits, -0.5, -0.5)]  # back from the cells' centres to corners
+    return [placed(badge(letter), column, row, badge_scale) for letter, column, row in ends]
 
 
 def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
@@ -184,19 +149,17 @@ def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
 
     def centre_of(index: int) -> tuple[int, int]:
         _, row, column = cell_at(index, scene.shape)
-        return round((column + 0.5) * width / columns), round((row + 0.5) * height / rows)
+        return pixel_of((column, row), scene.shape, width, height)
 
     def badges(letter: str, indices: Sequence[int]) -> list[str]:
         centres = map(centre_of, indices[:_MAX_BADGES])
-        return [_placed(_badge(letter), x, y, _BADGE_SIZE_FROM_ABOVE) for x, y in centres]
+        return [placed(badge(letter), x, y, _BADGE_SIZE_FROM_ABOVE) for x, y in centres]
 
     if scene.route:
         # Of several starts and exits, only the two that the route joins get badges.
         starts: Sequence[int] = [scene.route[0]]
         exits: Sequence[int] = [scene.route[-1]]
-        stride = len(scene.route) // _MAX_ROUTE_POINTS + 1
-        sampled_route = [*scene.route[::stride], scene.route[-1]]
-        line = _route_line(map(centre_of, sampled_route), _ROUTE_WIDTH_FROM_ABOVE)
+        line = route_from_above(scene.route, scene.shape, width, height)
     else:
         starts = scene.starts
         exits = scene.exits
@@ -208,7 +171,7 @@ def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
     elements = [
         f'<text x="{_MARGIN}" y="{top - 9}">{note}</text>',
         f'<g transform="translate({_MARGIN} {top})">',
-        _image(png, width, height),
+        image(png, width, height),
         line,
         *badges("S", starts),
         *badges("E", exits),
@@ -222,67 +185,23 @@ def _legend(scene: Scene, y: int, *, with_stairs: bool) -> list[str]:
     """One line of symbols and captions, centred on the height `y`."""
     entries = []
     if any(scene.minutes):
-        entries.append((_swatch(_REACHED_COLOUR), "reachable"))
+        entries.append((swatch(_REACHED_COLOUR), "reachable"))
     elif scene.route:
-        entries.append((_route_line([(-0.5, 0), (0.5, 0)], _ROUTE_WIDTH), "route"))
+        entries.append((ROUTE, "route"))
         if with_stairs:
-            entries += [(_DOWN, "down"), (_UP, "up"), (_ARRIVAL, "arrives")]
+            entries += [(DOWN, "down"), (UP, "up"), (ARRIVAL, "arrives")]
     if scene.shades:
         lowest, highest = scene.cost_range
-        entries.append((_swatch(FLOOR), f"cost {lowest:.2g}"))
-        entries.append((_swatch(COSTLIEST), f"cost {highest:.2g}"))
+        entries.append((swatch(FLOOR), f"cost {lowest:.2g}"))
+        entries.append((swatch(COSTLIEST), f"cost {highest:.2g}"))
 
     gap = 5  # pixels before and after a caption
     elements = []
     x = _MARGIN
     for symbol, caption in entries:
-        icon = _placed(symbol, x + _SYMBOL_SIZE // 2, y, _SYMBOL_SIZE)
+        icon = placed(symbol, x + _SYMBOL_SIZE // 2, y, _SYMBOL_SIZE)
         caption_x = x + _SYMBOL_SIZE + gap
         elements.append(f'{icon}<text x="{caption_x}" y="{y + 4}">{caption}</text>')
         caption_end = caption_x + _CHARACTER_WIDTH * len(caption)
         x = max(x + _LEGEND_ENTRY_WIDTH, caption_end + gap)
     return elements
-
-
-def _image(uri: str, width: int, height: int) -> str:
-    return (
-        f'<image width="{width}" height="{height}" preserveAspectRatio="none"'
-        f' image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="{uri}"/>'
-    )
-
-
-def _filled_cells(letters: list[str], letter: str, colour: str) -> str:
-    """One path over all cells that hold `letter`, with a rectangle for each run within a row."""
-    rectangles = "".join(
-        f"M{run.start()} {row}h{len(run[0])}v1h-{len(run[0])}z"
-        for row, line in enumerate(letters)
-        for run in re.finditer(f"[{letter}]+", line)
-    )
-    if not rectangles:
-        return ""
-    return f'<path d="{rectangles}" fill="{colour}" shape-rendering="crispEdges"/>'
-
-
-def _route_line(points: Iterable[Sequence[float]], width: float) -> str:
-    coordinates = " ".join(f"{x:g},{y:g}" for x, y in points)
-    return (
-        f'<polyline points="{coordinates}" fill="none"'
-        f' stroke="{_ROUTE_COLOUR}" stroke-width="{width}" stroke-linejoin="round"/>'
-    )
-
-
-def _placed(symbol: str, x: float, y: float, scale: float = 1) -> str:
-    return f'<g transform="translate({x:g} {y:g}) scale({scale:.3g})">{symbol}</g>'
-
-
-def _badge(letter: str) -> str:
-    """The symbol for a start or an exit: "S" or "E" on a disc."""
-    return (
-        f'<circle r=".44" fill="{_END_COLOURS[letter]}"/><text y="6"'
-        ' transform="scale(.036)" font-size="17" font-weight="bold" text-anchor="middle"'
-        f' fill="#fff">{letter}</text>'
-    )
-
-
-def _swatch(colour: str) -> str:
-    return f'<path d="M-.4-.4h.8v.8h-.8z" fill="{colour}"/>'

@@ -144,3 +144,28 @@ def test_dearer_ground_is_darker():
 def test_a_diagonal_is_drawn_as_one():
     picture = Dungeon(np.ones((3, 3), bool), (0, 0), (2, 2), connectivity=8).to_svg()
     assert 'points="0,0 1,1 2,2"' in picture
+
+
+def test_prefer_straight_draws_the_straight_route():
+    arguments = np.ones((3, 3), bool), (1, 0), (1, 2)
+    assert 'points="0,1 1,0 2,1"' in Dungeon(*arguments, connectivity=8).to_svg()
+    straight = Dungeon(*arguments, connectivity=8, prefer_straight=True)
+    assert 'points="0,1 1,1 2,1"' in straight.to_svg()
+
+
+def test_free_ground_is_the_lightest():
+    terrain = Terrain(np.ones((1, 4), bool), (0, 0), (0, 3), costs=[[1, 0, 0, 8]])
+    cheap, free, also_free, dear = brightness(terrain)[0]
+    assert free == also_free > cheap > dear
+    picture = terrain.to_svg()
+    assert "Escaped in 8 minute(s)." in picture
+    assert ">cost 0<" in picture
+    assert 'points="0,0 1,0 2,0 3,0"' in picture
+
+
+@pytest.mark.parametrize("side", [3, 300])
+def test_ground_that_is_all_free_is_drawn_as_floor(side):
+    passable = np.ones((side, side), bool)
+    free = Terrain(passable, (0, 0), (2, 2), costs=np.zeros(passable.shape))
+    assert "Escaped in 0 minute(s)." in free.to_svg()
+    assert brightness(free).min() > 700
