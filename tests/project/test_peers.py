@@ -14,6 +14,7 @@ from dungeon_fast import TRAPPED, Dungeon, Terrain
 if "DUNGEON_FAST_PEERS" not in os.environ:
     pytest.skip("`make peers` runs these", allow_module_level=True)
 
+SHAPE = 9, 13
 PAGE = (ROOT / "docs" / "other-libraries.md").read_text("utf-8")
 ROWS = re.findall(r"^\| `(.+?)` \| `(.+?)`", PAGE, re.M)
 
@@ -32,6 +33,13 @@ def libraries():
     return modules | {"Grid": Grid, "AStarFinder": AStarFinder, "envs": envs, "pf": pf}
 
 
+def roots(values):
+    field = np.full(SHAPE, 2**31 - 1, np.int32)
+    for cell, value in values.items():
+        field[cell] = value
+    return field
+
+
 def test_no_row_is_missed():
     assert len(ROWS) == PAGE.partition("| there |")[2].count("\n|") - 1
 
@@ -40,11 +48,12 @@ def test_no_row_is_missed():
 def test_both_sides_agree(there, here):
     rng = np.random.default_rng(0)
     for _ in range(20):
-        mask, costs = rng.random((9, 13)) > 0.3, rng.uniform(1, 9, (9, 13))
+        mask, costs = rng.random(SHAPE) > 0.3, rng.uniform(1, 9, SHAPE)
         a = (4, 6)
         mask[4, 6:8] = True
-        (b,) = open_cells(rng, oracle.distances(mask, [a]) > 0, 1)
-        names = {"np": np, "Dungeon": Dungeon, "Terrain": Terrain, **libraries()}
+        minutes = oracle.distances(mask, [a])
+        (b,) = open_cells(rng, (minutes > 0) & (minutes % 2 == 1), 1)
+        names = {"np": np, "Dungeon": Dungeon, "Terrain": Terrain, "roots": roots, **libraries()}
         names |= {"mask": mask, "costs": costs, "a": a, "b": b}
         theirs, ours = (np.nan_to_num(eval(side, names), posinf=TRAPPED) for side in (there, here))
         assert np.shape(theirs) == np.shape(ours)  # allclose would broadcast
