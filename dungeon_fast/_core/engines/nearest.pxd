@@ -10,22 +10,38 @@ circle across free cells, as a descent by minutes could.
 
 from libc.stdint cimport int32_t, uint32_t
 
-from ..grid.bitmap cimport Grid, index_of, volume
+from ..grid.bitmap cimport Grid, cell_at, index_of, volume
 from ..grid.cells cimport Cell, Cell32, Index, index_step
-from ..grid.memory cimport List, append, items_of, make_room_for
-from ..grid.moves cimport CUBE, Moves, axes_of, list_steps, offset_of, open_moves, take_least
-from ..grid.weights cimport Weights, cost_of_move
+from ..grid.memory cimport Block, reserve
+from ..grid.moves cimport (
+    CUBE, STAY, Moves, axes_of, has_diagonals, offset_of, open_moves, take_least,
+)
+from ..grid.weights cimport NO_COSTS, Weights, cost_of_move
 from ..grid.work cimport Work, count_work
 from ..model.field cimport fill_ints
 from ..model.map cimport Map
 from ..model.neighbours cimport Neighbour, is_at_seam, list_neighbours
-from ..model.scratch cimport Scratch, borrow_list
+from ..model.scratch cimport Scratch, borrow_block
 from ..simd.simd cimport inlined_int, unlikely
 from ..simd.system cimport INFINITY
 
 cdef enum:
     NO_LABEL = -1
     CELL_CYCLES = 50
+    TURN = 4096  # cells, between two counts of the work
+
+
+cdef enum Pricing:
+    # The flood is compiled once for each.
+    MINUTE_EACH
+    BY_LENGTH
+    BY_LENGTH_AND_COST
+
+
+cdef struct Way:
+    # A move from some cell.
+    Py_ssize_t step, index_step
+    double length
 
 
 cdef struct Labeller:
@@ -34,27 +50,31 @@ cdef struct Labeller:
     const void* field  # by Index: double if the map has weights, else int32_t
     int32_t* labels  # by Index
     int32_t label  # of the source whose turn it is
-    List* front
-    List* next_front
-    Py_ssize_t[CUBE] steps, index_steps
-    double[CUBE] lengths
+    # A stack of the labelled cells whose moves are still to be made.
+    Cell32* bottom
+    Cell32* top
+    Way[CUBE] ways  # by move, away from seams
 
 
 cdef inline int begin_labels(
     Labeller* labeller, const Map* map, const void* field, int32_t* labels, Scratch* scratch
 ) except -1 nogil:
     """The field has TRAPPED or infinity where it was not reached."""
+    cdef Block* stack = borrow_block(scratch)
     cdef int move
+    reserve(stack, sizeof(Cell32) * volume(&map.grid))  # no cell is labelled twice
     labeller.map = map
     labeller.weights = map.weights
     labeller.field = field
     labeller.labels = labels
-    labeller.front = borrow_list(scratch)
-    labeller.next_front = borrow_list(scratch)
-    list_steps(&map.grid, map.moves, labeller.steps)
+    labeller.bottom = <Cell32*>stack.memory
+    labeller.top = labeller.bottom
     for move in range(CUBE):
-        labeller.index_steps[move] = index_step(map.grid.shape, offset_of(move))
-        labeller.lengths[move] = map.weights.lengths[axes_of(move)]
+        labeller.ways[move] = Way(
+            step=cell_at(&map.grid, offset_of(move)),
+            index_step=index_step(map.grid.shape, offset_of(move)),
+            length=map.weights.lengths[axes_of(move)],
+        )
     return fill_ints(labels, volume(&map.grid), NO_LABEL, &scratch.work)
 
 
@@ -62,74 +82,94 @@ cdef inline int label_from(
     Labeller* labeller, Cell source, int32_t label, Work* work
 ) except -1 nogil:
     """For a source whose own minutes in the field are its delay."""
-    cdef Index index = index_of(&labeller.map.grid, source)
-    if labeller.labels[index.value] != NO_LABEL:
-        return 0
-    labeller.labels[index.value] = label
     labeller.label = label
-    append(labeller.front, source)
-    while labeller.front.count > 0:
-        if labeller.map.has_weights:  # two calls, each compiled for its constants
-            advance_labels(labeller, has_weights=True)
+    label_if_new(labeller, source, index_of(&labeller.map.grid, source))
+    while labeller.top > labeller.bottom:
+        if not labeller.map.has_weights:
+            flood(labeller, work, MINUTE_EACH)
+        elif labeller.weights.cost_type == NO_COSTS:
+            flood(labeller, work, BY_LENGTH)
         else:
-            advance_labels(labeller, has_weights=False)
-        count_work(work, CELL_CYCLES * labeller.front.count)
-        labeller.front.count = 0
-        labeller.front, labeller.next_front = labeller.next_front, labeller.front
+            flood(labeller, work, BY_LENGTH_AND_COST)
     return 0
 
 
-cdef inline inlined_int advance_labels(const Labeller* labeller, bint has_weights) except -1 nogil:
-    """Make the tight moves from the front, and list the cells that they label as the next."""
+cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) except -1 nogil:
+    """For one turn. Depth first tends to run along rows, where a front would miss the cache."""
     # These are copies, so that the compiler knows that no store changes them.
+    cdef Labeller labeller = shared[0]
     cdef Grid grid = labeller.map.grid
     cdef Moves moves = labeller.map.moves
     cdef bint wraps = labeller.map.wraps
-    cdef List* found = labeller.next_front
-    cdef Neighbour[CUBE] neighbours
-    cdef Cell32* tail
-    cdef Py_ssize_t i, k
-    cdef Index index, near
-    cdef uint32_t ways
+    cdef Py_ssize_t done = 0
+    cdef Index index
+    cdef uint32_t ways, tight
     cdef Cell cell
-    cdef int move
-    for i in range(labeller.front.count):
-        cell = items_of(labeller.front)[i]
+    cdef Way way
+    cdef int i, move
+    cdef int[6] straight = [STAY - 9, STAY - 3, STAY - 1, STAY + 1, STAY + 3, STAY + 9]
+    while labeller.top > labeller.bottom and done < TURN:
+        done += 1
+        labeller.top -= 1
+        cell = labeller.top[0]
         index = index_of(&grid, cell)
-        make_room_for(found, CUBE)
-        tail = items_of(found) + found.count
         if unlikely(wraps) and is_at_seam(labeller.map, cell):
-            for k in range(list_neighbours(labeller.map, cell, neighbours)):
-                near = index_of(&grid, neighbours[k].cell)
-                tail[0] = neighbours[k].cell
-                tail += label_if_tight(labeller, index, near, neighbours[k].move, has_weights)
-        else:
-            ways = open_moves(&grid, moves, cell)
-            while ways:
-                move = take_least(&ways)
-                near = Index(index.value + labeller.index_steps[move])
-                tail[0] = cell + labeller.steps[move]  # always written, and kept only if labelled
-                tail += label_if_tight(labeller, index, near, move, has_weights)
-        found.count = tail - items_of(found)
+            shared.top = labeller.top
+            flood_at_seam(shared, cell, index, pricing)
+            labeller.top = shared.top
+            continue
+        ways = open_moves(&grid, moves, cell)
+        if not has_diagonals(moves):  # unrolled, each move gets a branch that the CPU can learn
+            for i in range(6):
+                way = shared.ways[straight[i]]
+                if ways >> straight[i] & 1 and is_tight(&labeller, index, way, pricing):
+                    label_if_new(&labeller, cell + way.step, Index(index.value + way.index_step))
+            continue
+        tight = 0
+        while ways:
+            move = take_least(&ways)
+            tight |= is_tight(&labeller, index, shared.ways[move], pricing) << move
+        while tight:
+            way = shared.ways[take_least(&tight)]
+            label_if_new(&labeller, cell + way.step, Index(index.value + way.index_step))
+    shared.top = labeller.top
+    return count_work(work, CELL_CYCLES * done)
+
+
+cdef inline void flood_at_seam(
+    Labeller* labeller, Cell cell, Index index, Pricing pricing
+) noexcept nogil:
+    cdef Neighbour[CUBE] neighbours
+    cdef Index near
+    cdef Way way
+    cdef int i
+    for i in range(list_neighbours(labeller.map, cell, neighbours)):
+        near = index_of(&labeller.map.grid, neighbours[i].cell)
+        way = labeller.ways[neighbours[i].move]
+        way.index_step = <Py_ssize_t>near.value - index.value
+        if is_tight(labeller, index, way, pricing):
+            label_if_new(labeller, neighbours[i].cell, near)
+
+
+cdef inline inlined_int label_if_new(Labeller* labeller, Cell cell, Index index) noexcept nogil:
+    if labeller.labels[index.value] == NO_LABEL:
+        labeller.labels[index.value] = labeller.label
+        labeller.top[0] = cell
+        labeller.top += 1
     return 0
 
 
-cdef inline inlined_int label_if_tight(
-    const Labeller* labeller, Index index, Index near, int move, bint has_weights
+cdef inline inlined_int is_tight(
+    const Labeller* labeller, Index index, Way way, Pricing pricing
 ) noexcept nogil:
-    """Returns 1 if `near` gets the label. It has no branch, which would be a coin toss."""
     cdef const int32_t* whole = <const int32_t*>labeller.field
     cdef const double* real = <const double*>labeller.field
-    cdef double arrival
-    cdef int is_tight
-    if has_weights:
-        arrival = real[index.value]
-        arrival += labeller.lengths[move] * cost_of_move(&labeller.weights, index, near)
-        # The engine may have rounded its sums in another way.
-        is_tight = (arrival * (1 - 1e-14) <= real[near.value]) & (real[near.value] < INFINITY)
-    else:
-        is_tight = whole[near.value] - 1 == whole[index.value]
-    cdef int32_t before = labeller.labels[near.value]
-    cdef int is_new = is_tight & (before == NO_LABEL)
-    labeller.labels[near.value] = before + is_new * (labeller.label - NO_LABEL)
-    return is_new
+    cdef Index near = Index(index.value + way.index_step)
+    if pricing == MINUTE_EACH:
+        return whole[near.value] - 1 == whole[index.value]
+    cdef double duration = way.length
+    if pricing == BY_LENGTH_AND_COST:
+        duration *= cost_of_move(&labeller.weights, index, near)
+    # The factor allows for an engine that has rounded its sums in another way.
+    cdef double arrival = (real[index.value] + duration) * (1 - 1e-14)
+    return (arrival <= real[near.value]) & (real[near.value] < INFINITY)
