@@ -1,0 +1,105 @@
+"""Arguments that are probably meant in another way. Any warning not expected here fails a test."""
+
+import numpy as np
+import pytest
+
+from dungeon_fast import Dungeon, Terrain, distances_stack, routes_stack, solve_stack
+
+COSTS = np.array([[1, 9, 1], [1, 1, 1]])
+GREY = np.array([[255, 30, 255], [255, 255, 255]], np.uint8)
+ENDS = (0, 0), (0, 2)
+
+# Each gives the minutes between ENDS, or in the case of routes the moves.
+READERS = {
+    "Dungeon": lambda cells: Dungeon(cells).escape_time(*ENDS),
+    "Terrain": lambda cells: Terrain(cells).escape_time(*ENDS),
+    "solve_stack": lambda cells: solve_stack([cells, cells], *ENDS)[0],
+    "routes_stack": lambda cells: len(routes_stack([cells, cells], *ENDS)[0]) - 1,
+    "distances_stack": lambda cells: distances_stack([cells, cells], ENDS[0])[0][ENDS[1]],
+}
+for_every_reader = pytest.mark.parametrize("read", READERS.values(), ids=READERS)
+
+
+@for_every_reader
+@pytest.mark.parametrize("cells", [COSTS, GREY, COSTS * [[1], [0]]], ids=["costs", "grey", "rock"])
+def test_two_values_for_open_give_one_warning_with_both_cures(read, cells):
+    with pytest.warns(UserWarning) as caught:
+        assert read(cells) == 2
+    (warning,) = caught
+    assert "costs=" in str(warning.message)
+    assert "passable >" in str(warning.message)
+    assert warning.filename == __file__
+
+
+@for_every_reader
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int16, np.uint64])
+def test_one_value_for_open_is_a_mask(read, dtype):
+    assert read(np.where(GREY > 30, 255, 0).astype(dtype)) == 4
+    assert read(np.full(GREY.shape, 7).astype(dtype)) == 2
+
+
+@for_every_reader
+def test_a_value_under_a_mask_does_not_count(read):
+    assert read(np.ma.masked_equal(COSTS, 9)) == 4
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int16])
+@pytest.mark.parametrize("place", [0, 2_500_001, -1])
+def test_one_odd_value_in_a_large_grid(dtype, place):
+    cells = np.ones((2100, 2100), dtype)
+    cells.flat[place] = 2
+    with pytest.warns(UserWarning, match="costs="):
+        Dungeon(cells)
+
+
+def test_negative_values_get_only_their_own_warning():
+    with pytest.warns(UserWarning, match="negative") as caught:
+        Dungeon([[1, -1, 1]])
+    assert len(caught) == 1
+
+
+def test_the_cures_work():
+    assert Terrain(COSTS > 0, costs=COSTS).escape_time(*ENDS) == 4
+    assert Dungeon(GREY > 127).escape_time(*ENDS) == 4
+
+
+@pytest.mark.parametrize("passable", [COSTS, [[5, 0, 5], [6, 7, 8]]], ids=["same", "with rock"])
+def test_no_warning_if_costs_are_given_and_passable_makes_sense(passable):
+    assert Terrain(passable, costs=COSTS).escape_time(*ENDS) == 4
+    assert solve_stack([passable], *ENDS, costs=[COSTS]).tolist() == [4]
+
+
+def test_a_grey_image_warns_even_beside_costs():
+    with pytest.warns(UserWarning, match="passable >"):
+        Terrain(GREY, costs=COSTS)
+    with pytest.warns(UserWarning, match="passable >"):
+        solve_stack([GREY], *ENDS, costs=[COSTS])
+
+
+@for_every_reader
+def test_float_costs_as_passable_are_refused(read):
+    with pytest.raises(TypeError, match="costs="):
+        read(COSTS * 1.5)
+
+
+FILLERS = {
+    "Dungeon": (np.int32, lambda out: Dungeon([[1, 1]]).distances((0, 0), out=out)),
+    "Terrain": (np.float64, lambda out: Terrain([[1, 1]]).distances((0, 0), out=out)),
+    "stack": (np.int32, lambda out: distances_stack([[[1, 1]]], (0, 0), out=out[None])),
+}
+
+
+@pytest.mark.parametrize(("dtype", "fill"), FILLERS.values(), ids=FILLERS)
+def test_masked_cells_of_out_would_hide_the_results(dtype, fill):
+    out = np.ma.array(np.zeros((1, 2), dtype), mask=[[False, True]])
+    with pytest.warns(UserWarning, match=r"out.*mask") as caught:
+        fill(out)
+    assert [warning.filename for warning in caught] == [__file__]
+    assert out.data.tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize(("dtype", "fill"), FILLERS.values(), ids=FILLERS)
+def test_a_masked_array_that_hides_nothing_will_do_as_out(dtype, fill):
+    out = np.ma.array(np.zeros((1, 2), dtype), mask=False)
+    fill(out)
+    assert out.tolist() == [[0, 1]]
