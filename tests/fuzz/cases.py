@@ -15,7 +15,8 @@ from guards import beside_a_guard
 Header = namedtuple(
     "Header",
     "job core edge size levels rows columns turn rock layout start_count exit_count "
-    "limit connectivity cuts_corners cost_type is_steep is_crlf has_blank_lines",
+    "limit connectivity cuts_corners cost_type is_steep is_crlf has_blank_lines "
+    "wrap is_straight lengths is_averaged free delays shortcut",
 )  # a byte each
 ENDS = struct.Struct("<7H")  # follow the header: flat indices of two starts and five exits
 NOISE_OFFSET = len(Header._fields) + ENDS.size
@@ -23,6 +24,7 @@ NOISE_OFFSET = len(Header._fields) + ENDS.size
 USUAL_CELLS = 5000  # at most
 LAZY_CELLS = 1 << 14  # the BFS writes the chars of a larger grid only as it comes near them
 NO_LIMIT = 1 << 20
+MOVE_LENGTHS = (1, 1, 1), (1, 1, 2), (1, 2, 2), (1, 2, 3), (3, 4, 5)
 
 
 def pick(byte, *choices):
@@ -124,6 +126,37 @@ class Case:
         if costs.dtype != np.uint8 and is_set(self.header.is_steep):
             return costs**7.3
         return costs
+
+    def wrap(self):
+        """Half of the cases have none, so that another rule is all that bars a shortcut."""
+        bits = self.header.wrap if self.header.wrap < 128 else 0
+        return tuple(is_set(bits >> axis) for axis in range(3))
+
+    def dungeon_rules(self):
+        is_straight = is_set(self.header.is_straight)
+        return self.diagonals | {"wrap": self.wrap(), "prefer_straight": is_straight}
+
+    def terrain_rules(self):
+        """Its minutes are multiples of 1/2, so they are exact, and so are their ties."""
+        most_axes = {6: 1, 18: 2, 26: 3}[self.diagonals["connectivity"]]
+        rules = self.diagonals | {
+            "wrap": self.wrap(),
+            "move_lengths": pick(self.header.lengths, *MOVE_LENGTHS)[:most_axes],
+            "average_costs": is_set(self.header.is_averaged),
+        }
+        if self.header.free < 192:
+            numbers = self.numbers(self.mask.shape[::-1]).T
+            costs = np.where(numbers < self.header.free - 64, 0, 1 + numbers % 16)
+            dtype = pick(self.header.cost_type, np.uint8, np.float32, np.float64)
+            rules["costs"] = costs.astype(dtype)
+        return rules
+
+    def delays(self):
+        """One for each exit, or None."""
+        scale = pick(self.header.delays, None, 1, 1, 3, 1000)
+        if scale is None:
+            return None
+        return [scale * (number % 8) for number in self.numbers((len(self.exits),)).tolist()]
 
     def scattered_cells(self):
         """Some faults show for few exits, so some are near the start and some from all over."""

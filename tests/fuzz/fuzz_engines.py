@@ -12,6 +12,7 @@ import numpy as np
 from cases import NO_LIMIT, NOISE_OFFSET, Case, pick
 from engines import COMPILED_CORES, forced
 from guards import beside_a_guard
+from rules import Rules
 
 from dungeon_fast import Dungeon, Terrain, solve_stack
 from dungeon_fast._core import backend
@@ -20,6 +21,7 @@ LONGEST = 300
 SEEDS_PER_JOB = 32
 # How many queries each engine has answered under test. The reference's do not count.
 ANSWERS = dict.fromkeys(COMPILED_CORES[0].tally(), 0)
+SHORTCUTS = [name for name in ANSWERS if name not in ("bfs", "dijkstra", "tiny_text")]
 
 
 @contextmanager
@@ -214,6 +216,78 @@ def definition(case, plan):
     assert np.array_equal(found, expected)
 
 
+def defined_field(case, plan, kind, given):
+    """The general engine's field from the exits, with delays, checked against its definition."""
+    delays = case.delays()
+    out = case.out(np.int32 if kind is Dungeon else np.float64)
+    with counted(plan):
+        found = kind(case.mask, **given).distances(case.exits, delays=delays, fill=-1, out=out)
+    minutes = np.where(found < 0, np.inf, found)
+    expected = Rules(case.mask, given).one_move_later(minutes)
+    for cell, delay in zip(case.exits, delays or [0] * len(case.exits), strict=True):
+        expected[cell] = min(expected[cell], delay)
+    assert np.array_equal(minutes, expected)
+    return found
+
+
+def with_a_shortcut(case):
+    """Any shortcut, forced. It must know the case's rules, or leave the query to the others."""
+    return forced(f"{pick(case.header.shortcut, *SHORTCUTS)} bfs dijkstra")
+
+
+def ruled_queries(case, plan, kind, given):
+    delayed = defined_field(case, plan, kind, given)
+    delayed = np.where(delayed > case.limit, -1, delayed)
+    rules = Rules(case.mask, given)
+    with forced("bfs dijkstra"):
+        general = kind(case.mask, **given)
+    expected = general.distances(case.start, fill=-1)
+    with with_a_shortcut(case):
+        grid = kind(case.mask, **given)
+    found = grid.distances(case.exits, delays=case.delays(), limit=case.limit, fill=-1)
+    assert np.array_equal(found, delayed)
+    assert np.array_equal(grid.distances(case.start, fill=-1), expected)
+    for exits in (case.exits[:1], case.exits):
+        minutes = nearest(expected, exits)
+        cells = grid.route(case.start, exits)
+        assert grid.escape_time(case.start, exits) == minutes
+        if minutes is None:
+            assert cells is None
+            continue
+        assert cells[0] == case.start and cells[-1] in exits
+        assert rules.minutes_along(cells) == minutes
+        if kind is Dungeon:
+            steps = values_at(general.directions(exits), cells)
+            assert np.array_equal((cells + steps)[:-1] % case.mask.shape, np.array(cells)[1:])
+    if kind is Dungeon:
+        regions, _ = grid.regions()
+        assert np.array_equal(regions == regions[case.start], expected >= 0)
+
+
+def territories(case, plan, kind, given):
+    """A cell's label is the lowest number of those sources that alone give it its minutes."""
+    delays = case.delays()
+    with counted(plan):
+        general = kind(case.mask, **given)
+        alone = np.array([general.distances(cell, fill=-1) for cell in case.exits])
+    alone = np.where(alone < 0, np.inf, alone + np.reshape(delays or 0, (-1, 1, 1, 1)))
+    least = alone.min(axis=0)
+    is_reached = least <= case.limit
+    with with_a_shortcut(case):
+        grid = kind(case.mask, **given)
+    minutes, numbers = grid.nearest(case.exits, delays=delays, limit=case.limit)
+    assert np.array_equal(minutes, np.where(is_reached, least, -1 if kind is Dungeon else np.inf))
+    assert np.array_equal(numbers, np.where(is_reached, alone.argmin(axis=0), -1))
+
+
+def in_a_dungeon(job):
+    return lambda case, plan: job(case, plan, Dungeon, case.dungeon_rules())
+
+
+def in_a_terrain(job):
+    return lambda case, plan: job(case, plan, Terrain, case.terrain_rules())
+
+
 def with_diagonals(job):
     return lambda case, plan: job(case, plan, **case.diagonals)
 
@@ -274,13 +348,18 @@ PLANS_BY_JOB = (
     (with_costs(weighted_pairs), ["first_visit dijkstra"]),
     (flattened(with_lengths(weighted_field)), ["jump_field dijkstra"]),
     (with_lengths(weighted_field), ["canonical dijkstra"]),
+    (in_a_dungeon(ruled_queries), ["bfs"]),
+    (in_a_terrain(ruled_queries), ["dijkstra"]),
+    (flattened(in_a_terrain(ruled_queries)), ["dijkstra"]),
+    (in_a_dungeon(territories), ["bfs"]),
+    (in_a_terrain(territories), ["dijkstra"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 
 
 def seeds_of(job_number):
     generator = random.Random(job_number)
-    return [bytes([job_number]) + generator.randbytes(80) for _ in range(SEEDS_PER_JOB)]
+    return [bytes([job_number]) + generator.randbytes(87) for _ in range(SEEDS_PER_JOB)]
 
 
 def seeds():

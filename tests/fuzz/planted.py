@@ -1,4 +1,4 @@
-"""An off-by-one for each engine and for the loader, to show that the fuzzer can fail.
+"""An off-by-one for each engine, the loader and the rules, to show that the fuzzer can fail.
 
 All go into one copy of the source, where `BUG` is 1 only for the one that PLANTED numbers.
 """
@@ -28,7 +28,7 @@ BUGS = {
         "first - planes.skew, 0)",
         "first - planes.skew + BUG, 0)",
     ),
-    "bfs": ("engines/bfs/bfs.pxd", "minutes <= limit:", "minutes <= limit - BUG:"),
+    "bfs": ("engines/bfs/bfs.pxd", "minutes > limit:", "minutes > limit - BUG:"),
     "reverse_bfs": (
         "engines/bfs/reverse.pxd",
         "    return outcome",
@@ -89,6 +89,29 @@ BUGS = {
         "steps == LONGEST_DIAGONAL + BUG or",
     ),
 }
+# These lie in no one engine, or in a part of it that only a rule reaches.
+RULE_BUGS = {
+    "seam": ("model/neighbours.pxd", "return side - 1\n", "return side - 1 - BUG\n"),
+    "at_seam": ("model/neighbours.pxd", "(0, shape.row - 1)", "(0, shape.row - 1 + BUG)"),
+    "seam_union": ("engines/regions.pxd", "range(columns):", "range(BUG, columns):"),
+    "straight": ("model/neighbours.pxd", "extra_axes < 0", "extra_axes < -BUG"),
+    "bfs_delay": (
+        "engines/bfs/bfs.pxd",
+        "<Py_ssize_t>delay_of(query, admitted)\n",
+        "<Py_ssize_t>delay_of(query, admitted)\n            limit -= BUG * (minutes > 0)\n",
+    ),
+    "dial_delay": (
+        "engines/dijkstra/front.pxd",
+        "node.minutes > front.search.limit:",
+        "node.minutes + BUG * (delays != NULL) > front.search.limit:",
+    ),
+    "nearest": (
+        "engines/nearest.pxd",
+        "range(list_neighbours(labeller.map",
+        "range(BUG, list_neighbours(labeller.map",
+    ),
+}
+BUGS |= RULE_BUGS
 DECLARATION = "\n\ncdef extern from *:\n    int planted\n"
 SWITCH = """
 #include <stdlib.h>

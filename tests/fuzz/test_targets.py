@@ -40,7 +40,7 @@ def test_every_engine_of_a_job_answers_some_seeds(job_number):
 def test_every_engine_has_a_job_and_a_planted_bug():
     engines = set(fuzz_engines.ANSWERS)
     assert {name for _, plan in fuzz_engines.JOBS for name in plan.split()} == engines
-    assert set(planted.BUGS) == engines | {"loader"}
+    assert set(planted.BUGS) == engines | {"loader"} | set(planted.RULE_BUGS)
 
 
 def test_every_planted_bug_still_has_its_place():
