@@ -57,9 +57,10 @@ def route_by_level(route: list[Cell], shape: Shape) -> list[list[str]]:
             strokes_by_level[level] += strokes_through(segment)
 
     wraps = any(crosses_seam(cell, following) for cell, following in pairwise(route))
+    is_in_many_parts = wraps or len(segments) > _MAX_MARKED_SEGMENTS
     elements = []
     for strokes in strokes_by_level:
-        if wraps and strokes:
+        if is_in_many_parts and strokes:
             elements.append([_path(strokes, _WIDTH)])
         else:
             elements.append([_polyline(stroke, _WIDTH) for stroke in strokes])

@@ -71,7 +71,18 @@ def test_the_picture_holds_the_route():
 
 
 RNG = np.random.default_rng(6)
+
+
+def always_changing_level():
+    passable = np.zeros((2, 127, 255), bool)
+    passable[0, ::2] = np.arange(255) % 4 != 3
+    passable[1, ::2] = np.arange(255) % 4 != 1
+    passable[0, 1::4, -1] = passable[0, 3::4, 0] = True
+    return Dungeon(passable, (0, 0, 0), (0, 126, 0))
+
+
 PICTURES = {
+    "a route in thousands of parts": always_changing_level,
     "two cells": lambda: Dungeon(np.ones((1, 1, 2), bool), (0, 0, 0), (0, 0, 1)),
     "no start": lambda: Dungeon(np.ones((4, 4), bool)),
     "start on the exit": lambda: Dungeon(np.ones((4, 4), bool), (1, 1), (1, 1)),
