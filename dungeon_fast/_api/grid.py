@@ -128,7 +128,7 @@ class Grid(Generic[Minutes]):
     def route(self, start: Cells | None = None, exit: Cells | None = None) -> list[Cell] | None:
         """The cells of a quickest route, both ends included, or None if there is no way.
 
-        A Dungeon's is the least of them all, as Python compares lists of tuples.
+        Unless it has `prefer_straight`, a Dungeon gives the least, as Python compares lists.
         """
         starts = self._starts_or_own(start)
         exits = self._exits_or_own(exit)
@@ -193,6 +193,8 @@ class Grid(Generic[Minutes]):
         ]
         if self._moves.most_axes > 1:
             parts.append(f"connectivity {self.connectivity}")
+        if any(self.wrap):
+            parts.append(f"wrap {self.wrap}")
         return f"<{', '.join(parts)}>"
 
     def __getstate__(self) -> tuple[object, ...]:

@@ -61,7 +61,7 @@ class Sources:
         if np.count_nonzero(field == TRAPPED) > unreachable:
             raise ValueError(
                 "with these delays, some minutes pass an int32 (2**31 - 1);"
-                " make them smaller, give a limit, or use a Terrain"
+                " make them smaller, or use a Terrain"
             )
 
     def unbeaten(self, field: NDArray[Any]) -> NDArray[np.int64]:

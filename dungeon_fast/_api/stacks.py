@@ -33,7 +33,7 @@ def solve_stack(
     threads: int = 1,
 ) -> NDArray[Any]:
     """The minutes for each grid of a stack. Ends are N cells, or one for all."""
-    from .stack import Stack
+    from .checked_stack import Stack
 
     ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
     stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
@@ -58,7 +58,7 @@ def routes_stack(
     threads: int = 1,
 ) -> list[NDArray[np.int32] | None]:
     """What `route` gives for each grid of a stack, as arrays of shape (cells, axes)."""
-    from .stack import Stack
+    from .checked_stack import Stack
 
     ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
     stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
@@ -85,7 +85,7 @@ def distances_stack(
 ) -> NDArray[Any]:
     """What `distances` gives for each grid of a stack, in an array of the stack's shape."""
     from .checks.arrays import checked_out
-    from .stack import Stack
+    from .checked_stack import Stack
 
     ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
     stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)

@@ -25,7 +25,7 @@ class Terrain(Grid[float]):
     """Like a Dungeon, but a move takes its length times the cost of the cell that it enters.
 
     `spacing` is the length of a move along each axis, and a diagonal is a straight line. `costs`
-    has the grid's shape, and must be positive and finite in every open cell. Both default to 1.
+    has the grid's shape, and must be finite and 0 or more in open cells. Both default to 1.
     """
 
     __module__ = "dungeon_fast"  # pickles must name the public home
@@ -67,12 +67,12 @@ class Terrain(Grid[float]):
 
     @property
     def costs(self) -> NDArray[Any] | None:
-        """A read-only array, or None if every cost is 1."""
+        """A read-only copy as uint8, float32 or float64, or None. In rock it may differ."""
         return None if self._ground.costs is None else self._ground.costs.view()
 
     @property
     def spacing(self) -> tuple[float, ...]:
-        """The length of a move along each axis. With `move_lengths`, it is all 1 and unused."""
+        """The size of a cell along each axis. With `move_lengths`, it is all 1 and unused."""
         return self._ground.spacing
 
     @property

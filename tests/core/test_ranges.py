@@ -308,6 +308,7 @@ def test_a_walk_takes_only_one_pair_from_a_dead_end():
 @needs_posix
 @pytest.mark.usefixtures("compiled_backend")
 @pytest.mark.parametrize("edge", ["first", "last"])
+@pytest.mark.filterwarnings("ignore:passable has values from")
 def test_masks_with_short_rows(edge):
     """Several such rows are loaded as one word. Any byte but 0 is open."""
     rng = np.random.default_rng(9)

@@ -124,5 +124,5 @@ def whole_fill(fill: Any) -> int:
     """The value for unreached cells in an int32 array of distances."""
     number = _integer(fill, "fill must be an integer, such as 2**31 - 1")
     if not _INT32_MIN <= number <= _INT32_MAX:
-        raise ValueError(f"fill must fit an int32, so at most 2**31 - 1, not {number}")
+        raise ValueError(f"fill must fit an int32, so from -2**31 to 2**31 - 1, not {number}")
     return number

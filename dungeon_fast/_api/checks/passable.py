@@ -58,7 +58,7 @@ def _warn_unless_a_mask(cells: NDArray[Any], costs: Any) -> None:
     if lowest_open == highest:
         return
     if costs is not None and (not cells.all() or np.array_equal(cells, as_array(costs, "costs"))):
-        return  # the caller knows of costs=, and passes costs with 0 for walls as the mask too
+        return  # the costs have their own argument, and this has walls of 0, or is those costs
     warn(
         f"passable has values from {lowest_open} to {highest}, and all but 0 count as open alike;"
         f" {_FOR_COSTS}; if it is a grey image, pass passable > {(lowest_open + highest) // 2};"

@@ -124,9 +124,9 @@ def weights_of(ground: Ground, mask: NDArray[Any], shape: tuple[int, ...], moves
 def _balancing_shift(least: float, most: float, lengths: Lengths, cells: int) -> int:
     """The power of two to move from the lengths to the costs; 0 for all but extreme ones.
 
-    The core may add up lengths alone, or costs alone, before it multiplies. So each must keep to
-    the range of the minutes. As their products do, some shift achieves that. It is rounded, which
-    the range has room for.
+    The core may add up lengths alone, or costs alone, before it multiplies. So each must stay
+    between _FEWEST_MINUTES and MOST_MINUTES by itself. Their products are known to, so if the costs
+    are too large the lengths are small, and the reverse. The bounds leave room for the rounding.
     """
     bottom = log2(_FEWEST_MINUTES)
     top = log2(MOST_MINUTES / cells)

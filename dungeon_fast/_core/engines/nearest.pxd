@@ -100,7 +100,7 @@ cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) exc
     cdef Labeller labeller = shared[0]
     cdef Grid grid = labeller.map.grid
     cdef Moves moves = labeller.map.moves
-    cdef bint wraps = labeller.map.wraps
+    cdef bint has_seams = labeller.map.seams
     cdef Py_ssize_t done = 0
     cdef Index index
     cdef uint32_t ways, tight
@@ -113,7 +113,7 @@ cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) exc
         labeller.top -= 1
         cell = labeller.top[0]
         index = index_of(&grid, cell)
-        if unlikely(wraps) and is_at_seam(labeller.map, cell):
+        if unlikely(has_seams) and is_at_seam(labeller.map, cell):
             shared.top = labeller.top
             flood_at_seam(shared, cell, index, pricing)
             labeller.top = shared.top

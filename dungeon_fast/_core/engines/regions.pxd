@@ -102,7 +102,7 @@ cdef inline int build_regions(Map* map, Scratch* scratch) except -1 nogil:
         for i in range(join_count):
             unite_words(grid.open, runs, parents, WORDS * vector, &joins[i])
         count_work(&scratch.work, WORDS * WORD_CYCLES)
-    if map.wraps:
+    if map.seams:
         unite_across_seams(map, runs, parents, &scratch.work)
 
     # Each parent gives way to a label, in place: a run's parent has its label by then.
@@ -181,8 +181,8 @@ cdef inline int unite_across_seams(
     cdef Cell cell
     for level in range(shape.level):
         for row in range(shape.row):
-            columns = 1 if map.wraps & COLUMNS else 0
-            if (map.wraps & LEVELS and level == 0) or (map.wraps & ROWS and row == 0):
+            columns = 1 if map.seams & COLUMNS else 0
+            if (map.seams & LEVELS and level == 0) or (map.seams & ROWS and row == 0):
                 columns = shape.column
             for column in range(columns):
                 cell = cell_at(&map.grid, Triple(level, row, column))

@@ -27,7 +27,7 @@ cdef struct Map:
     Block bitmap  # owns the grid's bits
     Moves neighbourhood  # as the user chose it
     Moves moves  # the same, without those along an axis of length 1
-    int wraps  # the set of axes whose last cell and first are neighbours; none is shorter than 3
+    int seams  # the set of axes that wrap and are longer than 2; see neighbours.pxd
     bint prefers_straight  # which of equally quick routes is given; see route.pxd
     bint has_weights  # if not, every move takes a minute
     Weights weights

@@ -26,9 +26,9 @@ cdef inline bint is_at_seam(const Map* map, Cell cell) noexcept nogil:
     cdef Triple at = position_of(&map.grid, cell)
     cdef Triple shape = map.grid.shape
     return (
-        (map.wraps & COLUMNS and at.column in (0, shape.column - 1))
-        or (map.wraps & ROWS and at.row in (0, shape.row - 1))
-        or (map.wraps & LEVELS and at.level in (0, shape.level - 1))
+        (map.seams & COLUMNS and at.column in (0, shape.column - 1))
+        or (map.seams & ROWS and at.row in (0, shape.row - 1))
+        or (map.seams & LEVELS and at.level in (0, shape.level - 1))
     )
 
 
@@ -42,11 +42,11 @@ cdef inline Py_ssize_t wrapped(Py_ssize_t position, Py_ssize_t side) noexcept no
 cdef inline Triple end_of_move(const Map* map, Triple at, int move) noexcept nogil:
     """It may lie outside the grid, along an axis that does not wrap."""
     cdef Triple end = moved(at, offset_of(move))
-    if map.wraps & COLUMNS:
+    if map.seams & COLUMNS:
         end.column = wrapped(end.column, map.grid.shape.column)
-    if map.wraps & ROWS:
+    if map.seams & ROWS:
         end.row = wrapped(end.row, map.grid.shape.row)
-    if map.wraps & LEVELS:
+    if map.seams & LEVELS:
         end.level = wrapped(end.level, map.grid.shape.level)
     return end
 

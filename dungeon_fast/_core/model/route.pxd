@@ -34,7 +34,7 @@ cdef inline inlined_int trace_route(
     cdef Cell cell = start, near
     cdef uint32_t ways
     cdef int left
-    if map.wraps or map.prefers_straight:
+    if map.seams or map.prefers_straight:
         return trace_by_neighbours(map, start, minutes, has_minutes, search, route, work)
     list_steps(&map.grid, map.moves, steps)
     append(route, index_of(&map.grid, cell).value)
@@ -118,7 +118,7 @@ cdef inline int follow_arrivals(
         append(route, index)
         if arrivals[index] == STAY:
             return 0
-        if map.wraps:
+        if map.seams:
             back = CUBE - 1 - arrivals[index]  # the opposite move
             cell = cell_at(&map.grid, end_of_move(map, position_of(&map.grid, cell), back))
         else:

@@ -76,10 +76,10 @@ cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
 
 
 cdef inline int move_facts(const Map* map) noexcept nogil:
-    if not map.has_weights and not has_diagonals(map.moves) and not map.wraps:
+    if not map.has_weights and not has_diagonals(map.moves) and not map.seams:
         return UNIT | STRAIGHT | DILATION | ESTIMABLE
     cdef int facts = WEIGHTS if map.has_weights else UNIT
-    if map.wraps or map.weights.cheapest == 0 or not map.weights.is_concave:
+    if map.seams or map.weights.cheapest == 0 or not map.weights.is_concave:
         return facts  # no shortcut knows these rules
     facts |= NOT_STRAIGHT | ESTIMABLE
     if not has_diagonals(map.moves):

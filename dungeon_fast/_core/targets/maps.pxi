@@ -57,7 +57,7 @@ cdef class Maps:
         self.shape = Triple(shape[0] if self.axes == 3 else 1, shape[-2], shape[-1])
         self.idle = core.idle if volume_of(self.shape) <= SMALL_MAP else []
         self.set_rules(Moves(moves.bits, moves.cuts_corners), weights)
-        self.map.wraps = moves.seams
+        self.map.seams = moves.seams
         self.map.prefers_straight = moves.prefers_straight and moves.most_axes > 1
         cdef HeldBuffer held = hold(mask)
         if is_stack:

@@ -56,14 +56,14 @@ cdef inline Outcome bfs(
     cdef uint32_t ways
     cdef Py_ssize_t minutes = 0, limit = <Py_ssize_t>min(query.limit, <double>INT32_MAX)
     cdef Py_ssize_t admitted = 0  # sources
-    cdef bint wraps = map.wraps != 0
+    cdef bint has_seams = map.seams != 0
     cdef bint sorts_moves = query.wanted == TREE and map.prefers_straight  # see note_arrivals()
     if has_diagonals(map.moves):
         list_steps(&map.grid, map.moves, steps)
     else:
         list_straight_steps(&map.grid, steps)
     borrow_buffer(&buffer, scratch, &map.grid, query)
-    if wraps or query.delays != NULL:
+    if has_seams or query.delays != NULL:
         write_all(&buffer, &scratch.work)
     borrow_ring(&queue, scratch, &map.grid)
     begin_record(map, query, scratch, result)
@@ -84,7 +84,7 @@ cdef inline Outcome bfs(
         write_up_to(&buffer, minutes, &scratch.work)
         for i in range(front.count):
             cell = front.items[i]
-            if sorts_moves or (wraps and is_at_seam(map, cell)):
+            if sorts_moves or (has_seams and is_at_seam(map, cell)):
                 queue.tail = push_neighbours(map, buffer.chars, cell, queue.tail)
             elif has_diagonals(map.moves):
                 ways = open_moves(&map.grid, map.moves, cell)

@@ -84,7 +84,7 @@ cdef inline void note_arrivals(
     list_steps(&map.grid, map.moves, steps)
     for i in range(front.count):
         cell = front.items[i]
-        if map.wraps and is_at_seam(map, cell):
+        if map.seams and is_at_seam(map, cell):
             for k in range(list_neighbours(map, cell, neighbours)):
                 note_if_first(map, neighbours[k], source, arrivals)
             continue

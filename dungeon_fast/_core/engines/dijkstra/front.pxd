@@ -165,10 +165,10 @@ cdef inline inlined_int advance(
     cdef Py_ssize_t i, count, done = 0
     cdef double total, enough = without_ties(front.best) + front.slack
     cdef bint goes_on
-    cdef bint wraps = not is_aimed(kind) and front.map.wraps  # no estimate knows seams
+    cdef bint has_seams = not is_aimed(kind) and front.map.seams  # no estimate knows seams
     cdef const MoveTable* table
     cdef MoveTable at_seam
-    if wraps:
+    if has_seams:
         at_seam = front.table[0]
     while True:
         goes_on = find_bucket(&queue) and least_key(&queue) < enough
@@ -198,7 +198,7 @@ cdef inline inlined_int advance(
                 if kind == A_STAR and enough < INFINITY:
                     if nodes[i].minutes + estimate(&search.weights, at, search.target) >= enough:
                         continue
-            if unlikely(wraps) and is_at_seam(front.map, nodes[i].cell):
+            if unlikely(has_seams) and is_at_seam(front.map, nodes[i].cell):
                 table = &at_seam
                 ways[i] = adapt_to_seam(&at_seam, front.map, nodes[i].cell)
             else:

@@ -74,7 +74,7 @@ cdef inline void make_table(MoveTable* table, const Map* map) noexcept nogil:
     cdef Triple farthest_move = Triple(min(shape.level - 1, 1), min(shape.row - 1, 1), 1)
     table.first_inner = index_step(shape, farthest_move)
     table.end_inner = volume(&map.grid) - table.first_inner - 1
-    if map.wraps or map.weights.averages_costs:  # sift() knows neither
+    if map.seams or map.weights.averages_costs:  # sift() knows neither
         table.end_inner = 0
 
 

@@ -45,7 +45,7 @@ cdef struct Flood:
 
 
 cdef inline bint moves_are_dilations(const Map* map) noexcept nogil:
-    if map.wraps:
+    if map.seams:
         return False
     if not has_diagonals(map.moves):
         return True
