@@ -34,9 +34,19 @@ cdef inline Cell32* push_if_unseen(uint8_t* chars, Cell cell, Cell32* tail) noex
     return tail + (found & UNSEEN)
 
 
+cdef inline Cell32* push_moves(
+    const Map* map, const Py_ssize_t* steps, uint8_t* chars, Cell cell, Cell32* tail
+) noexcept nogil:
+    cdef uint32_t ways = open_moves(&map.grid, map.moves, cell)
+    while ways:
+        tail = push_if_unseen(chars, cell + steps[take_least(&ways)], tail)
+    return tail
+
+
 cdef inline Cell32* push_neighbours(
     const Map* map, uint8_t* chars, Cell cell, Cell32* tail
 ) noexcept nogil:
+    """The same, but also across seams, and in the order that routes prefer."""
     cdef Neighbour[CUBE] neighbours
     cdef int i
     for i in range(list_neighbours(map, cell, neighbours)):
@@ -50,18 +60,16 @@ cdef inline Outcome bfs(
     cdef Buffer buffer
     cdef Ring queue
     cdef Py_ssize_t[CUBE] steps
+    cdef Py_ssize_t[6] straight
     cdef Py_ssize_t i, way, move_count = bit_count(map.moves.permitted)
     cdef Cells front
     cdef Cell cell
-    cdef uint32_t ways
     cdef Py_ssize_t minutes = 0, limit = <Py_ssize_t>min(query.limit, <double>INT32_MAX)
     cdef Py_ssize_t admitted = 0  # sources
     cdef bint has_seams = map.seams != 0
     cdef bint sorts_moves = query.wanted == TREE and map.prefers_straight  # see note_arrivals()
-    if has_diagonals(map.moves):
-        list_steps(&map.grid, map.moves, steps)
-    else:
-        list_straight_steps(&map.grid, steps)
+    list_steps(&map.grid, map.moves, steps)
+    list_straight_steps(&map.grid, straight)
     borrow_buffer(&buffer, scratch, &map.grid, query)
     if has_seams or query.delays != NULL:
         write_all(&buffer, &scratch.work)
@@ -82,18 +90,21 @@ cdef inline Outcome bfs(
             return report_arrival(map, query, scratch, result, buffer.chars, front, minutes)
         minutes += 1
         write_up_to(&buffer, minutes, &scratch.work)
-        for i in range(front.count):
-            cell = front.items[i]
-            if sorts_moves or (has_seams and is_at_seam(map, cell)):
-                queue.tail = push_neighbours(map, buffer.chars, cell, queue.tail)
-            elif has_diagonals(map.moves):
-                ways = open_moves(&map.grid, map.moves, cell)
-                while ways:
-                    way = take_least(&ways)
-                    queue.tail = push_if_unseen(buffer.chars, cell + steps[way], queue.tail)
-            else:  # rock is never UNSEEN, and no other rule bars a straight move
+        if has_seams or sorts_moves:
+            for i in range(front.count):
+                cell = front.items[i]
+                if sorts_moves or is_at_seam(map, cell):
+                    queue.tail = push_neighbours(map, buffer.chars, cell, queue.tail)
+                else:
+                    queue.tail = push_moves(map, steps, buffer.chars, cell, queue.tail)
+        elif has_diagonals(map.moves):
+            for i in range(front.count):
+                queue.tail = push_moves(map, steps, buffer.chars, front.items[i], queue.tail)
+        else:  # rock is never UNSEEN, and no other rule bars a straight move
+            for i in range(front.count):
+                cell = front.items[i]
                 for way in range(6):
-                    queue.tail = push_if_unseen(buffer.chars, cell + steps[way], queue.tail)
+                    queue.tail = push_if_unseen(buffer.chars, cell + straight[way], queue.tail)
         count_work(&scratch.work, MOVE_CYCLES * move_count * front.count)
         if is_over_budget(&scratch.work):
             return GAVE_UP
