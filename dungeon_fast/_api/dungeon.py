@@ -49,13 +49,11 @@ class Dungeon(Grid[int]):
         prefer_straight: bool = False,
         ends_in_rock: str = "raise",
     ) -> None:
-        # These forms of import are 0.5 µs quicker than relative ones.
-        import dungeon_fast._api.checks.arrays as arrays
-        import dungeon_fast._api.checks.passable as passable_checks
+        import dungeon_fast._api.checks.passable as checks  # 0.5 µs quicker than a relative import
 
-        cells = passable_checks.checked_passable(passable)
-        moves = checked_moves(cells.shape, connectivity, cut_corners, wrap, prefer_straight)
-        self._load(arrays.as_mask(cells), cells.shape, moves)
+        mask = checks.checked_mask(passable)
+        moves = checked_moves(mask.shape, connectivity, cut_corners, wrap, prefer_straight)
+        self._load(mask, mask.shape, moves)
         self._check_and_keep_ends(start, exit, ends_in_rock)
 
     @property

@@ -32,6 +32,7 @@ Minutes = TypeVar("Minutes", bound=float)
 # For each number of axes, a cell as the backend writes it. Of the standard library's ways to make
 # tuples of them, iter_unpack is the quickest.
 _CELL_FORMATS = {2: Struct("2i"), 3: Struct("3i")}
+_NO_ENDS = indices()
 
 
 class Grid(Generic[Minutes]):
@@ -66,10 +67,13 @@ class Grid(Generic[Minutes]):
     def _check_and_keep_ends(
         self, start: Cells | None, exit: Cells | None, ends_in_rock: str
     ) -> None:
-        self._ignores_rock = ignores_rock(ends_in_rock)
-        starts = indices() if start is None else self._checked_ends(start, "start")
-        exits = indices() if exit is None else self._checked_ends(exit, "exit")
-        self._keep_ends(starts, exits, self._ignores_rock)
+        is_lenient = ignores_rock(ends_in_rock)
+        starts = exits = _NO_ENDS
+        if start is not None:
+            starts = checked_ends(start, self._shape, "start", self._maps, is_lenient)
+        if exit is not None:
+            exits = checked_ends(exit, self._shape, "exit", self._maps, is_lenient)
+        self._keep_ends(starts, exits, is_lenient)
 
     def _keep_ends(self, starts: array[int], exits: array[int], ignores_rock: bool) -> None:
         self._starts = starts
@@ -208,9 +212,6 @@ class Grid(Generic[Minutes]):
         if name == "exits":
             return list(self._exits)
         return getattr(self, name)
-
-    def _checked_ends(self, cells: Cells, name: str) -> array[int]:
-        return checked_ends(cells, self._shape, name, self._maps, self._ignores_rock)
 
     def _starts_or_own(self, start: Cells | None) -> array[int]:
         if start is not None:

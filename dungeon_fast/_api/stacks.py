@@ -84,8 +84,8 @@ def distances_stack(
     threads: int = 1,
 ) -> NDArray[Any]:
     """What `distances` gives for each grid of a stack, in an array of the stack's shape."""
-    from .checks.arrays import checked_out
     from .checked_stack import Stack
+    from .checks.arrays import checked_out
 
     ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
     stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)

@@ -47,14 +47,12 @@ class Terrain(Grid[float]):
         wrap: bool | Sequence[bool] = False,
         ends_in_rock: str = "raise",
     ) -> None:
-        # These forms of import are 0.5 µs quicker than relative ones.
-        import dungeon_fast._api.checks.arrays as arrays
-        import dungeon_fast._api.checks.passable as passable_checks
+        import dungeon_fast._api.checks.passable as checks  # 0.5 µs quicker than a relative import
 
-        cells = passable_checks.checked_passable(passable, costs)
-        moves = checked_moves(cells.shape, connectivity, cut_corners, wrap)
+        mask = checks.checked_mask(passable, costs)
+        moves = checked_moves(mask.shape, connectivity, cut_corners, wrap)
         keywords = GroundKeywords(costs, spacing, move_lengths, average_costs)
-        self._load_weighted(arrays.as_mask(cells), moves, keywords)
+        self._load_weighted(mask, moves, keywords)
         self._check_and_keep_ends(start, exit, ends_in_rock)
 
     def _load_weighted(

@@ -100,6 +100,8 @@ def _axis_to_cut(shape: tuple[int, ...], size: int) -> int:
 
 def stored_values(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
     """The array in slabs. A broadcast axis only repeats its values, so it is cut to length 1."""
+    if 0 < array.size <= STEP:
+        return iter((array,))
     without_repeats = tuple(slice(1) if stride == 0 else slice(None) for stride in array.strides)
     array = array[without_repeats]
     return (array[slab] for slab in slabs(array.shape))

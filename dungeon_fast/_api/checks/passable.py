@@ -7,10 +7,16 @@ from typing import Any
 
 from ..._base.errors import warn
 from ..._base.shape import MAX_CELLS
-from .arrays import as_array, is_binary, is_masked, stored_values
+from .arrays import as_array, as_mask, is_binary, is_masked, stored_values
 from .extra import NDArray, np
 
+_FEW_BYTES = 4096
 _FOR_COSTS = "if it holds costs, give a Terrain or a stack a mask, and these as costs="
+
+
+def checked_mask(passable: Any, costs: Any = None) -> NDArray[Any]:
+    """One grid, as a backend takes it."""
+    return as_mask(checked_passable(passable, costs))
 
 
 def checked_passable(passable: Any, costs: Any = None, is_stack: bool = False) -> NDArray[Any]:
@@ -40,6 +46,11 @@ def checked_passable(passable: Any, costs: Any = None, is_stack: bool = False) -
 
 def _warn_unless_a_mask(cells: NDArray[Any], costs: Any) -> None:
     """Integers are surely a mask if they hold one positive value at most, such as 1 or 255."""
+    if cells.size <= _FEW_BYTES and cells.dtype.char == "B":  # spares NumPy's microseconds a call
+        values = cells.tobytes().translate(None, b"\0")
+        if values == values[:1] * len(values):
+            return
+
     # As unsigned, negative values are the highest, so one pass settles the usual case.
     unsigned = cells.view(cells.dtype.str.replace("i", "u"))
     highest = max((int(slab.max()) for slab in stored_values(unsigned)), default=0)
