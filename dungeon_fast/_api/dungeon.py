@@ -106,13 +106,13 @@ class Dungeon(Grid[int]):
         self, exit: Cells | None = None, *, delays: ArrayLike | None = None
     ) -> NDArray[np.int8]:
         """Each cell's first move on its `route`, or zeros at an exit and where there is no way."""
-        from . import surveys
         from .checks import arrays
+        from .directions import directions
 
         exits = self._sources(self._exits_or_own(exit), delays, "exit")
         minutes = arrays.checked_out(None, self._shape, "int32")
         exits.fill_field(minutes, inf, TRAPPED)
-        return surveys.directions(minutes, exits.unbeaten(minutes), self._moves)
+        return directions(minutes, exits.unbeaten(minutes), self._moves)
 
     def regions(self) -> tuple[NDArray[np.int32], int]:
         """Labels for the sets of cells that can reach one another, and their number.
@@ -126,10 +126,10 @@ class Dungeon(Grid[int]):
 
     def farthest_pair(self) -> tuple[Cell, Cell, int] | None:
         """Two cells that are the most minutes apart, and those minutes. None if all is rock."""
-        from . import surveys
+        from .farthest import farthest_pair
 
         labels, _ = self.regions()
-        found = surveys.farthest_pair(labels, self._field)
+        found = farthest_pair(labels, self._field)
         if found is None:
             return None
         first, second, minutes = found

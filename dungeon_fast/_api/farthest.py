@@ -1,4 +1,4 @@
-"""`Dungeon.directions` and `Dungeon.farthest_pair`, which are computed from distance fields.
+"""`Dungeon.farthest_pair`, which is computed from distance fields.
 
 A distance field holds each cell's minutes from the nearest source, or -1 for rock and for cells
 that cannot be reached. The backend supplies the fields. The rest is NumPy, so every backend gives
@@ -8,92 +8,13 @@ the same results.
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count, pairwise, product
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any
 
-from .._base.moves import Move, Moves, across_seam
 from .checks.extra import NDArray, np
 
-_NO_MATCH = -2  # equal to no value in a distance field
 _POSITION_RANGE = 2**31  # more than any position in an array of cells
 _NEVER_CENTRAL = 2**31 - 1  # more than any distance
-
-
-def directions(
-    to_exit: NDArray[np.int32], exits: NDArray[np.int64], moves: Moves
-) -> NDArray[np.int8]:
-    """Each cell's first move towards an exit, given the distance field from the exits.
-
-    Of the legal moves to a cell that is one minute nearer, the one that a route prefers is chosen.
-    A cell that reaches no exit gets all zeros, as do `exits`, the indices at which routes end.
-    """
-    one_nearer = np.where(to_exit > 0, to_exit - 1, _NO_MATCH)
-    one_nearer.put(exits, _NO_MATCH)
-    stretches = [_stretches(to_exit.shape, axis, moves) for axis in range(to_exit.ndim)]
-    steps = np.empty((*to_exit.shape, to_exit.ndim), np.int8)
-    for block in product(*stretches):
-        _direct_block(block, to_exit, one_nearer, moves, steps)
-    return steps
-
-
-class _Stretch(NamedTuple):
-    """Positions along one axis, to all of which a step adds the same."""
-
-    first: int
-    end: int
-    side: int  # of the whole axis
-    has_seam: bool
-
-    def offset(self, step: int) -> int:
-        return across_seam(self.first, step, self.side) if self.has_seam else step
-
-    def origins(self, step: int, displaced_by: int) -> slice:
-        """The positions from which `step` stays inside the grid, displaced by another step."""
-        first = max(self.first, -self.offset(step))
-        end = min(self.end, self.side - self.offset(step))
-        return slice(first + self.offset(displaced_by), end + self.offset(displaced_by))
-
-
-def _stretches(shape: tuple[int, ...], axis: int, moves: Moves) -> list[_Stretch]:
-    """The whole axis or, if it has a seam, its first cell, its last, and those between."""
-    side = shape[axis]
-    has_seam = moves.has_seam(axis, shape)
-    cuts = (0, 1, side - 1, side) if has_seam else (0, side)
-    return [_Stretch(first, end, side, has_seam) for first, end in pairwise(cuts)]
-
-
-def _direct_block(
-    block: tuple[_Stretch, ...],
-    to_exit: NDArray[np.int32],
-    one_nearer: NDArray[np.int32],
-    moves: Moves,
-    steps: NDArray[np.int8],
-) -> None:
-    """Write the directions of a block, whose cells all prefer their moves in the same order."""
-    stay = (0,) * to_exit.ndim
-
-    def rank(move: Move) -> tuple[int, Move]:
-        return moves.rank(tuple(map(_Stretch.offset, block, move)))
-
-    def origins(move: Move, displaced_by: Move) -> tuple[slice, ...]:
-        return tuple(map(_Stretch.origins, block, move, displaced_by))
-
-    # In reverse, so that the preferred move has the highest number.
-    options = [stay, *sorted(moves.within(to_exit.shape), key=rank, reverse=True)]
-    chosen = np.zeros(to_exit.shape, np.uint8)  # for each cell, a position in `options`
-    for number, move in enumerate(options[1:], 1):
-        here = origins(move, stay)
-        is_good = to_exit[origins(move, move)] == one_nearer[here]
-        # A diagonal may need the cells beside it to be open. An open one would be connected to
-        # the origin, and so would have a distance: the field can stand in for the mask.
-        for corner in moves.needs(move):
-            if corner != move:
-                is_good &= to_exit[origins(move, corner)] >= 0
-        # This is `chosen[here][is_good] = number`, without its slow branch for each cell.
-        np.maximum(chosen[here], is_good * np.uint8(number), out=chosen[here])
-    whole = origins(stay, stay)
-    # With the default mode, `take` would write to a copy first.
-    np.array(options, np.int8).take(chosen[whole], axis=0, out=steps[whole], mode="clip")
 
 
 def farthest_pair(
