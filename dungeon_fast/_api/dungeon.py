@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
-from .._base.moves import STRAIGHT
-from .._base.shape import TRAPPED, Cell, Shape, cell_at, in_three_axes
+from .._base.moves import STRAIGHT, Moves
+from .._base.shape import TRAPPED, Cell, cell_at, in_three_axes
 from .._text.write import as_text
 from .checks.cells import indices
 from .checks.options import checked_moves, whole_fill, whole_limit
@@ -159,9 +159,15 @@ class Dungeon(Grid[int]):
         self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)
 
 
-def assemble(mask: bytes, shape: Shape, starts: Iterable[int], exits: Iterable[int]) -> Dungeon:
+def assemble(
+    mask: bytes,
+    shape: tuple[int, ...],
+    starts: Iterable[int],
+    exits: Iterable[int],
+    moves: Moves = STRAIGHT,
+) -> Dungeon:
     """A dungeon from parts that are known to be sound, without NumPy."""
     dungeon = Dungeon.__new__(Dungeon)
-    dungeon._load(mask, shape, STRAIGHT)
+    dungeon._load(mask, shape, moves)
     dungeon._keep_ends(indices(starts), indices(exits), ignores_rock=False)
     return dungeon

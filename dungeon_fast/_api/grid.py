@@ -170,12 +170,16 @@ class Grid(Generic[Minutes]):
 
     _repr_svg_ = to_svg
 
+    def _own_route(self) -> bytes:
+        """The index of each of its cells, as an int32. Empty if there is none."""
+        if not self._has_start:
+            return b""
+        lengths = array("i", (0,))
+        return self._maps.routes(self._starts, self._exits, lengths, as_indices=True)
+
     def _scene(self) -> Scene:
         """What the pictures show. It needs no NumPy."""
-        route = b""
-        if self._has_start:
-            lengths = array("i", (0,))
-            route = self._maps.routes(self._starts, self._exits, lengths, as_indices=True)
+        route = self._own_route()
         shape = in_three_axes(self._shape)
         ends = self._open_ones(self._starts), self._open_ones(self._exits)
         scene = Scene(shape, self._maps.mask(), ends, route)
