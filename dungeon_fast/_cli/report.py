@@ -20,7 +20,7 @@ from .._api.text.parse import parse_run
 from .._api.text.solve import solver
 from .._base.plain import Run, extents
 from .._base.shape import Shape, cell_at, in_three_axes
-from .._draw.answers import ITEMS_PER_CHUNK, comma_separated, format_answer, straight_runs
+from .._draw.answers import ITEMS_PER_CHUNK, comma_separated, format_answer, move_names, runs_of
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from .._text.reader import read_batches
@@ -114,7 +114,9 @@ class Report:
     ) -> Iterator[str]:
         answer = format_answer(minutes) + "\n"
         if self._options.route and route:
-            yield from comma_separated(answer, straight_runs(route, shape), "\n")
+            yield from comma_separated(
+                answer, runs_of(move_names(route, shape, has_diagonals=False)), "\n"
+            )
         else:
             yield answer
 

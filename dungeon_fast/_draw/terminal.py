@@ -11,16 +11,33 @@ from .._base.shape import Shape, cell_at
 from .answers import move_names
 from .scene import REACHED, Scene, format_shape, is_drawable
 
-_MOVE_MARKS = {"north": "^", "south": "v", "west": "<", "east": ">", "up": "U", "down": "D"}
 _ARROWS = "^v<>"
+_SLASHES = "/\\"
+_MARKS_ON_A_LEVEL = {
+    "north": "^",
+    "south": "v",
+    "west": "<",
+    "east": ">",
+    "north-east": "/",
+    "south-west": "/",
+    "north-west": "\\",
+    "south-east": "\\",
+}
 _ARRIVAL = "o"  # where the route arrives from another level
-_LEGEND = {_ARROWS: "route", "U": "up", "D": "down", _ARRIVAL: "arrives", REACHED: "reachable"}
+_LEGEND = {
+    _ARROWS: "route",
+    _SLASHES: "diagonal",
+    "U": "up",
+    "D": "down",
+    _ARRIVAL: "arrives",
+    REACHED: "reachable",
+}
 _ANSI_STYLES = {
     "#": "2",  # dim
     "S": "1;32",  # bold green
     "E": "1;31",  # bold red
     REACHED: "36",  # cyan
-    **dict.fromkeys(_ARROWS, "1;33"),  # bold yellow
+    **dict.fromkeys(_ARROWS + _SLASHES, "1;33"),  # bold yellow
     **dict.fromkeys(("U", "D", _ARRIVAL), "1;35"),  # bold magenta
 }
 _GUTTER = "   "  # between panels, and between the legend's entries
@@ -68,13 +85,20 @@ def _mark_route(marks: _Marks, scene: Scene) -> None:
 
     Where the route stops going up or down, the cell gets the mark of arrival instead.
     """
-    moves = list(move_names(scene.route, scene.shape))
+    names = move_names(scene.route, scene.shape, has_diagonals=True)  # which it may have
+    moves = list(map(_mark_of, names))
     for index, entering, leaving in zip(scene.route[1:], moves, moves[1:], strict=False):
         level, row, column = cell_at(index, scene.shape)
-        if entering in ("up", "down") and leaving != entering:
-            marks[level][row][column] = _ARRIVAL
-        else:
-            marks[level][row][column] = _MOVE_MARKS[leaving]
+        arrives = entering in "UD" and leaving not in "UD"
+        marks[level][row][column] = _ARRIVAL if arrives else leaving
+
+
+def _mark_of(move_name: str) -> str:
+    if move_name.startswith("up"):
+        return "U"
+    if move_name.startswith("down"):
+        return "D"
+    return _MARKS_ON_A_LEVEL[move_name]
 
 
 def _side_by_side(texts: list[str], panel_width: int) -> str:
