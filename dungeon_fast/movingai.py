@@ -3,6 +3,7 @@
 Cells are indexed as everywhere in dungeon_fast, which is the files' `x y z` reversed.
 """
 
-from ._api.text.movingai import Scenario, read_map, read_scenario
+from ._api.text.movingai_maps import read_map
+from ._api.text.movingai_scenarios import Scenario, read_scenario
 
 __all__ = ["Scenario", "read_map", "read_scenario"]

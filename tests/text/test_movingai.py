@@ -60,7 +60,7 @@ def test_a_scenario_with_no_pairs():
 @pytest.mark.parametrize(
     ("text", "old", "new", "message"),
     [
-        (MAP, MAP, "", "expected 'type octile' or 'voxel X Y Z', found the end of the file"),
+        (MAP, MAP, "", "expected 'type octile', 'voxel X Y Z' or 'rev_voxel X Y Z', found the end"),
         (MAP, "type", "version", "line 1: expected 'type octile'"),
         (MAP, "height 2", "height two", "line 2: expected the height, in whole numbers from 1"),
         (MAP, "height 2", "height 0", "line 2: expected the height"),
@@ -80,7 +80,7 @@ def test_a_scenario_with_no_pairs():
         (SCENARIO, "version 1\n", "", "line 1: expected 'version 1'"),
         (SCENARIO, "\t4\t2\t1", "", "line 2: expected 9 columns"),
         (SCENARIO, "\t2\t1\t", "\t2\t4\t", "line 2: a cell is outside the width of 4"),
-        (SCENARIO, "1.41421356", "1,41", "line 2: expected a length of 0 or more, found '1,41'"),
+        (SCENARIO, "1.41421356", "1,41", "line 2: expected a length with a decimal point"),
         (SCENARIO, "1.41421356", "nan", "line 2: expected a length"),
         (VOXEL_SCENARIO, "0 0 0 ", "", "line 3: expected x y z of start and goal"),
         (VOXEL_SCENARIO, "0 0 0", "0 0 99999999999", "line 3: the map is larger than the limit"),
