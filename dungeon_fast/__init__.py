@@ -1,4 +1,33 @@
-"""The quickest way out of 3D dungeons: shortest paths through voxel grids."""
+"""Shortest paths through 2D and 3D grids of open cells and rock.
+
+The length of a route is called its minutes. A cell is its index into the grid: (row, column) or
+(level, row, column), from 0. Whatever takes or returns an array needs NumPy; text does not.
+
+Dungeon
+    A grid in which every move takes a minute: routes, distance fields and connected regions.
+Terrain
+    A grid with a cost for each cell, or with true lengths for diagonals.
+solve_stack, routes_stack, distances_stack
+    One query on each of many grids of the same shape.
+solve_text, solve_file, parse_text, parse_file, format_answer, InputError
+    Text in the format of "Dungeon Master" (UVa 532).
+movingai
+    Readers for the maps and scenarios of the MovingAI benchmarks.
+backends, use_backend, BACKEND
+    List the implementations that run here, switch to one, and name the default.
+TRAPPED
+    -1, which means "no route" in an array of integers. An array of floats has inf, and a single
+    answer is None.
+
+Examples
+--------
+>>> from dungeon_fast import Dungeon, solve_text
+>>> dungeon = Dungeon([[1, 0, 1], [1, 1, 1]])  # non-zero is open
+>>> dungeon.route((0, 0), (0, 2))
+[(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
+>>> solve_text("1 2 3\\nS#E\\n...\\n")
+[4]
+"""
 
 __version__ = "1.1.0"
 __all__ = [

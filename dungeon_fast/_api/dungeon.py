@@ -23,14 +23,67 @@ if TYPE_CHECKING:
 
 
 class Dungeon(Grid[int]):
-    """An immutable 3D or 2D grid, perhaps with a start and an exit of its own.
+    """A 2D or 3D grid in which every move takes a minute.
 
-    `passable` is bool or integer, non-zero for open, and is copied. `start` and `exit`, here and
-    in the methods, are one cell, a sequence of cells or a bool mask; answers are from the nearest
-    start to the nearest exit. One that is left out is the dungeon's own.
+    It copies its cells and never changes, so load it once and ask it often, from any number of
+    threads. It can be pickled, and each parameter can be read back as an attribute.
 
-    `connectivity` adds diagonal moves, of a minute each. Unless `cut_corners`, a diagonal needs
-    every cell of the square or cube that it crosses to be open.
+    Parameters
+    ----------
+    passable : array_like
+        Of shape (rows, columns) or (levels, rows, columns), with 1 to 2**30 cells. Bools or
+        integers, non-zero for open and 0 for rock, or floats that are all 0 or 1. The masked cells
+        of a masked array are rock.
+    start, exit : cell, sequence of cells or bool mask, optional
+        The grid's own ends, which a method uses if it is given none. A cell is an index into
+        `passable`, such as (0, 2), and a mask has the shape of `passable`.
+    connectivity : int, optional
+        The number of a cell's neighbours: 4 or 8 in 2D, and 6, 18 or 26 in 3D. The default has no
+        diagonals.
+    cut_corners : bool, default False
+        If true, a diagonal needs only its two ends to be open. If false, it needs every cell of
+        the square or cube that it crosses.
+    wrap : bool or sequence of bool, default False
+        Whether the first cell of an axis lies past its last: one bool, or one for each axis.
+    prefer_straight : bool, default False
+        Of the moves that stay on a quickest route, take one along the fewest axes. Without it, a
+        route with diagonals drifts towards row 0 for as long as it loses no time.
+    ends_in_rock : {"raise", "trapped"}, default "raise"
+        Whether a start or an exit in rock is a ValueError or is ignored, here and in the methods.
+        If no start or no exit is left, there is no route. A mask's cells in rock are always
+        ignored, but with "raise" a query needs one open start.
+
+    Raises
+    ------
+    ValueError
+        If an argument has the wrong shape or an unknown value, or an end is in rock.
+    IndexError
+        If a cell is out of range. Negative indices are out of range.
+    TypeError
+        If an argument has the wrong type, such as other floats for `passable`.
+
+    Warns
+    -----
+    UserWarning
+        If `passable` has negative values or several non-zero ones, as costs and grey images do:
+        all of them count as open. Also if ends can be read in two ways, as the result of np.where
+        can (use np.argwhere), or a mask of integers on a grid of two columns (use bools).
+
+    See Also
+    --------
+    Terrain : A grid with costs, or with true lengths for diagonals.
+
+    Examples
+    --------
+    >>> from dungeon_fast import Dungeon
+    >>> passable = [[1, 0, 1], [1, 1, 1], [1, 1, 1]]
+    >>> dungeon = Dungeon(passable, start=(0, 0), exit=(0, 2))
+    >>> dungeon.escape_time()
+    4
+    >>> Dungeon(passable, connectivity=8, prefer_straight=True).route((2, 0), (2, 2))
+    [(2, 0), (2, 1), (2, 2)]
+    >>> Dungeon(passable, wrap=(False, True)).route((0, 0), (0, 2))
+    [(0, 0), (0, 2)]
     """
 
     __module__ = "dungeon_fast"  # pickles must name the public home
@@ -70,7 +123,52 @@ class Dungeon(Grid[int]):
         out: NDArray[np.int32] | None = None,
         fill: int = TRAPPED,
     ) -> NDArray[np.int32]:
-        """The minutes to each cell; `fill` for rock, the unreachable and all beyond `limit`."""
+        """Find the minutes from the nearest start to every cell.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like of int, optional
+            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
+            order of np.argwhere, those in rock included.
+        limit : int, optional
+            Search no farther than this many minutes.
+        out : ndarray, optional
+            An array to reuse: int32, writable, C-contiguous and of the grid's shape.
+        fill : int, default TRAPPED
+            The value for rock, for cells that cannot be reached, and for those beyond `limit`.
+
+        Returns
+        -------
+        ndarray of int32
+            The minutes, in the grid's shape. It is `out`, if that was given.
+
+        Raises
+        ------
+        ValueError
+            If there is no start, a start is in rock (see `ends_in_rock`), or an argument has the
+            wrong shape or is out of range.
+            Also if delays take the minutes past 2**31 - 1.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type, or `out` the wrong dtype.
+
+        Warns
+        -----
+        UserWarning
+            If `out` has masked cells, or the starts can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> dungeon = Dungeon([[1, 0, 1], [1, 1, 1]])
+        >>> dungeon.distances((0, 0)).tolist()
+        [[0, -1, 4], [1, 2, 3]]
+        >>> dungeon.distances((0, 0), limit=2, fill=99).tolist()
+        [[0, 99, 99], [1, 2, 99]]
+        """
         import dungeon_fast._api.checks.arrays as arrays  # 0.5 µs quicker than a relative import
 
         starts = self._starts_or_own(start)
@@ -90,7 +188,44 @@ class Dungeon(Grid[int]):
         delays: ArrayLike | None = None,
         limit: int | None = None,
     ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """What `distances` gives, and for each cell the number of its nearest start, or -1."""
+        """Find which start reaches each cell first, and when.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like of int, optional
+            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
+            order of np.argwhere, those in rock included.
+        limit : int, optional
+            Search no farther than this many minutes.
+
+        Returns
+        -------
+        minutes : ndarray of int32
+            What `distances` gives.
+        which : ndarray of int32
+            For each cell the number of that start, or -1 if none reaches it. Starts count from 0,
+            in the same order as `delays`. A tie goes to the lower number.
+
+        Raises
+        ------
+        ValueError, IndexError, TypeError
+            As for `distances`.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> corridor = Dungeon([[1, 1, 1, 1, 1]])
+        >>> minutes, which = corridor.nearest([(0, 0), (0, 4)], delays=[2, 0])
+        >>> minutes.tolist(), which.tolist()
+        ([[2, 3, 2, 1, 0]], [[0, 0, 1, 1, 1]])
+        """
         from .checks import arrays
 
         starts = self._sources(self._starts_or_own(start), delays, "start")
@@ -99,13 +234,88 @@ class Dungeon(Grid[int]):
         return minutes, starts.labels(minutes)
 
     def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.int32]:
-        """The minutes for N pairs, TRAPPED for no way. Each side is N cells, or one for all."""
+        """Find the minutes for each of N pairs.
+
+        This is quicker than `escape_time` in a loop, and pairs with an end in common may share
+        a search.
+
+        Parameters
+        ----------
+        starts, exits : array_like of int
+            N cells each, of shape (N, axes), or one cell for all N.
+        threads : int, default 1
+            How many threads share the pairs. 0 uses every CPU.
+
+        Returns
+        -------
+        ndarray of int32
+            N minutes, with TRAPPED (-1) where there is no route.
+
+        Raises
+        ------
+        ValueError
+            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
+            or `threads` is negative.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> Dungeon([[1, 1, 0, 1]]).escape_times((0, 0), [(0, 1), (0, 3)]).tolist()
+        [1, -1]
+        """
         return self._batch(starts, exits, threads).escape_times("int32")
 
     def directions(
         self, exit: Cells | None = None, *, delays: ArrayLike | None = None
     ) -> NDArray[np.int8]:
-        """Each cell's first move on its `route`, or zeros at an exit and where there is no way."""
+        """Find every cell's first move on its `route` to an exit: a flow field.
+
+        Parameters
+        ----------
+        exit : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like of int, optional
+            For each exit, minutes that are added to the routes that end there: 0 or more. A mask's
+            cells count in the order of np.argwhere, those in rock included.
+
+        Returns
+        -------
+        ndarray of int8
+            Of shape (*shape, axes): what to add to a cell to make the move, modulo the shape with
+            `wrap`. It is zeros in rock, where there is no route, and at an exit, unless `delays`
+            make another exit better from there.
+
+        Raises
+        ------
+        ValueError
+            If an exit is in rock (see `ends_in_rock`), an argument has the wrong shape, or a delay
+            is out of range.
+            Also if delays take the minutes past 2**31 - 1.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> Dungeon([[1, 1, 1, 1]]).directions((0, 2)).tolist()
+        [[[0, 1], [0, 1], [0, 0], [0, -1]]]
+        """
         from .checks import arrays
         from .directions import directions
 
@@ -115,9 +325,22 @@ class Dungeon(Grid[int]):
         return directions(minutes, exits.unbeaten(minutes), self._moves)
 
     def regions(self) -> tuple[NDArray[np.int32], int]:
-        """Labels for the sets of cells that can reach one another, and their number.
+        """Label the connected components, under the grid's own moves.
 
-        Rock is 0, and regions count from 1 in the order of their first cells.
+        Returns
+        -------
+        labels : ndarray of int32
+            In the grid's shape. Rock is 0, and regions count from 1 in the order of their first
+            cells.
+        count : int
+            The number of regions.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> labels, count = Dungeon([[1, 1, 0, 1]]).regions()
+        >>> labels.tolist(), count
+        ([[1, 1, 0, 2]], 2)
         """
         from .checks import arrays
 
@@ -125,7 +348,22 @@ class Dungeon(Grid[int]):
         return labels, self._maps.regions(labels)
 
     def farthest_pair(self) -> tuple[Cell, Cell, int] | None:
-        """Two cells that are the most minutes apart, and those minutes. None if all is rock."""
+        """Find the two connected cells that are the most minutes apart.
+
+        The answer is exact. It takes a handful of distance fields on a cave, but up to one for
+        each cell on a ring.
+
+        Returns
+        -------
+        tuple or None
+            The two cells and the minutes between them. None if every cell is rock.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> Dungeon([[1, 0, 1], [1, 1, 1]]).farthest_pair()
+        ((0, 0), (0, 2), 4)
+        """
         from .farthest import farthest_pair
 
         labels, _ = self.regions()
@@ -143,9 +381,25 @@ class Dungeon(Grid[int]):
         return minutes
 
     def to_text(self) -> str:
-        """The header and the levels, which parse_text reads back. A 2D dungeon is one level.
+        """Write the grid and its own ends as dungeon text, which `parse_text` reads back.
 
-        Text holds the cells only: diagonals and `wrap` are not written.
+        A 2D grid becomes one level. Keywords such as `connectivity` and `wrap` are not written.
+
+        Returns
+        -------
+        str
+            The header and the levels, without the closing line "0 0 0".
+
+        Raises
+        ------
+        ValueError
+            Unless the grid has exactly one open start, which is not also an exit.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> Dungeon([[1, 0, 1], [1, 1, 1]], start=(0, 0), exit=(0, 2)).to_text()
+        '1 2 3\\nS#E\\n...\\n\\n'
         """
         starts = self._open_ones(self._starts)
         exits = self._open_ones(self._exits)

@@ -83,6 +83,7 @@ class Grid(Generic[Minutes]):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The size of the grid: (rows, columns) or (levels, rows, columns)."""
         return self._shape
 
     @property
@@ -125,14 +126,83 @@ class Grid(Generic[Minutes]):
         return "trapped" if self._ignores_rock else "raise"
 
     def escape_time(self, start: Cells | None = None, exit: Cells | None = None) -> Minutes | None:
-        """The minutes from start to exit, or None if there is no way."""
+        """Find the minutes that a quickest route takes.
+
+        Parameters
+        ----------
+        start, exit : cell, sequence of cells or bool mask, optional
+            By default the grid's own. With several, the nearest pair counts.
+
+        Returns
+        -------
+        int, float or None
+            An int for a Dungeon and a float for a Terrain. None if there is no route, or no exit.
+
+        Raises
+        ------
+        ValueError
+            If there is no start, or an end has the wrong shape or is in rock (see `ends_in_rock`).
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon, Terrain
+        >>> Dungeon([[1, 0, 1], [1, 1, 1]]).escape_time((0, 0), (0, 2))
+        4
+        >>> Terrain([[1, 1, 1]], costs=[[1, 2, 0.5]]).escape_time((0, 0), (0, 2))
+        2.5
+        >>> print(Dungeon([[1, 0, 1]]).escape_time((0, 0), (0, 2)))
+        None
+        """
         # The answer is an int just where Minutes is. cast() would be one more call in a hot loop.
         return self._maps.escape_time(start, exit, self._ends_or_own)  # type: ignore[return-value]
 
     def route(self, start: Cells | None = None, exit: Cells | None = None) -> list[Cell] | None:
-        """The cells of a quickest route, both ends included, or None if there is no way.
+        """Find a quickest route.
 
-        Unless it has `prefer_straight`, a Dungeon gives the least, as Python compares lists.
+        Of equally quick routes, a Dungeon gives the least, as Python compares lists of tuples,
+        unless it has `prefer_straight`. A Terrain gives any, the same each time on one backend.
+
+        Parameters
+        ----------
+        start, exit : cell, sequence of cells or bool mask, optional
+            By default the grid's own. With several, the nearest pair counts.
+
+        Returns
+        -------
+        list of tuple of int, or None
+            The cells in order, both ends included. None if there is no route, or no exit.
+
+        Raises
+        ------
+        ValueError
+            If there is no start, or an end has the wrong shape or is in rock (see `ends_in_rock`).
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> room = [[1, 1, 1], [1, 1, 1]]
+        >>> Dungeon(room, connectivity=8).route((1, 0), (1, 2))
+        [(1, 0), (0, 1), (1, 2)]
+        >>> Dungeon(room, connectivity=8, prefer_straight=True).route((1, 0), (1, 2))
+        [(1, 0), (1, 1), (1, 2)]
         """
         starts = self._starts_or_own(start)
         exits = self._exits_or_own(exit)
@@ -145,9 +215,44 @@ class Grid(Generic[Minutes]):
     def routes(
         self, starts: Cells, exits: Cells, *, threads: int = 1
     ) -> list[NDArray[np.int32] | None]:
-        """What `route` gives for N pairs, as arrays. Each side is N cells, or one for all.
+        """Find a quickest route for each of N pairs.
 
-        Pairs with an end in common share a search, so a Terrain may pick another of equal routes.
+        Pairs with an end in common may share a search. A Dungeon still gives what `route` does,
+        but a Terrain may pick another equally quick route.
+
+        Parameters
+        ----------
+        starts, exits : array_like of int
+            N cells each, of shape (N, axes), or one cell for all N.
+        threads : int, default 1
+            How many threads share the pairs. 0 uses every CPU.
+
+        Returns
+        -------
+        list of ndarray or None
+            For each pair, an int32 array of shape (cells, axes), or None if there is no route.
+
+        Raises
+        ------
+        ValueError
+            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
+            or `threads` is negative.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> near, cut_off = Dungeon([[1, 1, 0, 1]]).routes((0, 0), [(0, 1), (0, 3)])
+        >>> near.tolist(), cut_off
+        ([[0, 0], [0, 1]], None)
         """
         return self._batch(starts, exits, threads).routes()
 
@@ -163,7 +268,23 @@ class Grid(Generic[Minutes]):
         return Sources(self._maps, ends, delays, name, is_whole=self._NAME == "Dungeon")
 
     def to_svg(self) -> str:
-        """A picture with its own route, or with what can be reached if it has none."""
+        """Draw the grid, with the route from its own start to its own exit.
+
+        If there is no route, the picture shows what the start can reach. A notebook displays it
+        without this call.
+
+        Returns
+        -------
+        str
+            An SVG document, with the levels side by side. Save it as UTF-8.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> picture = Dungeon([[1, 0, 1], [1, 1, 1]], start=(0, 0), exit=(0, 2)).to_svg()
+        >>> "Escaped in 4 minute(s)." in picture
+        True
+        """
         from .._draw.svg import draw_svg
 
         return draw_svg(self._scene())

@@ -32,7 +32,54 @@ def solve_stack(
     average_costs: bool = False,
     threads: int = 1,
 ) -> NDArray[Any]:
-    """The minutes for each grid of a stack. Ends are N cells, or one for all."""
+    """Find the minutes from start to exit on each of N grids.
+
+    Parameters
+    ----------
+    passable : array_like
+        N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
+    starts, exits : array_like of int
+        A cell for each grid, of shape (N, axes), or one cell for all.
+    connectivity, cut_corners, wrap, prefer_straight : optional
+        The moves in every grid, as for a `Dungeon`.
+    ends_in_rock : {"raise", "trapped"}, default "raise"
+        Whether an end in rock fails the whole call, or only leaves its own grid with no route.
+    costs, spacing, move_lengths, average_costs : optional
+        As for a `Terrain`, but `costs` has the shape of the whole stack. If any of these is not
+        at its default, minutes are floats and `prefer_straight` is refused.
+    threads : int, default 1
+        How many threads share the grids. 0 uses every CPU.
+
+    Returns
+    -------
+    ndarray
+        N minutes: int32 with TRAPPED (-1) for no route or, if they are floats, float64 with inf.
+
+    Raises
+    ------
+    ValueError
+        If an argument has the wrong shape or is out of range, an end is in rock, or two keywords
+        cannot be combined.
+    IndexError
+        If a cell is out of range.
+    TypeError
+        If an argument has the wrong type.
+
+    Warns
+    -----
+    UserWarning
+        If `passable` looks like costs or a grey image, or ends can be read in two ways: see
+        `Dungeon`.
+
+    Examples
+    --------
+    >>> from dungeon_fast import solve_stack
+    >>> stack = [[[1, 1, 1]], [[1, 0, 1]]]
+    >>> solve_stack(stack, (0, 0), (0, 2)).tolist()
+    [2, -1]
+    >>> solve_stack(stack, (0, 0), (0, 2), costs=[[[1, 2, 3]], [[1, 1, 1]]]).tolist()
+    [5.0, inf]
+    """
     from .checked_stack import Stack
 
     ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
@@ -57,7 +104,43 @@ def routes_stack(
     average_costs: bool = False,
     threads: int = 1,
 ) -> list[NDArray[np.int32] | None]:
-    """What `route` gives for each grid of a stack, as arrays of shape (cells, axes)."""
+    """Find a quickest route on each of N grids.
+
+    Parameters
+    ----------
+    passable : array_like
+        N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
+    starts, exits : array_like of int
+        A cell for each grid, of shape (N, axes), or one cell for all.
+    connectivity, cut_corners, wrap, prefer_straight, ends_in_rock : optional
+        As for `solve_stack`.
+    costs, spacing, move_lengths, average_costs, threads : optional
+        As for `solve_stack`.
+
+    Returns
+    -------
+    list of ndarray or None
+        For each grid, an int32 array of shape (cells, axes) with both ends included, or None if
+        there is no route. `Dungeon.route` says which of equally quick routes it is.
+
+    Raises
+    ------
+    ValueError, IndexError, TypeError
+        As for `solve_stack`.
+
+    Warns
+    -----
+    UserWarning
+        As for `solve_stack`.
+
+    Examples
+    --------
+    >>> from dungeon_fast import routes_stack
+    >>> stack = [[[1, 1, 1], [1, 1, 1]], [[1, 0, 1], [1, 0, 1]]]
+    >>> found, blocked = routes_stack(stack, (1, 0), (1, 2), connectivity=8, prefer_straight=True)
+    >>> found.tolist(), blocked
+    ([[1, 0], [1, 1], [1, 2]], None)
+    """
     from .checked_stack import Stack
 
     ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
@@ -83,7 +166,50 @@ def distances_stack(
     average_costs: bool = False,
     threads: int = 1,
 ) -> NDArray[Any]:
-    """What `distances` gives for each grid of a stack, in an array of the stack's shape."""
+    """Find the minutes from a start to every cell, on each of N grids.
+
+    Parameters
+    ----------
+    passable : array_like
+        N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
+        For N fields on one map, pass np.broadcast_to(grid, (N, *grid.shape)), and any costs
+        likewise. The map is then loaded once.
+    starts : array_like of int
+        A cell for each grid, of shape (N, axes), or one cell for all.
+    limit : int or float, optional
+        Search no farther than this many minutes. It must be an int unless minutes are floats.
+    out : ndarray, optional
+        An array to reuse: writable, C-contiguous, and with the result's shape and dtype.
+    fill : int or float, optional
+        The value for rock, for cells that cannot be reached, and for those beyond `limit`. By
+        default TRAPPED (-1), or inf if minutes are floats.
+    connectivity, cut_corners, wrap, prefer_straight, ends_in_rock : optional
+        As for `solve_stack`.
+    costs, spacing, move_lengths, average_costs, threads : optional
+        As for `solve_stack`.
+
+    Returns
+    -------
+    ndarray
+        The minutes, in the shape of `passable`: int32, or float64 with a keyword that only a
+        `Terrain` has. It is `out`, if that was given.
+
+    Raises
+    ------
+    ValueError, IndexError, TypeError
+        As for `solve_stack`, and for a bad `limit`, `out` or `fill`.
+
+    Warns
+    -----
+    UserWarning
+        As for `solve_stack`, and if `out` has masked cells.
+
+    Examples
+    --------
+    >>> from dungeon_fast import distances_stack
+    >>> distances_stack([[[1, 1, 1]], [[1, 0, 1]]], [(0, 0), (0, 2)]).tolist()
+    [[[0, 1, 2]], [[-1, -1, 0]]]
+    """
     from .checked_stack import Stack
     from .checks.arrays import checked_out
 

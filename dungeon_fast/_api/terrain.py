@@ -22,10 +22,75 @@ if TYPE_CHECKING:
 
 
 class Terrain(Grid[float]):
-    """Like a Dungeon, but a move takes its length times the cost of the cell that it enters.
+    """A 2D or 3D grid in which a move takes its length times the cost of the cell that it enters.
 
-    `spacing` is the length of a move along each axis, and a diagonal is a straight line. `costs`
-    has the grid's shape, and must be finite and 0 or more in open cells. Both default to 1.
+    Minutes are floats, right to a relative 1e-9. Like a Dungeon, it copies its arrays and never
+    changes, serves any number of threads, and can be pickled. Each parameter can be read back as
+    an attribute.
+
+    Parameters
+    ----------
+    passable : array_like
+        Of shape (rows, columns) or (levels, rows, columns), with 1 to 2**30 cells. Bools or
+        integers, non-zero for open and 0 for rock, or floats that are all 0 or 1. The masked cells
+        of a masked array are rock.
+    start, exit : cell, sequence of cells or bool mask, optional
+        The grid's own ends, which a method uses if it is given none. A cell is an index into
+        `passable`, such as (0, 2), and a mask has the shape of `passable`.
+    costs : array_like, optional
+        Of the shape of `passable`; by default all 1. A cost must be finite and 0 or more in an
+        open cell, and is ignored in rock. A masked cost makes its cell rock.
+    spacing : float or sequence of float, optional
+        The size of a cell along each axis, or one number for all; by default 1. A move's length
+        is that of the straight line, so by default a diagonal is sqrt(2) or sqrt(3).
+    connectivity : int, optional
+        The number of a cell's neighbours: 4 or 8 in 2D, and 6, 18 or 26 in 3D. The default has no
+        diagonals.
+    cut_corners : bool, default False
+        If true, a diagonal needs only its two ends to be open. If false, it needs every cell of
+        the square or cube that it crosses.
+    move_lengths : sequence of float, optional
+        In place of `spacing`: the length of a move along one axis, two and three, as many as
+        `connectivity` allows. For (a, b, c), it needs 0 < a <= b <= a + a and b <= c <= b + a.
+    average_costs : bool, default False
+        Whether a move pays the mean cost of its two cells instead, as in GIS tools.
+    wrap : bool or sequence of bool, default False
+        Whether the first cell of an axis lies past its last: one bool, or one for each axis.
+    ends_in_rock : {"raise", "trapped"}, default "raise"
+        Whether a start or an exit in rock is a ValueError or is ignored, here and in the methods.
+        If no start or no exit is left, there is no route. A mask's cells in rock are always
+        ignored, but with "raise" a query needs one open start.
+
+    Raises
+    ------
+    ValueError
+        If an argument has the wrong shape or an unknown value, an end is in rock, a cost or a
+        length is out of range, or both `spacing` and `move_lengths` are given.
+    IndexError
+        If a cell is out of range. Negative indices are out of range.
+    TypeError
+        If an argument has the wrong type, such as other floats for `passable`.
+
+    Warns
+    -----
+    UserWarning
+        If `passable` looks like costs or a grey image, or ends can be read in two ways: see
+        `Dungeon`.
+
+    See Also
+    --------
+    Dungeon : A quicker grid, in which every move takes a minute.
+
+    Examples
+    --------
+    >>> from dungeon_fast import Terrain
+    >>> passable = [[1, 1, 1], [1, 1, 1]]
+    >>> Terrain(passable, costs=[[1, 9, 1], [1, 1, 1]]).route((0, 0), (0, 2))
+    [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
+    >>> Terrain(passable, connectivity=8, spacing=(3, 4)).escape_time((0, 0), (1, 1))
+    5.0
+    >>> Terrain(passable, connectivity=8, move_lengths=(2, 3)).escape_time((0, 0), (1, 2))
+    5.0
     """
 
     __module__ = "dungeon_fast"  # pickles must name the public home
@@ -92,7 +157,51 @@ class Terrain(Grid[float]):
         out: NDArray[np.float64] | None = None,
         fill: float = inf,
     ) -> NDArray[np.float64]:
-        """The minutes to each cell; `fill` for rock, the unreachable and all beyond `limit`."""
+        """Find the minutes from the nearest start to every cell.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like of float, optional
+            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
+            order of np.argwhere, those in rock included.
+        limit : float, optional
+            Search no farther than this many minutes, give or take a relative 1e-9.
+        out : ndarray, optional
+            An array to reuse: float64, writable, C-contiguous and of the grid's shape.
+        fill : float, default inf
+            The value for rock, for cells that cannot be reached, and for those beyond `limit`.
+
+        Returns
+        -------
+        ndarray of float64
+            The minutes, in the grid's shape. It is `out`, if that was given.
+
+        Raises
+        ------
+        ValueError
+            If there is no start, a start is in rock (see `ends_in_rock`), or an argument has the
+            wrong shape or is out of range.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type, or `out` the wrong dtype.
+
+        Warns
+        -----
+        UserWarning
+            If `out` has masked cells, or the starts can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Terrain
+        >>> terrain = Terrain([[1, 1, 1, 1]], costs=[[9, 2, 0, 0.5]])
+        >>> terrain.distances((0, 0)).tolist()
+        [[0.0, 2.0, 2.0, 2.5]]
+        >>> terrain.distances((0, 0), limit=2).tolist()
+        [[0.0, 2.0, 2.0, inf]]
+        """
         import dungeon_fast._api.checks.arrays as arrays  # 0.5 µs quicker than a relative import
 
         starts = self._starts_or_own(start)
@@ -112,7 +221,45 @@ class Terrain(Grid[float]):
         delays: ArrayLike | None = None,
         limit: float | None = None,
     ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        """What `distances` gives, and for each cell the number of its nearest start, or -1."""
+        """Find which start reaches each cell first, and when.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like of float, optional
+            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
+            order of np.argwhere, those in rock included.
+        limit : float, optional
+            Search no farther than this many minutes, give or take a relative 1e-9.
+
+        Returns
+        -------
+        minutes : ndarray of float64
+            What `distances` gives.
+        which : ndarray of int32
+            For each cell the number of that start, or -1 if none reaches it. Starts count from 0,
+            in the same order as `delays`. A tie goes to the lower number, unless rounding
+            settles it.
+
+        Raises
+        ------
+        ValueError, IndexError, TypeError
+            As for `distances`.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Terrain
+        >>> terrain = Terrain([[1, 1, 1, 1]], costs=[[1, 1, 5, 1]])
+        >>> minutes, which = terrain.nearest([(0, 0), (0, 3)])
+        >>> minutes.tolist(), which.tolist()
+        ([[0.0, 1.0, 5.0, 0.0]], [[0, 0, 1, 1]])
+        """
         from .checks import arrays
 
         starts = self._sources(self._starts_or_own(start), delays, "start")
@@ -121,13 +268,88 @@ class Terrain(Grid[float]):
         return minutes, starts.labels(minutes)
 
     def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.float64]:
-        """The minutes for N pairs, inf for no way. Each side is N cells, or one for all."""
+        """Find the minutes for each of N pairs.
+
+        This is quicker than `escape_time` in a loop, and pairs with an end in common may share
+        a search.
+
+        Parameters
+        ----------
+        starts, exits : array_like of int
+            N cells each, of shape (N, axes), or one cell for all N.
+        threads : int, default 1
+            How many threads share the pairs. 0 uses every CPU.
+
+        Returns
+        -------
+        ndarray of float64
+            N minutes, with inf where there is no route.
+
+        Raises
+        ------
+        ValueError
+            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
+            or `threads` is negative.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Terrain
+        >>> Terrain([[1, 1, 0, 1]], spacing=2.5).escape_times((0, 0), [(0, 1), (0, 3)]).tolist()
+        [2.5, inf]
+        """
         return self._batch(starts, exits, threads).escape_times("float64")
 
     def directions(
         self, exit: Cells | None = None, *, delays: ArrayLike | None = None
     ) -> NDArray[np.int8]:
-        """Each cell's first move towards an exit, or zeros at one and where there is no way."""
+        """Find every cell's first move on a quickest route to an exit: a flow field.
+
+        Parameters
+        ----------
+        exit : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like of float, optional
+            For each exit, minutes that are added to the routes that end there: 0 or more. A mask's
+            cells count in the order of np.argwhere, those in rock included.
+
+        Returns
+        -------
+        ndarray of int8
+            Of shape (*shape, axes): what to add to a cell to make the move, modulo the shape with
+            `wrap`. It is zeros in rock, where there is no route, and at an exit, unless `delays`
+            make another exit better from there.
+
+        Raises
+        ------
+        ValueError
+            If an exit is in rock (see `ends_in_rock`), an argument has the wrong shape, or a delay
+            is out of range.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Terrain
+        >>> terrain = Terrain([[1, 1, 1], [1, 1, 1]], costs=[[1, 9, 1], [1, 1, 1]])
+        >>> terrain.directions((0, 2))[0, 0].tolist()  # south, round the costly cell
+        [1, 0]
+        """
         from .checks.extra import np
 
         exits = self._sources(self._exits_or_own(exit), delays, "exit")

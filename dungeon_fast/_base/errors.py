@@ -26,7 +26,33 @@ def versioned_state(state: object, class_name: str, newest: int) -> tuple[int, t
 
 
 class InputError(ValueError):
-    """Bad dungeon text. `line`, `column` and `dungeon` count from 1, or are None if unknown."""
+    """A ValueError for malformed dungeon text, or a malformed MovingAI file.
+
+    Parameters
+    ----------
+    cause : str
+        What is wrong. The message puts the place before it.
+    line, column : int, optional
+        The place of the fault, counted from 1.
+    dungeon : int, optional
+        The number of the dungeon that holds the fault, counted from 1.
+
+    Attributes
+    ----------
+    line, column, dungeon : int or None
+        As given, or None where unknown.
+
+    Examples
+    --------
+    >>> from dungeon_fast import InputError, solve_text
+    >>> try:
+    ...     solve_text("1 2 2\\nS.\\n.E.\\n")
+    ... except InputError as error:
+    ...     print(error.line)
+    ...     print(error)
+    3
+    line 3, column 1: dungeon 1: the row has 3 cells, the header says 2
+    """
 
     __module__ = "dungeon_fast"  # pickles must name the public home
 

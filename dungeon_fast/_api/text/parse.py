@@ -21,12 +21,83 @@ _BATCH_BYTES = 1 << 16
 
 
 def parse_text(text: str | Buffer, *, strict: bool = False) -> list[Dungeon]:
-    """The dungeons in `text`. `strict` accepts only the statement's exact form."""
+    """Read each dungeon in a text, to ask it for more than its minutes.
+
+    Parameters
+    ----------
+    text : str or bytes-like
+        In the format that `solve_text` describes.
+    strict : bool, default False
+        Accept only the exact form and the limits of the problem's statement, to validate test data.
+
+    Returns
+    -------
+    list of Dungeon
+        Each has three axes, even with one level, and "S" and "E" as its own ends.
+
+    Raises
+    ------
+    InputError
+        If the text is malformed.
+    TypeError
+        If `text` is not text, such as a Path or an array of letters without line ends.
+
+    Warns
+    -----
+    UserWarning
+        If text follows the closing line "0 0 0", or a drawing with no header and no "." has evenly
+        spaced cells. That text and those spaces are ignored.
+
+    Examples
+    --------
+    >>> from dungeon_fast import parse_text
+    >>> [dungeon] = parse_text("1 1 3\\nS.E\\n")
+    >>> dungeon.route()
+    [(0, 0, 0), (0, 0, 1), (0, 0, 2)]
+    """
     return read_text(text, parse_run, strict)
 
 
 def parse_file(file: File, *, strict: bool = False) -> Iterator[Dungeon]:
-    """Like parse_text for a path or an open file, yielding the dungeons as it reads."""
+    """Read each dungeon in a file, to ask it for more than its minutes.
+
+    The file is read as the dungeons are asked for, so it may be larger than memory.
+
+    Parameters
+    ----------
+    file : str, path-like or file object
+        A path, or an open file, binary or text, in the format that `solve_text` describes. A path
+        is opened at once, and closed when the iterator ends or is dropped. An open file stays open.
+    strict : bool, default False
+        Accept only the exact form and the limits of the problem's statement, to validate test data.
+
+    Yields
+    ------
+    Dungeon
+        Each has three axes, even with one level, and "S" and "E" as its own ends.
+
+    Raises
+    ------
+    InputError
+        If the text is malformed, once everything before the fault has been yielded.
+    OSError
+        If the file cannot be opened or read.
+    TypeError
+        If `file` is neither a path nor a file.
+
+    Warns
+    -----
+    UserWarning
+        If text follows the closing line "0 0 0", or a drawing with no header and no "." has evenly
+        spaced cells. That text and those spaces are ignored.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> from dungeon_fast import parse_file
+    >>> next(parse_file(StringIO("1 1 3\\nS.E\\n")))
+    <Dungeon of shape (1, 1, 3), start (0, 0, 0), exit (0, 0, 2)>
+    """
     return read_file(file, parse_run, strict)
 
 
