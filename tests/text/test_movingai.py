@@ -1,5 +1,7 @@
 """The readers of the MovingAI benchmarks' files."""
 
+import csv
+import doctest
 import io
 from pathlib import Path
 
@@ -82,6 +84,7 @@ def test_a_scenario_with_no_pairs():
         (SCENARIO, "\t2\t1\t", "\t2\t4\t", "line 2: a cell is outside the width of 4"),
         (SCENARIO, "1.41421356", "1,41", "line 2: expected a length with a decimal point"),
         (SCENARIO, "1.41421356", "nan", "line 2: expected a length"),
+        (SCENARIO, "1.41421356", "1.414,2", "line 2: expected a length with a decimal point"),
         (VOXEL_SCENARIO, "0 0 0 ", "", "line 3: expected x y z of start and goal"),
         (VOXEL_SCENARIO, "0 0 0", "0 0 99999999999", "line 3: the map is larger than the limit"),
     ],
@@ -92,3 +95,134 @@ def test_a_bad_file_is_named_by_its_line(text, old, new, message):
     with pytest.raises(InputError) as caught:
         read(io.StringIO(text.replace(old, new)))
     assert str(caught.value).startswith(message)
+
+
+def read_rows(rows, width, letters, form="plain"):
+    text = f"type octile\nheight {len(rows)}\nwidth {width}\nmap\n" + "\n".join(rows) + "\n"
+    return movingai.read_map(io.BytesIO(SAVED[form](text)), open=letters).tolist()
+
+
+@pytest.mark.parametrize("form", SAVED)
+@pytest.mark.parametrize(
+    ("rows", "letters", "expected"),
+    [
+        ([".W@", "GTx"], ".W", [[1, 1, 0], [0, 0, 0]]),
+        (["█·é", "·.█"], "·é", [[0, 1, 1], [1, 0, 0]]),
+        (["█.█", ".█."], ".", [[0, 1, 0], [1, 0, 1]]),
+        ([" # ", "   ", "# #"], " ", [[1, 0, 1], [1, 1, 1], [0, 1, 0]]),
+        ([" . ", "   ", "..."], ".", [[0, 1, 0], [0, 0, 0], [1, 1, 1]]),
+    ],
+)
+def test_open_names_the_open_letters(rows, letters, expected, form):
+    assert read_rows(rows, 3, letters, form) == expected
+
+
+@pytest.mark.parametrize("form", ["plain", "CRLF"])
+@pytest.mark.parametrize(("row", "cells"), [("..", 2), (" ...", 4), ("··", 2)])
+def test_a_row_must_have_its_width_with_open_too(row, cells, form):
+    with pytest.raises(InputError, match=f"line 5: the row has {cells} cells, the width is 3"):
+        read_rows([row, "..."], 3, ". ", form)
+
+
+def test_an_unknown_letter_points_to_open():
+    with pytest.raises(InputError, match=r"'x' is not a cell.* open="):
+        read_rows([".x."], 3, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "letters", "error", "message"),
+    [
+        (MAP, "", ValueError, "open names no letters"),
+        (MAP, ".\t", ValueError, "open cannot name"),
+        (MAP, b".", TypeError, "not bytes"),
+        (MAP, ["."], TypeError, "not list"),
+        (VOXELS, ".", InputError, "line 1: a voxel map has no letters"),
+        (MAP.replace("G", "é"), "é", InputError, "line 5, column 2: the row is not UTF-8"),
+    ],
+)
+def test_a_bad_use_of_open(text, letters, error, message):
+    with pytest.raises(error, match=message):
+        movingai.read_map(io.BytesIO(text.encode("latin-1")), open=letters)
+
+
+def test_rev_voxel_lists_the_open_cells():
+    passable = movingai.read_map(io.StringIO("rev_" + VOXELS))
+    assert passable.shape == (2, 3, 4)
+    assert np.argwhere(passable).tolist() == [[0, 0, 3], [1, 2, 0]]
+
+
+def as_a_spreadsheet_saves(rows, separator, quoting):
+    """Every row is padded to one width. Semicolons come with decimal commas."""
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=separator, quoting=quoting)
+    for row in rows:
+        if separator == ";":
+            row = [str(cell).replace(".", ",") if type(cell) is float else cell for cell in row]
+        writer.writerow(row + [""] * (10 - len(row)))
+    return io.StringIO(file.getvalue())
+
+
+def as_lists(scenario):
+    return [array.tolist() for array in scenario]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("name", ["a", "my maps/a 2", "a.3dmap", "a,1", 'a;"b"', "1 2 3 4 5 6 é"])
+def test_scenarios_from_a_spreadsheet(name, separator, quoting):
+    pair = [0, f"{name}.map", 4, 2, 1, 0, 0, 1, 1.414]
+    flat = as_a_spreadsheet_saves([["version 1"], pair, [], pair], separator, quoting)
+    assert as_lists(movingai.read_scenario(flat)) == [[[0, 1]] * 2, [[1, 0]] * 2, [1.414] * 2]
+
+    rows = [["version", 1], [], [f"{name}.3dmap"], [0, 0, 3, 2, 1, 1, 2.732, 1.5]]
+    voxels = as_a_spreadsheet_saves(rows, separator, quoting)
+    assert as_lists(movingai.read_scenario(voxels)) == [[[3, 0, 0]], [[1, 1, 2]], [2.732]]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "0 a.3dmap 4 2 1 0 0 1 1.5",
+        "0,a,b.map,4,2,1,0,0,1,1.5",
+        "0, a b.map, 4, 2, 1, 0, 0, 1, 1.5",
+        "0;a.map;4;2;1;0;0;1;1.5",
+        "0 a.map 4 2 1 0 0 1 1.5,,,",
+    ],
+)
+def test_a_first_pair_is_not_taken_for_a_name(pair):
+    scenario = movingai.read_scenario(io.StringIO(f"version 1\n{pair}\n"))
+    assert as_lists(scenario) == [[[0, 1]], [[1, 0]], [1.5]]
+
+
+@pytest.mark.parametrize("name", ["a", "my map", "10-10-10", "3 rooms.3DMAP", "a.3dmap.zip"])
+def test_the_names_of_voxel_maps(name):
+    scenario = movingai.read_scenario(io.StringIO(VOXEL_SCENARIO.replace("a.3dmap", name)))
+    assert scenario.exits.tolist() == [[1, 1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,a.map,4", "line 2: expected 9 columns"),
+        ("0|a.map|4|2|1|0|0|1|1.5", "line 2: expected 9 columns"),
+        ("0,a.3dmap,4,2,x,0,0,1,1.5", "line 2: expected the sides and the cells' x y"),
+        ("0,a.map,4,4,1,0,0,1,1,41", "line 2: expected 9 columns, found 10"),
+        ('0,a.map,4,2,1,0,0,1,"1,414"', "line 2: expected a length with a decimal point"),
+        ("0;a.map;4;2;1;0;0;1;141.421.356", "line 2: expected a length"),
+        ("0,0,0,2,1,1,2.7,1.0", "line 2: expected 9 columns"),
+        ("a.3dmap\n0,0,0,2,1,1,,1.0", "line 3: the length's column is empty"),
+        ("bucket,map\n0,a.map,4,2,1,0,0,1,1.5", "line 3: .* was read as a voxel map's name"),
+    ],
+)
+def test_a_pair_that_cannot_be_read_is_never_dropped(text, message):
+    with pytest.raises(InputError, match=message):
+        movingai.read_scenario(io.StringIO(f"version 1\n{text}\n"))
+
+
+@pytest.mark.parametrize("name", movingai.__all__)
+def test_the_example_in_a_docstring(name):
+    text = getattr(movingai, name).__doc__
+    example = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
+    failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
+    assert attempted > 0
+    assert failed == 0
