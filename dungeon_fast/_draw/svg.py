@@ -49,7 +49,7 @@ def draw_svg(scene: Scene) -> str:
     title = f"{format_shape(scene.shape)}: {scene.verdict}"
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+            f'<svg {_namespaces(elements)} width="{width}" height="{height}"'
             f' viewBox="0 0 {width} {height}" style="max-width:100%;height:auto"'
             f' font-family="sans-serif" font-size="12" fill="{_TEXT_COLOUR}" role="img">',
             f"<title>{title}</title>",
@@ -60,6 +60,14 @@ def draw_svg(scene: Scene) -> str:
             "</svg>\n",
         ]
     )
+
+
+def _namespaces(elements: list[str]) -> str:
+    """The root's declarations. Only an embedded image needs xlink."""
+    declarations = 'xmlns="http://www.w3.org/2000/svg"'
+    if any("xlink:href" in element for element in elements):
+        declarations += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return declarations
 
 
 def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:

@@ -11,9 +11,14 @@ END_COLOURS = {"S": "#15803d", "E": "#c81e1e"}
 
 
 def image(uri: str, width: int, height: int) -> str:
+    """An embedded image. The picture must declare the xlink namespace.
+
+    SVG 1.1 readers know only xlink:href, and browsers know it too. A plain href beside it would
+    double the file's size.
+    """
     return (
         f'<image width="{width}" height="{height}" preserveAspectRatio="none"'
-        f' image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="{uri}"/>'
+        f' image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="{uri}"/>'
     )
 
 

@@ -13,6 +13,7 @@ from running import SAMPLE, run
 from dungeon_fast import Dungeon, Terrain, parse_text
 
 SVG = "{http://www.w3.org/2000/svg}"
+XLINK = "{http://www.w3.org/1999/xlink}"
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 SHOWN = """\
 level 0     level 1     level 2
@@ -113,10 +114,24 @@ def test_pictures_are_well_formed_and_bounded(name):
     assert int(picture.get("height")) <= 6000
 
 
+@pytest.mark.parametrize(
+    ("shape", "costs", "images"),
+    [((1, 3, 4), None, 0), ((1, 300, 400), None, 1), ((2, 1, 2), [[[1, 2]], [[3, 4]]], 2)],
+)
+def test_images_are_linked_once_and_as_svg_1_1_needs(shape, costs, images):
+    passable = np.ones(shape, bool)
+    grid = Dungeon(passable) if costs is None else Terrain(passable, costs=costs)
+    text = grid.to_svg()
+    found = ElementTree.fromstring(text).iter(f"{SVG}image")
+    assert [f"{XLINK}href" in image.attrib for image in found] == [True] * images
+    assert text.count("data:image/png") == images
+    assert ("xmlns:xlink" in text) == (images > 0)
+
+
 def brightness(grid):
     """The sum of red, green and blue for each pixel of the picture's one PNG."""
     (image,) = ElementTree.fromstring(grid.to_svg()).iter(f"{SVG}image")
-    png = base64.b64decode(image.get("href").removeprefix("data:image/png;base64,"))
+    png = base64.b64decode(image.get(f"{XLINK}href").removeprefix("data:image/png;base64,"))
     assert png.startswith(PNG_SIGNATURE)
     rest = png.removeprefix(PNG_SIGNATURE)
     chunks = {}
