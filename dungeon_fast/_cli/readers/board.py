@@ -1,0 +1,29 @@
+"""What a reader finds in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+from ..._base.errors import InputError
+from ..._base.shape import MAX_CELLS
+
+
+class Board(NamedTuple):
+    mask: bytes  # a byte for each cell in C order, non-zero for open
+    shape: tuple[int, ...]  # two sides or three
+    legend: str  # tells a user, whose end lies in rock, which cells are open
+    starts: Sequence[int] = ()  # the indices of the file's own
+    exits: Sequence[int] = ()
+
+
+def checked_shape(levels: int, rows: int, columns: int) -> tuple[int, ...]:
+    """One level makes a 2D board. Call this before the cells take any memory."""
+    shape = (rows, columns) if levels == 1 else (levels, rows, columns)
+    if prod(shape) > MAX_CELLS:
+        sides = " x ".join(map(str, shape))
+        raise InputError(
+            f"{sides} cells are more than the limit of 2^30; crop it, or scale it down"
+        )
+    return shape

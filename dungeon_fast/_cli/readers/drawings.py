@@ -1,0 +1,104 @@
+"""Reads a drawing: rows of any letters, with blank lines between its levels and no header."""
+
+from __future__ import annotations
+
+import json
+import re
+from itertools import groupby
+
+from ..._base.errors import InputError, plural
+from ..._base.shape import MAX_CELLS, find_all
+from ..._text.decoding import DecodedSource
+from ..._text.source import Source
+from ..._text.stream import MAX_CHARACTER_BYTES, READ_SIZE, Stream
+from .board import Board, checked_shape
+
+_Level = list[tuple[int, str]]  # its rows, each with the number of its line
+
+_CELLS_TO_MASK = bytes.maketrans(b"#.SE", b"\0\1\1\1")
+# Control characters but the line end, and what decoding makes of a byte that is not UTF-8.
+_NOT_CELLS = re.compile("[\0-\t\v-\x1f\udc80-\udcff]")
+_HEADER = re.compile(r" *\d+ +\d+ +\d+ *")
+
+
+def read_drawing(source: Source, open_letters: str) -> Board:
+    """`S` and `E` are open too. Any other letter is rock, as is what a short row lacks."""
+    text = _read_text(source)
+    levels = _split_levels(text, is_space_open=" " in open_letters)
+    if not levels:
+        raise InputError("the drawing is empty")
+    _check_form(levels, open_letters)
+    columns = max(len(row) for level in levels for _, row in level)
+    shape = checked_shape(len(levels), len(levels[0]), columns)
+
+    table = str.maketrans({letter: _cell_for(letter, open_letters) for letter in set(text)})
+    rows = (row.translate(table).ljust(columns, "#") for level in levels for _, row in level)
+    cells = "".join(rows).encode()
+    return Board(
+        cells.translate(_CELLS_TO_MASK),
+        shape,
+        legend=f"only {open_letters!r}, S and E are open; name others with --open",
+        starts=find_all(cells, ord("S")),
+        exits=find_all(cells, ord("E")),
+    )
+
+
+def _cell_for(letter: str, open_letters: str) -> str:
+    if letter in "SE":
+        return letter
+    return "." if letter in open_letters else "#"
+
+
+def _read_text(source: Source) -> str:
+    """All of it, with LF for every line end. It is decoded as dungeon text is."""
+    stream = Stream(source)
+    encoding = json.detect_encoding(stream.peek_raw(MAX_CHARACTER_BYTES))
+    decoded = DecodedSource(stream.text, 0, source, encoding)
+    data = bytearray()
+    while piece := decoded.read(READ_SIZE):
+        data += piece
+        if b"\0" in piece:  # binary input, which may never end; it is refused below
+            break
+        if len(data) > MAX_CELLS:
+            raise InputError("the drawing is larger than the limit of 2^30 bytes")
+
+    text = data.decode("utf-8", "surrogateescape")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")  # DOS's end of file
+    if found := _NOT_CELLS.search(text):
+        raise _not_a_cell(text, found.start())
+    return text
+
+
+def _not_a_cell(text: str, at: int) -> InputError:
+    if text[at] == "\t":
+        cause = "a tab has no known width; replace it with spaces"
+    else:
+        cause = "this is not text; save a drawing as UTF-8, and give an image its own suffix"
+    line = 1 + text.count("\n", 0, at)
+    column = at - text.rfind("\n", 0, at)
+    return InputError(cause, line, column)
+
+
+def _split_levels(text: str, is_space_open: bool) -> list[_Level]:
+    def is_row(numbered_line: tuple[int, str]) -> bool:
+        _, line = numbered_line
+        return bool(line if is_space_open else line.strip(" "))
+
+    lines = enumerate(text.split("\n"), 1)
+    return [list(group) for are_rows, group in groupby(lines, is_row) if are_rows]
+
+
+def _check_form(levels: list[_Level], open_letters: str) -> None:
+    """Refuse what would be read as rock, although it was surely meant otherwise."""
+    number, first_row = levels[0][0]
+    if _HEADER.fullmatch(first_row) and not any(map(str.isdigit, open_letters)):
+        cause = "with --open, text is a drawing and has no header; remove it, or leave out --open"
+        raise InputError(cause, number)
+    for level in levels:
+        if len(level) != len(levels[0]):
+            number, _ = level[0]
+            raise InputError(
+                f"a blank line begins a new level, but this one has {plural(len(level), 'row')}"
+                f" and the first has {len(levels[0])}; remove the blank line, or draw it as a row",
+                number,
+            )
