@@ -52,7 +52,7 @@ install() {  # a folder, more requirements than the suite's, and the platforms o
     folder=$1 others=$2
     shift 2
     quietly "$PYTHON" -m pip install --upgrade --no-compile --only-binary :all: --target "$folder" \
-        $(printf ' --platform %s' "$@") $others numpy pyte pytest pytest-xdist \
+        $(printf ' --platform %s' "$@") $others numpy Pillow pyte pytest pytest-xdist \
         'dask[array,distributed]'
 }
 
