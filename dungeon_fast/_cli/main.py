@@ -15,6 +15,7 @@ from .._draw.answers import answer_line, in_chunks
 from .._text.reader import read_batches
 from .._text.source import FileSource
 from .._text.stream import Stream
+from .kinds import DUNGEON_TEXT, check_flags, kind_of
 from .options import Options, parse_options
 from .progress import Progress
 from .streams import STDIN, STDOUT, Failure, print_error, print_output
@@ -71,6 +72,8 @@ def _run(options: Options) -> None:
                 _solve_input(name, position, options, progress)
             except InputError as error:
                 raise Failure(in_compiler_style(error, _label(name))) from error
+            except ImportError as error:  # of an extra, which the message names
+                raise Failure(f"{_label(name)}: {error}") from error
             except MemoryError:
                 raise Failure(f"{_label(name)}: out of memory") from None
             except BrokenPipeError:  # an OSError, but one that main() handles without a message
@@ -87,7 +90,7 @@ def _label(name: str) -> str:
 
 
 def _describe_os_error(error: OSError, name: str) -> str:
-    """The error names its own file if it has one, which may be a picture and not the input."""
+    """The error names its own file if it has one, which may be a picture or a scenario."""
     path = error.filename if error.filename else _label(name)
     cause = error.strerror if error.strerror else str(error)
     return f"{path}: {cause}"
@@ -99,28 +102,49 @@ def _solve_input(name: str, position: int, options: Options, progress: Progress)
     def warn(text: str) -> None:
         progress.write_without_bar(print_error, f"{_label(name)}: warning: {text}")
 
+    kind = kind_of(name, options)
+    check_flags(kind, options)
     with _open_input(name) as file:
-        source = FileSource(file)
-        stream = Stream(source, options.strict)
-        progress.start_input(lambda: source.bytes_read - stream.backlog())
-        if options.json or options.route or options.show or options.svg:
+        if kind == DUNGEON_TEXT:
+            output = _answer_text(file, name, position, options, progress, warn)
+        else:
+            from .boards import answer_board
             from .report import Report
 
-            output = Report(name, position, options).chunks(stream, warn)
-        else:
-            output = _plain_answers(stream, options.threads, warn)
+            output = answer_board(kind, file, options, Report(name, position, options), warn)
         is_terminal = os.isatty(STDOUT)
         for text in output:
             if is_terminal:
                 progress.write_without_bar(print_output, text)
             else:
                 print_output(text)
+        if kind != DUNGEON_TEXT:  # which has no progress of its own
+            size = os.fstat(file.fileno()).st_size
+            progress.start_input(lambda: size)
 
 
 def _open_input(name: str) -> FileIO:
     if name == "-":
         return open(STDIN, "rb", buffering=0, closefd=False)
     return open(name, "rb", buffering=0)
+
+
+def _answer_text(
+    file: FileIO,
+    name: str,
+    position: int,
+    options: Options,
+    progress: Progress,
+    warn: Callable[[str], None],
+) -> Iterator[str]:
+    source = FileSource(file)
+    stream = Stream(source, options.strict)
+    progress.start_input(lambda: source.bytes_read - stream.backlog())
+    if options.json or options.route or options.show or options.svg or options.has_own_question():
+        from .report import Report
+
+        return Report(name, position, options).of_text(stream, warn)
+    return _plain_answers(stream, options.threads, warn)
 
 
 def _plain_answers(stream: Stream, threads: int, warn: Callable[[str], None]) -> Iterator[str]:

@@ -12,13 +12,20 @@ from .._draw.answers import printable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
+    from collections.abc import Sequence
     from typing import NoReturn
 
+    from .._base.shape import Cell
+
 _EXAMPLE = """\
-example:
+examples:
   printf '1 2 2\\nS.\\n#E\\n\\n0 0 0\\n' | dungeon-fast --route
   Escaped in 2 minute(s).
   east 1, south 1
+
+  dungeon-fast maze.png --start 0,1 --exit 400,399 --svg out
+  dungeon-fast brc202d.map --scenario brc202d.map.scen --json
+  dungeon-fast drawing.txt --open " ."
 
 exit status: 0 done, 1 bad input or a failed read or write, 2 bad usage"""
 
@@ -33,9 +40,20 @@ class Options:
     route = False
     show = False
     svg: str | None = None
+    open: str | None = None
+    start: Sequence[Cell] = ()
+    exit: Sequence[Cell] = ()
+    connectivity: int | None = None
+    cut_corners = False
+    true_lengths = False
+    scenario: str | None = None
     version = False
     help = False
     help_text = ""  # the caller prints it, because argparse would ignore a failed write
+
+    def has_own_question(self) -> bool:
+        """Whether they choose other ends or moves than those of dungeon text."""
+        return bool(self.start or self.exit or self.connectivity or self.true_lengths)
 
 
 def parse_options(arguments: list[str]) -> Options:
@@ -62,6 +80,13 @@ def _make_parser() -> ArgumentParser:
             raise argparse.ArgumentTypeError(f"expected a number, 0 or more, not {text!r}")
         return int(text)
 
+    def cell(text: str) -> Cell:
+        try:
+            return tuple(map(int, text.strip("()[]").split(",")))
+        except ValueError:
+            form = "ROW,COLUMN or LEVEL,ROW,COLUMN"
+            raise argparse.ArgumentTypeError(f"expected {form}, not {text!r}") from None
+
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
             super().error(printable(message))  # it may quote an argument with control characters
@@ -69,7 +94,9 @@ def _make_parser() -> ArgumentParser:
     parser = Parser(
         prog="dungeon-fast",
         usage="%(prog)s [FILE ...] [options]",
-        description="Find the quickest way out of 3D dungeons (UVa 532, Dungeon Master).\n"
+        description="Find the quickest way through a maze.\n"
+        "By its suffix, a FILE is an image, a .npy array, or a MovingAI .map or .3dmap.\n"
+        "Any other is dungeon text (UVa 532, Dungeon Master), or with --open a drawing.\n"
         "With no FILE, or for -, read standard input.",
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -86,6 +113,19 @@ def _make_parser() -> ArgumentParser:
     add("--svg", metavar="DIR", help="write a picture of each dungeon into DIR")
     add("--version", action="store_true", help="print the version and the backend in use")
     add("-h", "--help", action="store_true", help="print this help")
+
+    add = parser.add_argument_group("cells and ends").add_argument
+    add("--open", metavar="WHAT", help="the open letters; for an image, light (default) or dark")
+    cell_help = "[LEVEL,]ROW,COLUMN, from 0; may be repeated"
+    add("--start", type=cell, action="append", metavar="CELL", help=cell_help)
+    add("--exit", type=cell, action="append", metavar="CELL", help="likewise")
+    add("--scenario", metavar="FILE", help="answer the pairs of a MovingAI scenario")
+
+    add = parser.add_argument_group("moves").add_argument
+    neighbours_help = "neighbours of a cell: 4 (default) or 8; in 3D 6 (default), 18 or 26"
+    add("--connectivity", type=int, choices=(4, 8, 6, 18, 26), metavar="N", help=neighbours_help)
+    add("--cut-corners", action="store_true", help="let a diagonal pass the corner of rock")
+    add("--true-lengths", action="store_true", help="count a diagonal by its length, not as 1")
     return parser
 
 
@@ -95,6 +135,8 @@ def _parse_with_flags(arguments: list[str]) -> Options:
     # versions of Python, so it is given only what comes before.
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options = Options()
+    options.start = []  # argparse appends to these
+    options.exit = []
     parser.parse_intermixed_args(arguments[:end], namespace=options)
     options.files += arguments[end + 1 :]
     if options.help:
@@ -103,4 +145,8 @@ def _parse_with_flags(arguments: list[str]) -> Options:
         parser.error("--show and --json cannot be combined: both need standard output")
     if options.svg == "":
         parser.error("--svg needs a directory")
+    if options.open == "":
+        parser.error("--open needs letters, or for an image light or dark")
+    if options.scenario == "":
+        parser.error("--scenario needs a file")
     return options

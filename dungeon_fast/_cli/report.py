@@ -1,4 +1,4 @@
-"""What the command prints and saves for the flags --json, --route, --show and --svg.
+"""What the command prints and saves, in every run but that of dungeon text with no flags.
 
 Output is yielded in chunks of bounded size, since one route can have millions of cells.
 """
@@ -13,19 +13,21 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._api.dungeon import Dungeon
+from .._api.grid import Grid
 from .._api.text.parse import parse_run
 from .._api.text.solve import solver
 from .._base.plain import Run, extents
 from .._base.shape import Shape, cell_at, in_three_axes
-from .._draw.answers import ITEMS_PER_CHUNK, comma_separated, format_answer, move_names, runs_of
+from .._draw.answers import ITEMS_PER_CHUNK, answer_line, comma_separated, move_names, runs_of
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from .._text.reader import read_batches
 from .._text.stream import Stream
 from .options import Options
+from .questions import with_own_question
 from .streams import STDOUT
 
 if TYPE_CHECKING:
@@ -42,16 +44,17 @@ class Report:
         self._position = position
         self._options = options
         self._name_as_json = json.dumps(os.fsencode(name).decode("utf-8", "backslashreplace"))
+        self._numbers = count(1)  # of the dungeons, or of a scenario's pairs
+        self.needs_routes = bool(options.route or options.show or options.svg)
 
-    def chunks(self, stream: Stream, warn: Warn) -> Iterator[str]:
-        if self._options.route or self._options.show or self._options.svg:
-            return self._report_each_dungeon(stream, warn)
-        return self._report_json_only(stream, warn)
+    def of_text(self, stream: Stream, warn: Warn) -> Iterator[str]:
+        if self.needs_routes or self._options.has_own_question():
+            return self._of_each_dungeon(stream, warn)
+        return self._of_text_as_json(stream, warn)
 
-    def _report_json_only(self, stream: Stream, warn: Warn) -> Iterator[str]:
+    def _of_text_as_json(self, stream: Stream, warn: Warn) -> Iterator[str]:
         """With no routes or pictures, whole batches are solved on threads, as in a plain run."""
         solve = solver(self._options.threads)
-        numbers = count(1)
         shapes: Iterator[Shape] = iter(())
 
         def solve_and_keep_shapes(text: bytes, begin: int, end: int) -> Run[int | None]:
@@ -62,37 +65,50 @@ class Report:
             return run
 
         for answers in read_batches(stream, solve_and_keep_shapes, warn):
-            # `numbers` comes last, so that zip() takes none from it once the batch has ended.
+            # The numbers come last, so that zip() takes none of them once the batch has ended.
             records = (
                 self._unclosed_record(number, shape, minutes)
-                for minutes, shape, number in zip(answers, shapes, numbers, strict=False)
+                for minutes, shape, number in zip(answers, shapes, self._numbers, strict=False)
             )
             while chunk := list(islice(records, ITEMS_PER_CHUNK)):
                 yield "}\n".join(chunk) + "}\n"
 
-    def _report_each_dungeon(self, stream: Stream, warn: Warn) -> Iterator[str]:
+    def _of_each_dungeon(self, stream: Stream, warn: Warn) -> Iterator[str]:
         numbers = count(1)
         for dungeons in read_batches(stream, parse_run, warn):
             # Take each out of the list, so that its memory is freed before the next is searched.
             dungeons.reverse()
             while dungeons:
-                yield from self._report_dungeon(dungeons.pop(), next(numbers))
+                grid: Grid[Any] = dungeons.pop()
+                if self._options.has_own_question():
+                    grid = with_own_question(grid, next(numbers), self._options)
+                yield from self.of_grid(grid)
 
-    def _report_dungeon(self, dungeon: Dungeon, number: int) -> Iterator[str]:
+    def of_minutes(self, shape: tuple[int, ...], answers: list[float | None]) -> str:
+        """For several answers on one grid, unless the report `needs_routes`."""
+        if not self._options.json:
+            return "".join(map(answer_line, answers))
+        return "".join(
+            self._unclosed_record(next(self._numbers), shape, minutes) + "}\n"
+            for minutes in answers
+        )
+
+    def of_grid(self, grid: Grid[Any]) -> Iterator[str]:
+        """For the grid's own start and exit."""
         options = self._options
-        shape = in_three_axes(dungeon.shape)
+        number = next(self._numbers)
         width = shutil.get_terminal_size().columns if options.show else 0
-        notice = too_large_notice(shape, width) if options.show else None
+        notice = too_large_notice(in_three_axes(grid.shape), width) if options.show else None
         is_drawn = options.show and notice is None
 
         scene = None
-        route: Sequence[int] = ()
-        if is_drawn or options.svg or options.route:
-            scene = dungeon._scene()
+        route: Sequence[int] | None = None
+        if is_drawn or options.svg:
+            scene = grid._scene()
             route = scene.route
-            minutes = len(route) - 1 if route else None
-        else:
-            minutes = dungeon.escape_time()
+        elif options.route:
+            route = memoryview(grid._own_route()).cast("I")
+        minutes = _minutes_of(grid, route)
 
         if options.show:
             is_first = self._position == 1 and number == 1
@@ -102,26 +118,30 @@ class Report:
             elif scene is not None:
                 yield separator + draw_text(scene, width, in_colour=_enable_colour())
         if options.json:
-            yield from self._json_answer(number, shape, minutes, route)
+            yield from self._json_answer(number, grid.shape, minutes, route)
         else:
-            yield from self._text_answer(shape, minutes, route)
+            yield from self._text_answer(grid, minutes, route)
         # This comes last, so that the answer is printed even if the picture cannot be written.
         if scene is not None and options.svg:
             _save_picture(draw_svg(scene), os.path.join(options.svg, self._picture_name(number)))
 
     def _text_answer(
-        self, shape: Shape, minutes: int | None, route: Sequence[int]
+        self, grid: Grid[Any], minutes: float | None, route: Sequence[int] | None
     ) -> Iterator[str]:
-        answer = format_answer(minutes) + "\n"
+        answer = answer_line(minutes)
         if self._options.route and route:
-            yield from comma_separated(
-                answer, runs_of(move_names(route, shape, has_diagonals=False)), "\n"
-            )
+            has_diagonals = grid._moves.most_axes > 1
+            names = move_names(route, in_three_axes(grid.shape), has_diagonals)
+            yield from comma_separated(answer, runs_of(names), "\n")
         else:
             yield answer
 
     def _json_answer(
-        self, number: int, shape: Shape, minutes: int | None, route: Sequence[int]
+        self,
+        number: int,
+        shape: tuple[int, ...],
+        minutes: float | None,
+        route: Sequence[int] | None,
     ) -> Iterator[str]:
         record = self._unclosed_record(number, shape, minutes)
         if not self._options.route:
@@ -132,7 +152,7 @@ class Report:
             cells = (str(list(cell_at(index, shape))) for index in route)
             yield from comma_separated(record + ', "route": [', cells, "]}\n")
 
-    def _unclosed_record(self, number: int, shape: Shape, minutes: int | None) -> str:
+    def _unclosed_record(self, number: int, shape: tuple[int, ...], minutes: float | None) -> str:
         """A JSON object without its closing brace, so that a route can follow.
 
         It is formatted by hand because json.dumps takes longer than solving a small dungeon.
@@ -149,6 +169,16 @@ class Report:
             stem, _ = os.path.splitext(os.path.basename(self._name))
         safe_stem = re.sub(r"[^\w.-]", "_", stem[:_MAX_STEM_LENGTH])
         return f"{self._position}-{safe_stem}-{number:04}.svg"
+
+
+def _minutes_of(grid: Grid[Any], route: Sequence[int] | None) -> float | None:
+    """`route` is None if it was not looked for. A Dungeon's spares a second search."""
+    if route is not None and not route:
+        return None
+    if route is not None and isinstance(grid, Dungeon):
+        return len(route) - 1
+    minutes: float | None = grid.escape_time()
+    return minutes
 
 
 def _enable_colour() -> bool:

@@ -1,0 +1,42 @@
+"""Answers a file that is not dungeon text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from io import FileIO
+
+from .._text.source import FileSource
+from .kinds import DRAWING, IMAGE, MAP
+from .options import Options
+from .questions import grid_of
+from .readers.board import Board
+from .report import Report
+
+
+def answer_board(
+    kind: str, file: FileIO, options: Options, report: Report, warn: Callable[[str], None]
+) -> Iterator[str]:
+    board = _read_board(kind, file, options, warn)
+    if options.scenario is None:
+        return report.of_grid(grid_of(board, options))
+    from .scenarios import answer_scenario
+
+    return answer_scenario(board, options.scenario, report, options.threads)
+
+
+def _read_board(kind: str, file: FileIO, options: Options, warn: Callable[[str], None]) -> Board:
+    """Each reader is imported only for its kind, since it may need an extra."""
+    if kind == DRAWING:
+        from .readers.drawings import read_drawing
+
+        assert options.open is not None  # which is what makes text a drawing
+        return read_drawing(FileSource(file), options.open)
+    if kind == IMAGE:
+        from .readers.images import read_image
+
+        return read_image(file, is_dark_open=options.open == "dark")
+    from .readers.arrays import read_array, read_movingai_map
+
+    if kind == MAP:
+        return read_movingai_map(file, options.open)
+    return read_array(file.name, warn)

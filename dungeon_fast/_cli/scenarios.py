@@ -1,0 +1,64 @@
+"""Answers the pairs of a MovingAI scenario, under that benchmark's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+
+from .._api.checks.cells import indices
+from .._api.checks.extra import NDArray, np
+from .._api.terrain import Terrain
+from .._base.errors import InputError, in_compiler_style
+from .._base.moves import CONNECTIVITIES
+from .._draw.answers import ITEMS_PER_CHUNK
+from ..movingai import read_scenario
+from .questions import terrain_of
+from .readers.board import Board
+from .report import Report
+from .streams import Failure
+
+
+def answer_scenario(board: Board, path: str, report: Report, threads: int) -> Iterator[str]:
+    """The output for each pair. A pair that does not fit the map ends the run."""
+    try:
+        starts, exits, _ = read_scenario(path)
+    except InputError as error:
+        raise Failure(in_compiler_style(error, path)) from error
+    if len(starts) > 0 and starts.shape[1] != len(board.shape):
+        raise InputError(
+            f"the map is {len(board.shape)}D, but {path} is not; give its own scenario"
+        )
+
+    # The published lengths have all diagonals, and cut no corner.
+    terrain = terrain_of(board, max(CONNECTIVITIES[len(board.shape)]), cut_corners=False)
+    count, fault = _first_fault(terrain, starts, exits)
+    if report.needs_routes:
+        for start, exit in zip(starts[:count], exits[:count], strict=True):
+            start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
+            terrain._keep_ends(indices([start_index]), indices([exit_index]), ignores_rock=False)
+            yield from report.of_grid(terrain)
+    else:
+        for first in range(0, count, ITEMS_PER_CHUNK):
+            part = slice(first, min(first + ITEMS_PER_CHUNK, count))
+            found = terrain.escape_times(starts[part], exits[part], threads=threads).tolist()
+            yield report.of_minutes(board.shape, [None if each == inf else each for each in found])
+    if fault is not None:
+        raise InputError(f"in pair {count + 1} of {path}, {fault}")
+
+
+def _first_fault(
+    terrain: Terrain, starts: NDArray[np.int32], exits: NDArray[np.int32]
+) -> tuple[int, str | None]:
+    """How many pairs are sound before the first that is not, and what is wrong with that."""
+    passable = terrain.passable
+    for number, pair in enumerate(zip(starts.tolist(), exits.tolist(), strict=True)):
+        for name, cell in zip(("start", "goal"), pair, strict=True):
+            if any(position >= side for position, side in zip(cell, passable.shape, strict=True)):
+                cause = "is outside the map; give the map that the scenario is for"
+            elif not passable[tuple(cell)]:
+                cause = "is in rock; give the map that it is for, or its open letters with --open"
+            else:
+                continue
+            as_written = " ".join(map(str, reversed(cell)))
+            return number, f"the {name} {as_written} {cause}"
+    return len(starts), None

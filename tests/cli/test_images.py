@@ -1,0 +1,175 @@
+"""The command on images."""
+
+import io
+import json
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+import oracle
+import pytest
+from grids import maze
+from PIL import Image
+from running import run
+
+from dungeon_fast import InputError
+from dungeon_fast._cli.readers.images import read_image
+
+MAZE = maze(np.random.default_rng(1), (1, 9, 13))[0][0]
+VOLUME = maze(np.random.default_rng(2), (5, 7, 9))[0]
+
+
+def painted(mask, open, rock, dtype=np.uint8):
+    return Image.fromarray(np.array([rock, open], dtype)[mask.astype(int)])
+
+
+def with_palette(open, rock):
+    """The open cells have the lower index, so that only the colours tell which is lighter."""
+    image = painted(MAZE, 0, 1)
+    image.putpalette([*open, *rock])
+    return image
+
+
+def saved(image, format, **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def as_pages(format, **options):
+    first, *rest = (painted(level, 200, 30) for level in VOLUME)
+    return saved(first, format, save_all=True, append_images=rest, **options)
+
+
+def turned_by_exif():
+    exif = Image.Exif()
+    exif[0x0112] = 6  # to be shown a quarter turn clockwise
+    return saved(painted(np.rot90(MAZE), 255, 0), "PNG", exif=exif)
+
+
+def cells_of(data, is_dark_open=False):
+    board = read_image(io.BytesIO(data), is_dark_open)
+    return np.frombuffer(board.mask, bool).reshape(board.shape)
+
+
+FORMS = {
+    "1-bit": lambda: saved(painted(MAZE, True, False, bool), "PNG"),
+    "1-bit PBM": lambda: saved(painted(MAZE, True, False, bool), "PPM"),
+    "grey": lambda: saved(painted(MAZE, 255, 30), "BMP"),
+    "dim": lambda: saved(painted(MAZE, 11, 10), "PNG"),
+    "pale": lambda: saved(painted(MAZE, 255, 254), "PNG"),
+    "palette": lambda: saved(with_palette((250, 240, 0), (0, 0, 90)), "GIF"),
+    "16-bit": lambda: saved(painted(MAZE, 40001, 40000, np.uint16), "PNG"),
+    "16-bit TIFF": lambda: saved(painted(MAZE, 513, 258, ">u2"), "TIFF"),
+    "floats": lambda: saved(painted(MAZE, 0.2, -0.1, np.float32), "TIFF"),
+    "colour": lambda: saved(painted(MAZE, (0, 200, 0), (0, 0, 255)), "PNG"),
+    "CMYK": lambda: saved(painted(MAZE, 255, 0).convert("CMYK"), "TIFF"),
+    "JPEG": lambda: saved(painted(MAZE, 255, 0), "JPEG", quality=90),
+    "WebP": lambda: saved(painted(MAZE, 255, 0), "WEBP", lossless=True),
+    "black on nothing": lambda: saved(painted(MAZE, (0, 0, 0, 0), (0, 0, 0, 255)), "PNG"),
+    "grey and alpha": lambda: saved(painted(MAZE, (0, 0), (90, 255)), "PNG"),
+    "a clear index": lambda: saved(with_palette((0, 0, 0), (9, 9, 9)), "PNG", transparency=0),
+    "a clear grey": lambda: saved(painted(MAZE, 0, 90), "PNG", transparency=0),
+    "a clear 16-bit": lambda: saved(painted(MAZE, 0, 900, np.uint16), "PNG", transparency=0),
+    "turned": turned_by_exif,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_lighter_cells_are_open(form):
+    data = FORMS[form]()
+    assert np.array_equal(cells_of(data), MAZE)
+    assert np.array_equal(cells_of(data, is_dark_open=True), ~MAZE)
+
+
+def test_the_midpoint_itself_is_dark():
+    data = saved(Image.fromarray(np.uint8([[10, 19, 20, 21, 30]])), "PNG")
+    assert cells_of(data).tolist() == [[False, False, False, True, True]]
+
+
+@pytest.mark.parametrize("format", ["TIFF", "GIF", "PNG"])
+def test_pages_are_levels(format):
+    assert np.array_equal(cells_of(as_pages(format)), VOLUME)
+
+
+def test_all_pages_share_one_midpoint():
+    first, second = (Image.fromarray(np.uint8([row])) for row in ([0, 50], [200, 250]))
+    data = saved(first, "TIFF", save_all=True, append_images=[second])
+    assert cells_of(data).tolist() == [[[False, False]], [[True, True]]]
+
+
+@pytest.mark.parametrize(
+    ("format", "options"),
+    [("TIFF", {}), ("TIFF", {"compression": "tiff_lzw"}), ("PNG", {}), ("GIF", {})],
+)
+def test_a_cut_image_never_loses_cells(format, options):
+    whole = as_pages(format, **options)
+    refused = 0
+    for length in range(len(whole)):
+        try:
+            assert np.array_equal(cells_of(whole[:length]), VOLUME), length
+        except InputError:
+            refused += 1
+    assert refused > len(whole) * 0.9
+
+
+def test_a_scan_from_the_shell():
+    Path("scan.TIF").write_bytes(as_pages("TIFF"))
+    rock = [tuple(cell) for cell in np.argwhere(~VOLUME).tolist()]
+    ends = ["--start", ",".join(map(str, rock[0])), "--exit", ",".join(map(str, rock[-1]))]
+    done = run("scan.TIF", "--open", "dark", *ends, "--connectivity=26", "--true-lengths", "--json")
+    world = oracle.World(~VOLUME, connectivity=26, spacing=(1, 1, 1))
+    assert json.loads(done.stdout)["minutes"] == pytest.approx(world.field(rock[:1])[rock[-1]])
+
+
+def png_that_claims(side):
+    data = bytearray(FORMS["1-bit"]())
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    return bytes(data)
+
+
+def damaged_tiff():
+    data = bytearray(saved(painted(MAZE, 255, 0), "TIFF", compression="tiff_adobe_deflate"))
+    data[10:30] = bytes(20)
+    return bytes(data)
+
+
+def uneven_pages():
+    return saved(painted(MAZE, 9, 0), "TIFF", save_all=True, append_images=[painted(MAZE.T, 9, 0)])
+
+
+FAULTS = {
+    "text": (lambda: b"1 1 2\nSE\n", "no image"),
+    "cut": (lambda: FORMS["colour"]()[:60], "cut off or damaged"),
+    "damaged": (damaged_tiff, "cut off or damaged"),
+    "oversized": (lambda: png_that_claims(100_000), "limit of 2^30; crop it"),
+    "uneven pages": (uneven_pages, "page 2 has another size"),
+    "one shade": (lambda: saved(painted(MAZE, (255, 0), (255, 255)), "PNG"), "one shade"),
+    "NaN": (lambda: saved(painted(MAZE, 1, np.nan, np.float32), "TIFF"), "NaN"),
+    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "--open dark reverses"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_bad_image_is_one_line(fault):
+    make, cause = FAULTS[fault]
+    Path("maze.png").write_bytes(make())
+    done = run("maze.png", "--start", "0,0", "--exit", "8,12")
+    (line,) = done.stderr.decode().splitlines()
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert line.startswith("maze.png: ")
+    assert cause in line
+
+
+@pytest.mark.parametrize("missing", ["PIL", "numpy"])
+def test_a_missing_extra_is_named(missing):
+    Path("maze.png").write_bytes(FORMS["1-bit"]())
+    program = f"import sys; sys.modules[{missing!r}] = None; import dungeon_fast._cli.main as cli"
+    command = [sys.executable, "-c", f"{program}; sys.exit(cli.main())", "maze.png"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    line = "maze.png: images need Pillow and NumPy: install dungeon_fast[images]\n"
+    assert (done.returncode, done.stderr) == (1, line)
