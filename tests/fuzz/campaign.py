@@ -22,7 +22,7 @@ import planted
 
 ROOT = Path(__file__).resolve().parents[2]
 # Two run at a time, each for its share of the time.
-SHARES = {"engines": 1, "text": 0.5, "loader": 0.3, "movingai": 0.2}
+SHARES = {"engines": 1, "text": 0.3, "loader": 0.2, "movingai": 0.2, "readers": 0.3}
 PATIENCE = 600  # seconds for a planted bug
 
 

@@ -13,6 +13,9 @@ with atheris.instrument_imports(include=["dungeon_fast"], exclude=["dungeon_fast
         for module in ("_text.grammar.preamble", "_text.grammar.strict", "_text.tidy", "movingai"):
             importlib.import_module(f"dungeon_fast.{module}")
         importlib.import_module("dungeon_fast._text.reader")
+    if sys.argv[1] == "readers":
+        for module in ("arrays", "drawings", "images"):
+            importlib.import_module(f"dungeon_fast._cli.readers.{module}")
 
 target, corpus = importlib.import_module(f"fuzz_{sys.argv[1]}"), Path(sys.argv[2])
 corpus.mkdir(parents=True, exist_ok=True)

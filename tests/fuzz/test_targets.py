@@ -7,12 +7,13 @@ from pathlib import Path
 import fuzz_engines
 import fuzz_loader
 import fuzz_movingai
+import fuzz_readers
 import fuzz_text
 import planted
 import pytest
 from running import ROOT, needs_posix
 
-MODULES = fuzz_engines, fuzz_loader, fuzz_text, fuzz_movingai
+MODULES = fuzz_engines, fuzz_loader, fuzz_text, fuzz_movingai, fuzz_readers
 TARGETS = {module.__name__.removeprefix("fuzz_"): module for module in MODULES}
 pytestmark = needs_posix
 
