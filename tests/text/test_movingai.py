@@ -204,6 +204,7 @@ def test_the_names_of_voxel_maps(name):
     ("text", "message"),
     [
         ("0,a.map,4", "line 2: expected 9 columns"),
+        ("0.0,a.map,4.0,2.0,1.0,0.0,0.0,1.0,1.5", "line 2: expected the sides .* whole numbers"),
         ("0|a.map|4|2|1|0|0|1|1.5", "line 2: expected 9 columns"),
         ("0,a.3dmap,4,2,x,0,0,1,1.5", "line 2: expected the sides and the cells' x y"),
         ("0,a.map,4,4,1,0,0,1,1,41", "line 2: expected 9 columns, found 10"),

@@ -136,7 +136,7 @@ def _split_columns(line: bytes, numbers_at: slice) -> tuple[list[bytes], str]:
             return columns, separator
         attempts.append((columns, separator))
     # The line is bad. The likeliest separator gives the most useful message.
-    return max(attempts, key=lambda attempt: _count_numbers(attempt[0]))
+    return max(attempts, key=lambda attempt: (_count_numbers(attempt[0]), len(attempt[0])))
 
 
 def _split_at(line: bytes, separator: str) -> list[bytes]:
