@@ -62,9 +62,11 @@ def pairs(case, plan, **moves):
     exits = case.scattered_cells()
     with counted(plan) as core:
         dungeon = Dungeon(case.mask, **moves)
+        # The first start becomes a landmark, from which every estimate would be exact.
+        assert dungeon.escape_time(case.exits[0], case.start) == nearest(expected, case.exits[:1])
         for exit in exits:
             assert dungeon.escape_time(case.start, exit) == nearest(expected, [exit])
-    return core, len(exits)
+    return core, 1 + len(exits)
 
 
 def flat_pairs(case, plan):
