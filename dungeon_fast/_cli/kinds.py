@@ -55,6 +55,8 @@ def _check_open(kind: str, value: str) -> None:
         raise InputError("--open does not apply to an array, where all but 0 is open; leave it out")
     if kind == IMAGE and value not in _SHADES:
         raise InputError(f"for an image, --open is light or dark, not {value!r}")
+    if not value.isprintable():
+        raise InputError(f"--open takes letters and the plain space, not {value!r}")
     if kind != IMAGE and value in _SHADES:
         raise InputError(
             f"--open {value} is for images, and this is read as {kind};"

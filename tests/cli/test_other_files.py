@@ -214,6 +214,8 @@ FAULTS = [
     ("cut.npy", "not a whole .npy"),
     ("fractions.npy", "compare it first"),
     ("missing.png --open=.", "light or dark"),
+    ("yard.map --open=.\x07", "takes letters"),
+    ("solid.3dmap --open=.", "--open"),
     ("drawing.txt --open=dark", "is for images"),
     ("sample.in --connectivity=8", "dungeon 1: --connectivity 8"),
     ("sample.in --cut-corners", "add --connectivity"),
