@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import ROOT, SAMPLE, needs_posix
+from running import ROOT, SAMPLE, needs_posix, run
 
 from dungeon_fast import parse_text
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -66,5 +66,10 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor.replace("-", " ") in headings, (path, anchor)
 
 
-def test_the_readme_shows_what_to_svg_draws():
+def test_the_readme_shows_what_its_command_draws():
+    run("examples/maze.png", "--start", "0,1", "--exit", "20,59", "--svg", "out")
+    assert Path("out/1-maze-0001.svg").read_text() == (ROOT / "docs" / "maze.svg").read_text()
+
+
+def test_the_manual_shows_what_to_svg_draws():
     assert (ROOT / "docs" / "sample.svg").read_text("utf-8") == parse_text(SAMPLE)[0].to_svg()
