@@ -203,6 +203,7 @@ def test_the_names_of_voxel_maps(name):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("0\ta.map\t49\t49\t30\t11\t20\t5\t13\t2", "line 2: expected 9 columns, found 10"),
         ("0,a.map,4", "line 2: expected 9 columns"),
         ("0.0,a.map,4.0,2.0,1.0,0.0,0.0,1.0,1.5", "line 2: expected the sides .* whole numbers"),
         ("0|a.map|4|2|1|0|0|1|1.5", "line 2: expected 9 columns"),

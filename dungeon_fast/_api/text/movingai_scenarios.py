@@ -167,7 +167,11 @@ def _parse_2d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
         expected = "9 columns: bucket, map, width, height, x and y of start and goal, length"
         raise unexpected(lines, expected, line)
     # An extra column, or a decimal comma among commas, puts the width where the name should end.
-    if separator != " " and len(columns) > _FLAT_COLUMNS and columns[-8].isdigit():
+    # Between spaces, a name may end in a number too, but not after its suffix.
+    has_name_ended = separator != " " or any(
+        word.lower().endswith(b".map") for word in columns[:-8]
+    )
+    if has_name_ended and len(columns) > _FLAT_COLUMNS and columns[-8].isdigit():
         raise lines.error(
             f"expected 9 columns, found {len(columns)};"
             " remove any extra column, and write the length with a decimal point"
