@@ -7,23 +7,25 @@ from math import inf
 
 from .._api.checks.cells import indices
 from .._api.checks.extra import NDArray, np
-from .._api.terrain import Terrain
+from .._api.text.movingai_scenarios import Scenario, read_scenario_and_shapes
 from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
 from .._draw.answers import ITEMS_PER_CHUNK
-from ..movingai import read_scenario
 from .questions import terrain_of
 from .readers.board import Board
 from .report import Report
 from .streams import Failure
 
+_GIVE_ITS_MAP = "give the map that the scenario is for"
+
 
 def answer_scenario(board: Board, path: str, report: Report, threads: int) -> Iterator[str]:
     """The output for each pair. A pair that does not fit the map ends the run."""
     try:
-        starts, exits, _ = read_scenario(path)
+        scenario, shapes = read_scenario_and_shapes(path)
     except InputError as error:
         raise Failure(in_compiler_style(error, path)) from error
+    starts, exits, _ = scenario
     if len(starts) > 0 and starts.shape[1] != len(board.shape):
         raise InputError(
             f"the map is {len(board.shape)}D, but {path} is not; give its own scenario"
@@ -31,8 +33,10 @@ def answer_scenario(board: Board, path: str, report: Report, threads: int) -> It
 
     # The published lengths have all diagonals, and cut no corner.
     terrain = terrain_of(board, max(CONNECTIVITIES[len(board.shape)]), cut_corners=False)
-    count, fault = _first_fault(terrain, starts, exits)
+    count, fault = _first_fault(terrain.passable, scenario, shapes)
     if report.needs_routes:
+        # A report shows a grid's own ends. Nobody else knows this terrain, so it can be given new
+        # ones, which spares loading it and building its indexes for each pair.
         for start, exit in zip(starts[:count], exits[:count], strict=True):
             start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
             terrain._keep_ends(indices([start_index]), indices([exit_index]), ignores_rock=False)
@@ -47,18 +51,21 @@ def answer_scenario(board: Board, path: str, report: Report, threads: int) -> It
 
 
 def _first_fault(
-    terrain: Terrain, starts: NDArray[np.int32], exits: NDArray[np.int32]
+    passable: NDArray[np.bool_], scenario: Scenario, shapes: NDArray[np.int32]
 ) -> tuple[int, str | None]:
     """How many pairs are sound before the first that is not, and what is wrong with that."""
-    passable = terrain.passable
-    for number, pair in enumerate(zip(starts.tolist(), exits.tolist(), strict=True)):
-        for name, cell in zip(("start", "goal"), pair, strict=True):
+    pairs = zip(scenario.starts.tolist(), scenario.exits.tolist(), shapes.tolist(), strict=True)
+    for number, (start, goal, shape) in enumerate(pairs):
+        if shape and sorted(shape) != sorted(passable.shape):
+            height, width = shape
+            return number, f"the map is {width} wide and {height} high; {_GIVE_ITS_MAP}"
+        for name, cell in (("start", start), ("goal", goal)):
             if any(position >= side for position, side in zip(cell, passable.shape, strict=True)):
-                cause = "is outside the map; give the map that the scenario is for"
+                cause = f"is outside the map; {_GIVE_ITS_MAP}"
             elif not passable[tuple(cell)]:
-                cause = "is in rock; give the map that it is for, or its open letters with --open"
+                cause = f"is in rock; {_GIVE_ITS_MAP}, or its open letters with --open"
             else:
                 continue
             as_written = " ".join(map(str, reversed(cell)))
             return number, f"the {name} {as_written} {cause}"
-    return len(starts), None
+    return len(shapes), None

@@ -191,7 +191,12 @@ def test_a_scenario_in_3d():
 
 
 @pytest.mark.parametrize(
-    ("pair", "cause"), [("6 4 1 1 0 0", "start 1 1 is in rock"), ("9 9 0 0 0 8", "is outside")]
+    ("pair", "cause"),
+    [
+        ("6 4 1 1 0 0", "start 1 1 is in rock"),
+        ("4 6 0 0 0 5", "is outside"),
+        ("9 8 0 0 1 0", "9 wide and 8 high"),
+    ],
 )
 def test_the_pairs_before_a_bad_one_are_answered(pair, cause):
     Path("bad.scen").write_text(f"{SCENARIO}0 yard.map {pair} 1\n")
@@ -215,7 +220,6 @@ FAULTS = [
     ("fractions.npy", "compare it first"),
     ("missing.png --open=.", "light or dark"),
     ("yard.map --open=.\x07", "takes letters"),
-    ("solid.3dmap --open=.", "--open"),
     ("drawing.txt --open=dark", "is for images"),
     ("sample.in --connectivity=8", "dungeon 1: --connectivity 8"),
     ("sample.in --cut-corners", "add --connectivity"),
@@ -237,6 +241,11 @@ def test_a_fault_is_one_line_that_names_the_file(arguments, cause):
     assert (done.returncode, done.stdout) == (1, b"")
     assert line.startswith(arguments.split()[0] + ": ")
     assert cause in line
+
+
+def test_a_voxel_map_has_no_letters():
+    Path("solid.3dmap").write_text("voxel 2 2 2\n")
+    assert run("solid.3dmap", "--open=.").stderr.startswith(b"solid.3dmap:1: a voxel map has no")
 
 
 @pytest.mark.parametrize(("name", "start"), [("missing.scen", ": "), ("sample.in", ":1: ")])

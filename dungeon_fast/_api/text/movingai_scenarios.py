@@ -86,6 +86,12 @@ def read_scenario(file: File) -> Scenario:
     >>> scenario.starts.tolist(), scenario.exits.tolist(), scenario.lengths.tolist()
     ([[0, 1]], [[1, 2]], [1.41])
     """
+    scenario, _ = read_scenario_and_shapes(file)
+    return scenario
+
+
+def read_scenario_and_shapes(file: File) -> tuple[Scenario, NDArray[np.int32]]:
+    """Also the height and width of each pair's map, or an array of no columns for a .3dscen."""
     with opened(file) as readable:
         lines = Lines(Stream(FileSource(readable)))
         filled_lines = (line for line in lines if line.strip(_PADDING))
@@ -95,21 +101,23 @@ def read_scenario(file: File) -> Scenario:
 
         axes = 2
         parse_pair = _parse_2d_pair
-        coordinates = array("i")
+        numbers = array("i")
         lengths = array("d")
         for index, line in enumerate(filled_lines):
             if index == 0 and _is_map_name(line):
                 axes = 3
                 parse_pair = _parse_3d_pair
                 continue
-            pair, length = parse_pair(lines, line)
-            coordinates.extend(pair)
+            own_numbers, length = parse_pair(lines, line)
+            numbers.extend(own_numbers)
             lengths.append(length)
 
-    pairs = np.array(coordinates, np.int32).reshape(-1, 2, axes)
+    rows = np.array(numbers, np.int32).reshape(-1, _PAIR_NUMBERS)
+    shapes = rows[:, : -2 * axes][:, ::-1]
+    pairs = rows[:, -2 * axes :].reshape(-1, 2, axes)
     starts = pairs[:, 0, ::-1].copy()
     exits = pairs[:, 1, ::-1].copy()
-    return Scenario(starts, exits, np.array(lengths, np.float64))
+    return Scenario(starts, exits, np.array(lengths, np.float64)), shapes
 
 
 def _is_map_name(line: bytes) -> bool:
@@ -159,7 +167,7 @@ def _count_numbers(columns: list[bytes]) -> int:
 
 
 def _parse_2d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
-    """The x and y of the start and then of the goal, and the length, from a line of a .scen."""
+    """The width and height, the x and y of the start and of the goal; and the length."""
     # The map's name may hold the separator, so the columns are counted from the end.
     numbers_at = slice(-7, -1)
     columns, separator = _split_columns(line, numbers_at)
@@ -183,7 +191,7 @@ def _parse_2d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
     check_size(lines, [width, height])
     if max(start_x, goal_x) >= width or max(start_y, goal_y) >= height:
         raise lines.error(f"a cell is outside the width of {width} and the height of {height}")
-    return [start_x, start_y, goal_x, goal_y], _parse_length(lines, columns[-1], separator)
+    return numbers, _parse_length(lines, columns[-1], separator)
 
 
 def _parse_3d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
