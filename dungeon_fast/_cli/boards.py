@@ -30,7 +30,7 @@ def _read_board(kind: str, file: FileIO, options: Options, warn: Callable[[str],
         from .readers.drawings import read_drawing
 
         assert options.open is not None  # which is what makes text a drawing
-        return read_drawing(FileSource(file), options.open)
+        return read_drawing(FileSource(file), options.open, warn)
     if kind == IMAGE:
         from .readers.images import read_image
 

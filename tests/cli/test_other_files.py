@@ -39,8 +39,8 @@ def records(*arguments):
     return [json.loads(line) for line in output(*arguments, "--json").splitlines()]
 
 
-def cells_of(data, open_letters=" ."):
-    board = read_drawing(TextSource(data), open_letters)
+def cells_of(data, open_letters=" .", warn=pytest.fail):
+    board = read_drawing(TextSource(data), open_letters, warn)
     return np.frombuffer(board.mask, np.uint8).reshape(board.shape).tolist()
 
 
@@ -63,9 +63,24 @@ def test_a_drawing_as_editors_save_it(data):
     assert cells_of(data) == CELLS
 
 
-def test_blank_lines_part_the_levels_of_a_drawing():
+def test_empty_lines_part_the_levels_of_a_drawing():
     assert cells_of("S.\n \n\n#\n.E\n") == [[[1, 1], [1, 0]], [[0, 0], [1, 1]]]
-    assert cells_of("S.\n \n#E\n", open_letters=".") == [[[1, 1]], [[0, 1]]]
+
+
+@pytest.mark.parametrize(
+    ("data", "letters", "cells", "doubt"),
+    [
+        ("S.\n \n#E\n", ".", [[1, 1], [0, 0], [0, 1]], "line 2 has only spaces"),
+        ("1,1\n0,1\n", "1", [[1, 0, 1], [0, 0, 1]], "each ',' is read as a cell"),
+        ("1 1\n0 1\n", "1", [[1, 0, 1], [0, 0, 1]], "each ' ' is read as a cell"),
+        ("S  E\n", ".", [[1, 0, 0, 1]], "give --open ' '"),
+    ],
+)
+def test_a_doubtful_drawing_gets_a_warning(data, letters, cells, doubt):
+    warnings = []
+    assert cells_of(data, letters, warnings.append) == cells
+    (warning,) = warnings
+    assert doubt in warning
 
 
 @pytest.mark.parametrize(
@@ -75,6 +90,7 @@ def test_blank_lines_part_the_levels_of_a_drawing():
         ("S.\n.\tE\n", "line 2, column 2: a tab"),
         (b"S.\xdb\n", "line 1, column 3: .* UTF-8"),
         (bytes(100), "not text"),
+        ("type octile\nheight 1\n", "suffix .map"),
         (SAMPLE, "line 1: .* no header"),
         ("S.\n..\n\n.E\n", "line 4: .* has 1 row and the first has 2"),
         pytest.param("." * 40_000 + "\n." * 40_000, "limit of 2", id="oversized"),

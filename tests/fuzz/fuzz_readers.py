@@ -39,7 +39,7 @@ def seeds():
 
 def read(reader, content):
     if reader == DRAWING:
-        return read_drawing(TextSource(content), " .")
+        return read_drawing(TextSource(content), " .", warn=len)
     if reader == IMAGE:
         return read_image(io.BytesIO(content), is_dark_open=False)
     with tempfile.TemporaryDirectory() as folder:

@@ -1,9 +1,10 @@
-"""Reads a drawing: rows of any letters, with blank lines between its levels and no header."""
+"""Reads a drawing: rows of any letters, with empty lines between its levels and no header."""
 
 from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from itertools import groupby
 
 from ..._base.errors import InputError, plural
@@ -19,15 +20,19 @@ _CELLS_TO_MASK = bytes.maketrans(b"#.SE", b"\0\1\1\1")
 # Control characters but the line end, and what decoding makes of a byte that is not UTF-8.
 _NOT_CELLS = re.compile("[\0-\t\v-\x1f\udc80-\udcff]")
 _HEADER = re.compile(r" *\d+ +\d+ +\d+ *")
+_MAP_HEADER = re.compile(r"type octile *|(rev_)?voxel \d+ \d+ \d+ *")
+_SEPARATED_CELLS = re.compile(r"[^ ,;]([ ,;][^ ,;])+ ?")
 
 
-def read_drawing(source: Source, open_letters: str) -> Board:
+def read_drawing(source: Source, open_letters: str, warn: Callable[[str], None]) -> Board:
     """`S` and `E` are open too. Any other letter is rock, as is what a short row lacks."""
     text = _read_text(source)
-    levels = _split_levels(text, is_space_open=" " in open_letters)
+    levels = _split_levels(text)
     if not levels:
         raise InputError("the drawing is empty")
     _check_form(levels, open_letters)
+    if doubt := _doubt_about(levels, open_letters):
+        warn(doubt)
     columns = max(len(row) for level in levels for _, row in level)
     shape = checked_shape(len(levels), len(levels[0]), columns)
 
@@ -79,13 +84,10 @@ def _not_a_cell(text: str, at: int) -> InputError:
     return InputError(cause, line, column)
 
 
-def _split_levels(text: str, is_space_open: bool) -> list[_Level]:
-    def is_row(numbered_line: tuple[int, str]) -> bool:
-        _, line = numbered_line
-        return bool(line if is_space_open else line.strip(" "))
-
+def _split_levels(text: str) -> list[_Level]:
     lines = enumerate(text.split("\n"), 1)
-    return [list(group) for are_rows, group in groupby(lines, is_row) if are_rows]
+    groups = groupby(lines, key=lambda numbered_line: numbered_line[1] != "")
+    return [list(group) for are_rows, group in groups if are_rows]
 
 
 def _check_form(levels: list[_Level], open_letters: str) -> None:
@@ -94,11 +96,32 @@ def _check_form(levels: list[_Level], open_letters: str) -> None:
     if _HEADER.fullmatch(first_row) and not any(map(str.isdigit, open_letters)):
         cause = "with --open, text is a drawing and has no header; remove it, or leave out --open"
         raise InputError(cause, number)
+    if _MAP_HEADER.fullmatch(first_row):
+        raise InputError("this is a MovingAI map; give it the suffix .map or .3dmap", number)
     for level in levels:
         if len(level) != len(levels[0]):
             number, _ = level[0]
             raise InputError(
-                f"a blank line begins a new level, but this one has {plural(len(level), 'row')}"
-                f" and the first has {len(levels[0])}; remove the blank line, or draw it as a row",
+                f"an empty line begins a new level, but this one has {plural(len(level), 'row')}"
+                f" and the first has {len(levels[0])}; remove the empty line, or draw it as a row",
                 number,
             )
+
+
+def _doubt_about(levels: list[_Level], open_letters: str) -> str | None:
+    """A warning, if the drawing has a reading but was probably meant otherwise."""
+    rows = [row for level in levels for _, row in level]
+    separators = set(",;" if " " in open_letters else " ,;")
+    if all(_SEPARATED_CELLS.fullmatch(row) and row[1] in separators for row in rows):
+        return f"each {rows[0][1]!r} is read as a cell; if it only separates the cells, remove it"
+    if " " in open_letters:
+        return None
+    for number, row in (line for level in levels for line in level[1:-1]):
+        if row.isspace():
+            return (
+                f"line {number} has only spaces, so it is a row of rock; empty it to begin a level"
+            )
+    letters = set("".join(rows))
+    if " " in letters and letters.isdisjoint(open_letters):
+        return f"none of {open_letters!r} occurs; if spaces are open, give --open ' '"
+    return None
