@@ -25,7 +25,7 @@ def kind_of(name: str, options: Options) -> str:
 
 
 def check_flags(kind: str, options: Options) -> None:
-    """Refuse a flag that would otherwise be ignored, or misread, for this kind of input."""
+    """Refuse a flag that does not apply to this kind of input, or contradicts its rules."""
     if options.open is not None:
         _check_open(kind, options.open)
     if options.strict and kind != DUNGEON_TEXT:
@@ -38,7 +38,10 @@ def check_flags(kind: str, options: Options) -> None:
 
 def _check_scenario(kind: str, options: Options) -> None:
     if kind != MAP:
-        raise InputError(f"--scenario is for a .map or a .3dmap, and this is {kind}; leave it out")
+        raise InputError(
+            f"--scenario is for a .map or a .3dmap, but this is read as {kind};"
+            " give MAP --scenario FILE"
+        )
     own_choices = {
         "--start": bool(options.start),
         "--exit": bool(options.exit),

@@ -62,6 +62,7 @@ FORMS = {
     "dim": lambda: saved(painted(MAZE, 11, 10), "PNG"),
     "pale": lambda: saved(painted(MAZE, 255, 254), "PNG"),
     "palette": lambda: saved(with_palette((250, 240, 0), (0, 0, 90)), "GIF"),
+    "padded GIF": lambda: saved(painted(MAZE, 255, 0), "GIF") + b"\n",
     "16-bit": lambda: saved(painted(MAZE, 40001, 40000, np.uint16), "PNG"),
     "16-bit TIFF": lambda: saved(painted(MAZE, 513, 258, ">u2"), "TIFF"),
     "floats": lambda: saved(painted(MAZE, 0.2, -0.1, np.float32), "TIFF"),
@@ -150,7 +151,7 @@ FAULTS = {
     "uneven pages": (uneven_pages, "page 2 has another size"),
     "one shade": (lambda: saved(painted(MAZE, (255, 0), (255, 255)), "PNG"), "one shade"),
     "NaN": (lambda: saved(painted(MAZE, 1, np.nan, np.float32), "TIFF"), "NaN"),
-    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "--open dark reverses"),
+    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "give --open dark"),
 }
 
 

@@ -23,9 +23,9 @@ def read_array(path: str, warn: Callable[[str], None]) -> Board:
         try:
             # A mapping never runs a pickle, and takes no memory on the word of a header.
             cells = np.lib.format.open_memmap(path, mode="r")
-        except (OSError, MemoryError):
+        except MemoryError:
             raise
-        except Exception as error:  # NumPy's parser of headers raises many kinds
+        except Exception as error:  # bad headers raise many kinds, and on Windows a cut is OSError
             raise InputError(
                 f"this is not a whole .npy file of numbers ({error}); write it with numpy.save,"
                 " since pickled objects are never loaded"
@@ -42,7 +42,8 @@ def read_array(path: str, warn: Callable[[str], None]) -> Board:
 
 
 def _about_a_file(message: object) -> str:
-    return f"the array is read as a Dungeon's `passable`: {message}"
+    """The library's message, which calls the array `passable`."""
+    return f"save a mask of the open cells instead, since in Python's words, {message}"
 
 
 def read_movingai_map(file: File, open_letters: str | None) -> Board:

@@ -25,6 +25,8 @@ _FORMATS = "BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP"
 # Where a TIFF is cut between two pages, Pillow gives only such a warning, and drops the rest.
 _WARNINGS_OF_A_CUT = "(Possibly c|C)orrupt EXIF data|Truncated File Read"
 _END_OF_GIF = b"\0;"
+_PADDING = b"\0\r\n\x1a"  # that a transfer may add to a file
+_TAIL_BYTES = 1024
 
 Image.MAX_IMAGE_PIXELS = None  # the limit on cells takes its place
 
@@ -59,7 +61,7 @@ def read_image(file: BinaryIO, is_dark_open: bool) -> Board:
     if is_dark_open:
         np.logical_not(is_open, out=is_open)
     shade, other = ("dark", "light") if is_dark_open else ("light", "dark")
-    legend = f"{shade} cells are open, and --open {other} reverses that"
+    legend = f"{shade} cells are open; only if the walls are {shade}, give --open {other}"
     return Board(is_open.tobytes(), is_open.shape, legend)
 
 
@@ -89,8 +91,9 @@ def _read_pages(image: Image.Image) -> NDArray[Any]:
 
 def _check_end_of_gif(file: BinaryIO) -> None:
     """Where a GIF is cut between two pages, Pillow drops the rest without a word."""
-    file.seek(-len(_END_OF_GIF), os.SEEK_END)
-    if file.read() != _END_OF_GIF:
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(size - _TAIL_BYTES, 0))
+    if not file.read().rstrip(_PADDING).endswith(_END_OF_GIF):
         raise EOFError("the GIF lacks its end mark")
 
 

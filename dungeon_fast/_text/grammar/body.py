@@ -18,7 +18,9 @@ from ..._base.shape import Shape
 from ..stream import WHITESPACE, Place, Stream, place_after
 
 BODY_BYTES = CELLS + WHITESPACE
-SPACES_ARE_NOT_CELLS = "spaces are not cells; write '.' for an open cell"
+SPACES_ARE_NOT_CELLS = (
+    "spaces are not cells; write '.' for an open cell, or give the command --open"
+)
 _LEVEL_GAP = b"\n\n"
 _DOUBLE_SPACED_LEVEL_GAP = b"\n\n\n\n"
 

@@ -198,7 +198,10 @@ def read_preamble(stream: Stream, warn: Callable[[str], None]) -> bytes | None:
         raise title.row_error
     if title.size == 0:
         raise InputError("the input is empty")
-    raise InputError("no dungeon was found; one begins with a header such as '3 4 5'")
+    raise InputError(
+        "no dungeon was found; one begins with a header such as '3 4 5',"
+        " and for a drawing in other letters the command takes --open"
+    )
 
 
 def _peek_line(stream: Stream) -> bytes:
