@@ -1,7 +1,10 @@
 """`Dungeon.directions`, from the field of the minutes to the exits.
 
 It is all NumPy, so every backend gives the same. Each move is tried for all cells at once, by
-comparing two slices of the field.
+comparing two slices of the field. In a row of 5, the move east compares [0:4] with [1:5].
+
+On an axis that wraps, a move across the seam, from the last cell to the first, needs other slices:
+[4:5] with [0:1]. So such an axis is cut into three stretches, and the grid into blocks.
 """
 
 from __future__ import annotations
@@ -30,7 +33,7 @@ def directions(
     one_nearer.put(exits, _NO_MATCH)
     steps = np.empty((*to_exit.shape, to_exit.ndim), np.int8)
     for block in _blocks(to_exit.shape, moves):
-        chosen = np.zeros(to_exit.shape, np.uint8)  # for each cell, a row of `block.moves`
+        chosen = np.zeros(to_exit.shape, np.uint8)  # for each cell, a row of `block.choices`
         for number, (origins, targets, corners) in enumerate(block.slices, 1):
             is_good = to_exit[targets] == one_nearer[origins]
             # A diagonal may need the cells beside it to be open. An open one would be connected to
@@ -40,7 +43,7 @@ def directions(
             # This is `chosen[origins][is_good] = number`, without its slow branch for each cell.
             np.maximum(chosen[origins], is_good * np.uint8(number), out=chosen[origins])
         # With the default mode, `take` would write to a copy first.
-        block.moves.take(chosen[block.cells], axis=0, out=steps[block.cells], mode="clip")
+        block.choices.take(chosen[block.cells], axis=0, out=steps[block.cells], mode="clip")
     return steps
 
 
@@ -56,7 +59,10 @@ class _Stretch(NamedTuple):
         return across_seam(self.first, step, self.side) if self.has_seam else step
 
     def origins(self, step: int, displaced_by: int) -> slice:
-        """The positions from which `step` stays inside the grid, displaced by another step."""
+        """The positions from which `step` stays inside the grid, displaced by another step.
+
+        Displaced by 0, they are where the move begins, and displaced by `step`, where it ends.
+        """
         first = max(self.first, -self.offset(step))
         end = min(self.end, self.side - self.offset(step))
         return slice(first + self.offset(displaced_by), end + self.offset(displaced_by))
@@ -74,7 +80,7 @@ class _Block(NamedTuple):
     """A part of the grid whose cells all prefer their moves in the same order."""
 
     cells: _Slices
-    moves: NDArray[np.int8]  # zeros, and then each move, with the preferred one last
+    choices: NDArray[np.int8]  # zeros, and then each move, with the preferred one last
     # For each move: the cells that it leads from, those that it leads to, and its other corners.
     slices: list[tuple[_Slices, _Slices, list[_Slices]]]
 

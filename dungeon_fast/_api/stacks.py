@@ -45,8 +45,8 @@ def solve_stack(
     ends_in_rock : {"raise", "trapped"}, default "raise"
         Whether an end in rock fails the whole call, or only leaves its own grid with no route.
     costs, spacing, move_lengths, average_costs : optional
-        As for a `Terrain`, but `costs` has the shape of the whole stack. If any of these is not
-        at its default, minutes are floats and `prefer_straight` is refused.
+        As for a `Terrain`, but `costs` has the shape of the whole stack. If any of these is given,
+        and is not None or False, minutes are floats and `prefer_straight` is refused.
     threads : int, default 1
         How many threads share the grids. 0 uses every CPU.
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from io import FileIO
 
 from .._text.source import FileSource
+from .ends_and_moves import grid_of
 from .kinds import DRAWING, IMAGE, MAP
 from .options import Options
-from .questions import grid_of
 from .readers.board import Board
 from .report import Report
 

@@ -118,9 +118,8 @@ def _solve_input(name: str, position: int, options: Options, progress: Progress)
                 progress.write_without_bar(print_output, text)
             else:
                 print_output(text)
-        if kind != DUNGEON_TEXT:  # which has no progress of its own
-            size = os.fstat(file.fileno()).st_size
-            progress.start_input(lambda: size)
+        if kind != DUNGEON_TEXT:
+            progress.add_whole_input(os.fstat(file.fileno()).st_size)
 
 
 def _open_input(name: str) -> FileIO:
@@ -140,7 +139,13 @@ def _answer_text(
     source = FileSource(file)
     stream = Stream(source, options.strict)
     progress.start_input(lambda: source.bytes_read - stream.backlog())
-    if options.json or options.route or options.show or options.svg or options.has_own_question():
+    if (
+        options.json
+        or options.route
+        or options.show
+        or options.svg
+        or options.chooses_ends_or_moves()
+    ):
         from .report import Report
 
         return Report(name, position, options).of_text(stream, warn)

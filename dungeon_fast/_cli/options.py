@@ -51,7 +51,7 @@ class Options:
     help = False
     help_text = ""  # the caller prints it, because argparse would ignore a failed write
 
-    def has_own_question(self) -> bool:
+    def chooses_ends_or_moves(self) -> bool:
         """Whether they choose other ends or moves than those of dungeon text."""
         return bool(self.start or self.exit or self.connectivity or self.true_lengths)
 

@@ -47,6 +47,10 @@ class Progress:
             self._bytes_of_earlier_inputs = self._bytes_done()
             self._bytes_of_this_input = bytes_done
 
+    def add_whole_input(self, size: int) -> None:
+        """For an input that counts only once it is done."""
+        self.start_input(lambda: size)
+
     def write_without_bar(self, write: Callable[[str], None], text: str) -> None:
         """Erase the bar and call `write(text)`. The next refresh draws the bar again."""
         with self._lock:

@@ -1,4 +1,4 @@
-"""What the command prints and saves, in every run but that of dungeon text with no flags.
+"""What the command prints and saves, unless it is just the judge's lines for dungeon text.
 
 Output is yielded in chunks of bounded size, since one route can have millions of cells.
 """
@@ -26,8 +26,8 @@ from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from .._text.reader import read_batches
 from .._text.stream import Stream
+from .ends_and_moves import with_chosen_ends_and_moves
 from .options import Options
-from .questions import with_own_question
 from .streams import STDOUT
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Report:
         self.needs_routes = bool(options.route or options.show or options.svg)
 
     def of_text(self, stream: Stream, warn: Warn) -> Iterator[str]:
-        if self.needs_routes or self._options.has_own_question():
+        if self.needs_routes or self._options.chooses_ends_or_moves():
             return self._of_each_dungeon(stream, warn)
         return self._of_text_as_json(stream, warn)
 
@@ -80,8 +80,8 @@ class Report:
             dungeons.reverse()
             while dungeons:
                 grid: Grid[Any] = dungeons.pop()
-                if self._options.has_own_question():
-                    grid = with_own_question(grid, next(numbers), self._options)
+                if self._options.chooses_ends_or_moves():
+                    grid = with_chosen_ends_and_moves(grid, next(numbers), self._options)
                 yield from self.of_grid(grid)
 
     def of_minutes(self, shape: tuple[int, ...], answers: list[float | None]) -> str:

@@ -11,7 +11,7 @@ from .._api.text.movingai_scenarios import Scenario, read_scenario_and_shapes
 from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
 from .._draw.answers import ITEMS_PER_CHUNK
-from .questions import terrain_of
+from .ends_and_moves import terrain_of
 from .readers.board import Board
 from .report import Report
 from .streams import Failure

@@ -37,7 +37,7 @@ def grid_of(board: Board, options: Options, needs_exit: bool = True) -> Grid[Any
     return assemble(board.mask, board.shape, starts, exits, moves)
 
 
-def with_own_question(dungeon: Grid[Any], number: int, options: Options) -> Grid[Any]:
+def with_chosen_ends_and_moves(dungeon: Grid[Any], number: int, options: Options) -> Grid[Any]:
     """For the `number`-th dungeon of a text. As without flags, one with no exit is trapped."""
     legend = "'#' is rock"
     board = Board(dungeon._maps.mask(), dungeon.shape, legend, dungeon._starts, dungeon._exits)
