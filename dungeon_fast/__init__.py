@@ -29,7 +29,7 @@ Examples
 [4]
 """
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "BACKEND",
     "TRAPPED",
