@@ -16,7 +16,7 @@ from .._text.reader import read_batches
 from .._text.source import FileSource
 from .._text.stream import Stream
 from .kinds import DUNGEON_TEXT, check_flags, kind_of
-from .options import Options, parse_options
+from .options import HELP, Options, parse_options
 from .progress import Progress
 from .streams import STDIN, STDOUT, Failure, print_error, print_output
 
@@ -55,7 +55,7 @@ def _let_ctrl_c_end_the_process() -> None:
 
 def _run(options: Options) -> None:
     if options.help:
-        print_output(options.help_text)
+        print_output(HELP)
         return
     try:
         from .._core.backend import BACKEND

@@ -17,17 +17,32 @@ if TYPE_CHECKING:
 
     from .._base.shape import Cell
 
-_EXAMPLE = """\
-examples:
+# Written by hand, since argparse's own layout would not fit a screen of 24 lines.
+HELP = """\
+usage: dungeon-fast [FILE ...] [options]
+Find the quickest way through a maze. By its suffix, a FILE is an image, a .npy
+array, a .map or .3dmap, or else dungeon text. No FILE, or -, is standard input
+
+  --start CELL, --exit CELL  [LEVEL,]ROW,COLUMN from 0; each may be repeated
+  --open WHAT       open letters of a drawing or map; in an image light or dark
+  --connectivity N  neighbours of a cell: 4 or 8; in 3D 6, 18 or 26
+  --cut-corners     let a diagonal pass the corner of rock
+  --true-lengths    count a diagonal by its length, not as 1
+  --scenario FILE   answer the pairs of a MovingAI scenario
+  --route           also print the moves, or with --json the cells
+  --json            print one JSON object for each maze
+  --show            draw each maze above its answer
+  --svg DIR         write a picture of each maze into DIR
+  --strict          accept only the exact form of UVa 532's dungeon text
+  --threads N       use N threads (default 0: every CPU)
+  --version, -h, --help  print the version and the backend, or this help
+
+example:
   printf '1 2 2\\nS.\\n#E\\n\\n0 0 0\\n' | dungeon-fast --route
   Escaped in 2 minute(s).
   east 1, south 1
-
-  dungeon-fast maze.png --start 0,1 --exit 400,399 --svg out
-  dungeon-fast brc202d.map --scenario brc202d.map.scen --json
-  dungeon-fast drawing.txt --open " ."
-
-exit status: 0 done, 1 bad input or a failed read or write, 2 bad usage"""
+exit status: 0 done, 1 bad input or a failed read or write, 2 bad usage
+"""
 
 
 class Options:
@@ -49,7 +64,6 @@ class Options:
     scenario: str | None = None
     version = False
     help = False
-    help_text = ""  # the caller prints it, because argparse would ignore a failed write
 
     def chooses_ends_or_moves(self) -> bool:
         """Whether they choose other ends or moves than those of dungeon text."""
@@ -94,38 +108,26 @@ def _make_parser() -> ArgumentParser:
     parser = Parser(
         prog="dungeon-fast",
         usage="%(prog)s [FILE ...] [options]",
-        description="Find the quickest way through a maze.\n"
-        "By its suffix, a FILE is an image, a .npy array, or a MovingAI .map or .3dmap.\n"
-        "Any other is dungeon text (UVa 532, Dungeon Master), or with --open a drawing.\n"
-        "With no FILE, or for -, read standard input.",
-        epilog=_EXAMPLE,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        add_help=False,
+        add_help=False,  # argparse would ignore a failed write
         allow_abbrev=False,  # an abbreviation would break when a flag is added
     )
     add = parser.add_argument
-    add("files", nargs="*", help=argparse.SUPPRESS)
-    add("--threads", type=thread_count, metavar="N", help="use N threads (default 0: every CPU)")
-    add("--strict", action="store_true", help="accept only the statement's exact form")
-    add("--json", action="store_true", help="print one JSON object for each dungeon")
-    add("--route", action="store_true", help="also print the moves, or with --json the cells")
-    add("--show", action="store_true", help="draw each dungeon above its answer")
-    add("--svg", metavar="DIR", help="write a picture of each dungeon into DIR")
-    add("--version", action="store_true", help="print the version and the backend in use")
-    add("-h", "--help", action="store_true", help="print this help")
-
-    add = parser.add_argument_group("cells and ends").add_argument
-    add("--open", metavar="WHAT", help="the open letters; for an image, light (default) or dark")
-    cell_help = "[LEVEL,]ROW,COLUMN, from 0; may be repeated"
-    add("--start", type=cell, action="append", metavar="CELL", help=cell_help)
-    add("--exit", type=cell, action="append", metavar="CELL", help="likewise")
-    add("--scenario", metavar="FILE", help="answer the pairs of a MovingAI scenario")
-
-    add = parser.add_argument_group("moves").add_argument
-    neighbours_help = "neighbours of a cell: 4 (default) or 8; in 3D 6 (default), 18 or 26"
-    add("--connectivity", type=int, choices=(4, 8, 6, 18, 26), metavar="N", help=neighbours_help)
-    add("--cut-corners", action="store_true", help="let a diagonal pass the corner of rock")
-    add("--true-lengths", action="store_true", help="count a diagonal by its length, not as 1")
+    add("files", nargs="*")
+    add("--start", type=cell, action="append")
+    add("--exit", type=cell, action="append")
+    add("--open")
+    add("--connectivity", type=int, choices=(4, 8, 6, 18, 26))
+    add("--cut-corners", action="store_true")
+    add("--true-lengths", action="store_true")
+    add("--scenario")
+    add("--route", action="store_true")
+    add("--json", action="store_true")
+    add("--show", action="store_true")
+    add("--svg")
+    add("--strict", action="store_true")
+    add("--threads", type=thread_count)
+    add("--version", action="store_true")
+    add("-h", "--help", action="store_true")
     return parser
 
 
@@ -139,8 +141,6 @@ def _parse_with_flags(arguments: list[str]) -> Options:
     options.exit = []
     parser.parse_intermixed_args(arguments[:end], namespace=options)
     options.files += arguments[end + 1 :]
-    if options.help:
-        options.help_text = parser.format_help()
     if options.json and options.show:
         parser.error("--show and --json cannot be combined: both need standard output")
     if options.svg == "":
