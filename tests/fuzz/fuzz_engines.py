@@ -69,6 +69,14 @@ def pairs(case, plan, **moves):
     return core, 1 + len(exits)
 
 
+def pairs_from_many_starts(case, plan):
+    """For the engines whose edges, of a window or of a word, lie at fixed places from the start."""
+    cells = np.argwhere(case.mask)
+    for start in [case.start, *cells[:: 1 + len(cells) // 16].tolist()]:
+        case.start = tuple(start)
+        pairs(case, plan)
+
+
 def flat_pairs(case, plan):
     """The plan's second engine is there only to make the landmarks' fields."""
     case.flatten()
@@ -321,7 +329,8 @@ PLANS_BY_JOB = (
     (with_diagonals(many_ends), ["bfs", "dijkstra"]),
     (with_dilations(many_ends), ["tile_bfs"]),
     (one_start, ["wavefront", "sweep bfs", "rooms interleaved"]),
-    (pairs, ["bitboard bfs", "sweep bfs", "wavefront", "tile_astar"]),
+    (pairs_from_many_starts, ["bitboard bfs", "sweep bfs"]),
+    (pairs, ["wavefront", "tile_astar"]),
     (pairs, ["walk interleaved"]),
     (flat_pairs, ["landmarks tile_bfs"]),
     (shared_end, ["bfs tile_bfs"]),
