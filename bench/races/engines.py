@@ -52,7 +52,12 @@ def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
 def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     foam = generated("foam", seed)
     yield "tile_astar", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
-    yield "tile_bfs", "foam field", fresh(Dungeon, foam.passable, "distances", foam.middle_start())
+    caves = generated("caves", seed)
+    yield (
+        "tile_bfs",
+        "caves field",
+        fresh(Dungeon, caves.passable, "distances", caves.middle_start()),
+    )
     rng = np.random.default_rng(seed)
     winding, *ends = with_random_pairs(blobs(rng, (512, 512), 8, 0.52), rng, 5000)
     yield "landmarks", "winding caves", fresh(Dungeon, winding, "escape_times", *ends)
