@@ -40,7 +40,7 @@ SANITIZED := PYTHONPATH="$(abspath build/sanitized/lib)" DUNGEON_FAST_SANITIZE=1
 sanitize: $(VENV)/built $(VENV)/has-test
 	CC=gcc DUNGEON_FAST_SANITIZE=1 $(BIN)/python setup.py --quiet build \
 		--build-base build/sanitized --build-lib build/sanitized/lib --force
-	$(SANITIZED) $(BIN)/pytest --capture=sys
+	$(SANITIZED) $(BIN)/pytest --capture=sys --numprocesses=auto --maxprocesses=4
 
 FUZZ_SECONDS ?= 600
 fuzz: $(VENV)/built $(VENV)/has-fuzz
