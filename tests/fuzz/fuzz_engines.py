@@ -71,6 +71,7 @@ def pairs(case, plan, **moves):
 
 def pairs_from_many_starts(case, plan):
     """For the engines whose edges, of a window or of a word, lie at fixed places from the start."""
+    case.mask = case.mask.copy()  # guarded memory is reused, and so many fields would overwrite it
     cells = np.argwhere(case.mask)
     for start in [case.start, *cells[:: 1 + len(cells) // 16].tolist()]:
         case.start = tuple(start)
