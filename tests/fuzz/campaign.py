@@ -69,12 +69,14 @@ def fuzz(work, target, corpus, seconds, **variables):
     with sanitizer_library() as library:
         variables["LD_PRELOAD"] = library
         done = subprocess.run(command, env=os.environ | variables, **output)
-    if not (count := re.search(r"number_of_executed_units: (\d+)", done.stdout)):
+    # After a failed input, the process may end before its final figures. Each "#" line counts too.
+    counts = re.findall(r"^(?:#|stat::number_of_executed_units: )(\d+)", done.stdout, re.M)
+    if not counts:  # it never began
         sys.exit(done.stdout)
     report = done.stdout[-6000:] if done.returncode != 0 else ""
     tallies = re.findall(r"answers: (\{.*\})", done.stdout)
     answers = json.loads(tallies[-1]) if tallies else {}
-    return Outcome(int(count[1]), report, answers)
+    return Outcome(int(counts[-1]), report, answers)
 
 
 def search(work, seconds):
