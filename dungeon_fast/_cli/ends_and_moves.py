@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from .._api.checks.cells import indices
+from .._api.checks.cells import checked_index, indices
 from .._api.checks.options import checked_moves
 from .._api.dungeon import assemble
 from .._api.grid import Grid
@@ -70,13 +70,13 @@ def index_of(cell: Cell, board: Board, name: str) -> int:
     if len(cell) == 2 and _is_one_level_of_three_axes(board):
         cell = (0, *cell)
     form = _form_of_a_cell(board)
-    if len(cell) != len(board.shape):
-        raise InputError(f"{given} is not a cell of the shape {board.shape}; give {form}")
-    index = 0
-    for position, side in zip(cell, board.shape, strict=True):
-        if not 0 <= position < side:
-            raise InputError(f"{given} is outside the shape {board.shape}; give {form}, from 0")
-        index = index * side + position
+    try:
+        index = checked_index(cell, board.shape, name)
+    except ValueError:
+        raise InputError(f"{given} is not a cell of the shape {board.shape}; give {form}") from None
+    except IndexError:
+        cause = f"{given} is outside the shape {board.shape}; give {form}, from 0"
+        raise InputError(cause) from None
     if not board.mask[index]:
         raise InputError(f"{given} is in rock; give an open cell as {form}: {board.legend}")
     return index

@@ -37,3 +37,15 @@ def in_rock(name: str, cell: Iterable[int]) -> ValueError:
 
 def none_open(name: str) -> ValueError:
     return ValueError(f"there is no {name}; give an open cell, or a mask that covers one")
+
+
+def checked_index(cell: Sequence[int], shape: tuple[int, ...], name: str) -> int:
+    """As numpy.ravel_multi_index, which a dungeon from text must do without."""
+    if len(cell) != len(shape):
+        raise ValueError(f"{name} {tuple(cell)} is not a cell; here one is {cell_form(shape)}")
+    index = 0
+    for position, side in zip(cell, shape, strict=True):
+        if not 0 <= position < side:
+            raise outside(name, cell, shape)
+        index = index * side + position
+    return index

@@ -9,7 +9,7 @@ from operator import index as as_int
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ..._base.shape import cell_at
-from .cells import cell_form, in_rock, indices, none_open, outside
+from .cells import checked_index, in_rock, indices, none_open
 
 if TYPE_CHECKING:
     from ..._core.contract import Maps
@@ -35,10 +35,10 @@ def checked_ends(
             return found
 
     if _is_plain_cell(cells):
-        found = indices([_index_of(cells, shape, name)])
+        found = indices([checked_index(cells, shape, name)])
         form = "cell"
     elif _are_plain_cells(cells):
-        found = indices(_index_of(cell, shape, f"{name}[{i}]") for i, cell in enumerate(cells))
+        found = indices(checked_index(cell, shape, f"{name}[{i}]") for i, cell in enumerate(cells))
         form = "cells"
     else:
         from .ends import chosen_indices  # everything but plain tuples takes NumPy
@@ -109,15 +109,3 @@ def _is_plain_cell(value: object) -> TypeGuard[Sequence[int]]:
 
 def _are_plain_cells(value: Any) -> TypeGuard[Sequence[Sequence[int]]]:
     return type(value) in (tuple, list) and all(map(_is_plain_cell, value))
-
-
-def _index_of(cell: Sequence[int], shape: tuple[int, ...], name: str) -> int:
-    """As numpy.ravel_multi_index, which a dungeon from text must do without."""
-    if len(cell) != len(shape):
-        raise ValueError(f"{name} {tuple(cell)} is not a cell; here one is {cell_form(shape)}")
-    index = 0
-    for position, side in zip(cell, shape, strict=True):
-        if not 0 <= position < side:
-            raise outside(name, cell, shape)
-        index = index * side + position
-    return index
