@@ -37,6 +37,11 @@ def is_masked(array: NDArray[Any]) -> bool:
     return type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray)
 
 
+def holds_huge_integers(array: NDArray[Any]) -> bool:
+    """NumPy holds integers beyond 64 bits as objects."""
+    return array.dtype == object and all(isinstance(n, (int, np.integer)) for n in array.flat)
+
+
 def _from_lists(items: Any, name: str) -> NDArray[Any]:
     """Convert nested lists or tuples, after checking them one depth at a time.
 

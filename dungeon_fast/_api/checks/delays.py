@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._base.shape import MOST_WHOLE_MINUTES
-from .arrays import as_array, is_masked
+from .arrays import as_array, holds_huge_integers, is_masked
 from .extra import NDArray, np
 from .weights import MOST_MINUTES
 
@@ -13,8 +13,7 @@ from .weights import MOST_MINUTES
 def checked_delays(delays: object, count: int, name: str, is_whole: bool) -> NDArray[np.float64]:
     """A copy, for `count` ends that are each a `name`."""
     given = as_array(delays, "delays")
-    # NumPy holds integers beyond 64 bits as objects.
-    is_huge = given.dtype == object and all(isinstance(n, (int, np.integer)) for n in given.flat)
+    is_huge = holds_huge_integers(given)
     if given.dtype.kind not in "iuf" and not is_huge:
         raise TypeError(f"delays must hold numbers, not {given.dtype}")
     if given.ndim > 1 or given.size != count:

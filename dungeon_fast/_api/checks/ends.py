@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._base.errors import warn
-from .arrays import as_array, is_binary, is_masked
+from .arrays import as_array, holds_huge_integers, is_binary, is_masked
 from .cells import cell_form, outside
 from .extra import NDArray, np
 
@@ -59,8 +59,7 @@ def _cell_indices(given: object, cells: NDArray[Any], shape: tuple[int, ...], na
         if hidden.size:
             item = f"[{hidden[0, 0]}]" if cells.ndim > 1 else ""
             raise ValueError(f"{name}{item} has a masked coordinate; leave that cell out")
-    # NumPy holds integers beyond 64 bits as objects.
-    is_huge = cells.dtype == object and all(isinstance(n, (int, np.integer)) for n in cells.flat)
+    is_huge = holds_huge_integers(cells)
     if cells.dtype.kind not in "iu" and not is_huge:
         raise TypeError(f"{name} must hold integers, as in {cell_form(shape)}, not {cells.dtype}")
     if cells.ndim not in (1, 2) or cells.shape[-1] != len(shape):
