@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeGuard
 from .._base.errors import damaged_pickle, versioned_state
 from .._base.moves import CONNECTIVITIES, Moves
 from .._base.shape import MAX_CELLS
-from .checks.options import GroundKeywords, checked_moves
+from .checks.options import GroundKeywords, checked_moves, ignores_rock
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -58,10 +58,10 @@ class GridState:
         self.starts = self._checked_ends("starts")
         self.exits = self._checked_ends("exits")
         self.moves = self._checked_moves()
-        ends_in_rock = self._parts.get("ends_in_rock", "raise")
-        if not isinstance(ends_in_rock, str) or ends_in_rock not in ("raise", "trapped"):
-            raise self._damaged("ends_in_rock")
-        self.ignores_rock = ends_in_rock == "trapped"
+        try:
+            self.ignores_rock = ignores_rock(self._parts.get("ends_in_rock", "raise"))
+        except ValueError as error:
+            raise self._damaged("ends_in_rock") from error
 
     def _damaged(self, part: str) -> ValueError:
         return damaged_pickle(self._class_name, part)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from ..._base.errors import InputError, plural
+from ..._base.plain import CELLS_TO_MASK
 from ..._base.shape import MAX_CELLS, find_all
 from ..._text.decoding import DecodedSource
 from ..._text.source import Source
@@ -16,7 +17,6 @@ from .board import Board, checked_shape
 
 _Level = list[tuple[int, str]]  # its rows, each with the number of its line
 
-_CELLS_TO_MASK = bytes.maketrans(b"#.SE", b"\0\1\1\1")
 # Control characters but the line end, and what decoding makes of a byte that is not UTF-8.
 _NOT_CELLS = re.compile("[\0-\t\v-\x1f\udc80-\udcff]")
 _HEADER = re.compile(r" *\d+ +\d+ +\d+ *")
@@ -40,7 +40,7 @@ def read_drawing(source: Source, open_letters: str, warn: Callable[[str], None])
     rows = (row.translate(table).ljust(columns, "#") for level in levels for _, row in level)
     cells = "".join(rows).encode()
     return Board(
-        cells.translate(_CELLS_TO_MASK),
+        cells.translate(CELLS_TO_MASK),
         shape,
         legend=f"only {open_letters!r}, S and E are open; name others with --open",
         starts=find_all(cells, ord("S")),
