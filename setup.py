@@ -5,6 +5,7 @@ DUNGEON_FAST_SANITIZE=1 builds with AddressSanitizer and UBSan, and `portable` o
 """
 
 import os
+import shutil
 import sysconfig
 from glob import glob
 
@@ -50,9 +51,9 @@ def for_x86_half(flags: list[str]) -> list[str]:
     return restricted
 
 
-def targets() -> dict[str, list[str]]:
-    """The modules of _core/targets to build on this platform, each with its compiler flags."""
-    chosen = {"cpu": [], "portable": []}
+def backends() -> dict[str, list[str]]:
+    """The compiled backends for this platform, each with its compiler flags."""
+    chosen = {"portable": []}
     if PLATFORM.endswith("universal2"):
         for name, flags in x86_targets().items():
             chosen[name] = for_x86_half(flags)
@@ -61,33 +62,46 @@ def targets() -> dict[str, list[str]]:
     return chosen
 
 
-def extension(name: str, cpu_flags: list[str]) -> Extension:
+def extension(name: str, source: str, flags: list[str]) -> Extension:
     checks = SANITIZER_FLAGS if IS_SANITIZED else []
     return Extension(
         f"dungeon_fast.{name}",
-        [f"dungeon_fast/{name.replace('.', '/')}.pyx"],
+        [source],
         include_dirs=["dungeon_fast/_core"],
         depends=glob("dungeon_fast/_core/*/*.h"),
         # -O3 is repeated because a CFLAGS in the environment replaces Python's own.
-        extra_compile_args=["-O3", "-g0", *cpu_flags, *checks],
+        extra_compile_args=["-O3", "-g0", *flags, *checks],
         extra_link_args=checks,
+        optional=not IS_REQUIRED,
     )
+
+
+def backend_extension(name: str, core_source: str, cpu_flags: list[str]) -> Extension:
+    """The core's C under a backend's name. It is copied so that each has its own object file."""
+    source = shutil.copy2(core_source, f"build/c/{name}.c")
+    return extension(f"_core.targets.{name}", source, [f"-DPyInit_core=PyInit_{name}", *cpu_flags])
 
 
 def is_stale() -> bool:
     """Whether any generated C is too old. Cython's own check misses some relative cimports."""
     included = glob("dungeon_fast/**/*.px[di]", recursive=True)
-    generated = glob("build/c/**/*.c", recursive=True)
+    generated = glob("build/c/dungeon_fast/**/*.c", recursive=True)
     last_change = max(os.path.getmtime(path) for path in included)
     return any(os.path.getmtime(path) < last_change for path in generated)
 
 
-extensions = [extension(f"_core.targets.{name}", flags) for name, flags in targets().items()]
-extensions.append(extension("capi", []))
-modules = cythonize(
-    extensions, build_dir="build/c", compiler_directives=DIRECTIVES, force=is_stale()
-)
-for module in modules:  # cythonize() would drop this
-    module.optional = not IS_REQUIRED
+def translated(name: str) -> str:
+    """Run Cython on a module, and return the path of its C."""
+    module = Extension(f"dungeon_fast.{name}", [f"dungeon_fast/{name.replace('.', '/')}.pyx"])
+    [module] = cythonize(
+        module, build_dir="build/c", compiler_directives=DIRECTIVES, force=IS_STALE
+    )
+    return module.sources[0]
+
+
+IS_STALE = is_stale()
+core = translated("_core.targets.core")
+modules = [backend_extension(name, core, flags) for name, flags in backends().items()]
+modules += [extension(name, translated(name), []) for name in ("_core.targets.cpu", "capi")]
 
 setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})

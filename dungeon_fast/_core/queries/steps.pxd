@@ -33,7 +33,7 @@ cdef struct Plan:
     bint takes_tiny_text  # the one way round the tables: see reading.pxd
     Py_ssize_t tiny_text_answers
 
-    # For tests and benchmarks: see Core in targets/module.pxi.
+    # For tests and benchmarks: see Core in targets/core.pyx.
     bint is_forced  # indexes are built at once, and not when they have paid
     bint keeps_tally
 

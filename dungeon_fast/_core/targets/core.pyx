@@ -1,4 +1,7 @@
-"""The core's face towards Python. ../contract.py says what it does, and ../python/ is its twin."""
+"""The compiled core, as Python sees it. ../contract.py says what it does; ../python/ is its twin.
+
+setup.py compiles this module once for each CPU, as `portable`, `avx2` and `avx512`.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize

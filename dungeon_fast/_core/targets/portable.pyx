@@ -1,3 +1,0 @@
-"""The core for any CPU."""
-
-include "module.pxi"
