@@ -12,11 +12,16 @@ CORE := $(CYTHON) $(shell find dungeon_fast -name '*.h') setup.py
 export DUNGEON_FAST_REQUIRE_BUILD := 1
 export PATH := $(ABSOLUTE_BIN):$(PATH)
 
-.PHONY: run test lint peers sanitize fuzz planted packages wheels windows arm bench race scale clean
+.PHONY: run dev test lint peers sanitize fuzz planted packages wheels windows arm bench race scale clean
 .SECONDARY:
 
 run: $(VENV)/built
 	$(BIN)/dungeon-fast examples/sample.in
+
+# It replaces the usual build, which any other target then makes again.
+dev: $(VENV)/has-test
+	rm -f $(VENV)/built
+	DUNGEON_FAST_DEVELOP=1 $(PIP) install --no-build-isolation --editable .
 
 test: lint $(VENV)/built $(VENV)/has-test $(VENV)/has-numba
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4

@@ -2,6 +2,7 @@
 
 DUNGEON_FAST_REQUIRE_BUILD=1 makes a failed compile fatal, not a fall back to pure Python.
 DUNGEON_FAST_SANITIZE=1 builds with AddressSanitizer and UBSan, and `portable` on generic.h.
+DUNGEON_FAST_DEVELOP=1 builds only `portable`, hardly optimised, which takes seconds.
 """
 
 import os
@@ -15,6 +16,8 @@ from setuptools import Extension, setup
 PLATFORM = sysconfig.get_platform()
 IS_REQUIRED = os.environ.get("DUNGEON_FAST_REQUIRE_BUILD") == "1"
 IS_SANITIZED = os.environ.get("DUNGEON_FAST_SANITIZE") == "1"
+IS_FOR_DEVELOPMENT = os.environ.get("DUNGEON_FAST_DEVELOP") == "1"
+DEVELOPMENT_FLAGS = ["-Og", "-DDUNGEON_FAST_DEVELOP"]
 SANITIZER_FLAGS = [
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
@@ -54,6 +57,8 @@ def for_x86_half(flags: list[str]) -> list[str]:
 def backends() -> dict[str, list[str]]:
     """The compiled backends for this platform, each with its compiler flags."""
     chosen = {"portable": []}
+    if IS_FOR_DEVELOPMENT:
+        return chosen
     if PLATFORM.endswith("universal2"):
         for name, flags in x86_targets().items():
             chosen[name] = for_x86_half(flags)
@@ -64,13 +69,14 @@ def backends() -> dict[str, list[str]]:
 
 def extension(name: str, source: str, flags: list[str]) -> Extension:
     checks = SANITIZER_FLAGS if IS_SANITIZED else []
+    # -O3 is repeated because a CFLAGS in the environment replaces Python's own.
+    optimisation = DEVELOPMENT_FLAGS if IS_FOR_DEVELOPMENT else ["-O3"]
     return Extension(
         f"dungeon_fast.{name}",
         [source],
         include_dirs=["dungeon_fast/_core"],
         depends=glob("dungeon_fast/_core/*/*.h"),
-        # -O3 is repeated because a CFLAGS in the environment replaces Python's own.
-        extra_compile_args=["-O3", "-g0", *flags, *checks],
+        extra_compile_args=[*optimisation, "-g0", *flags, *checks],
         extra_link_args=checks,
         optional=not IS_REQUIRED,
     )

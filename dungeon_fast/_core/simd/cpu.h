@@ -1,6 +1,7 @@
 /* What this CPU and its operating system can run. The features match setup.py's flags.
-   The compiler's own __builtin_cpu_supports needs a runtime library that Windows builds lack. */
-#if defined(__x86_64__)
+   The compiler's own __builtin_cpu_supports needs a runtime library that Windows builds lack.
+   A development build has no vector backends, so it must not find those of an earlier build. */
+#if defined(__x86_64__) && !defined(DUNGEON_FAST_DEVELOP)
 #include <cpuid.h>
 
 static inline int has_features(unsigned extended, unsigned saved_registers) {
