@@ -2,12 +2,14 @@
 # Builds wheels into dist/, and runs the suite on those for other platforms.
 #     wheels     manylinux and Windows
 #     windows    the suite under wine
-#     arm        the suite on aarch64 under qemu-user
+#     arm        the suite on aarch64 under qemu-user, built with clang (zig) and with gcc
 # Further arguments go to pytest. The other platforms' Pythons come from conda-forge.
 set -eu
 root=$(pwd)
 work=$root/build/platforms
 minor=$("$PYTHON" -c 'import sys; print(sys.version_info.minor)')
+# setuptools splits CC and the flags as a shell would, so the paths in them are quoted.
+zig="'$PYTHON' -m ziglang cc -target"
 mkdir -p "$work" dist
 
 need() {  # a program, and where it comes from
@@ -18,14 +20,19 @@ quietly() {
     "$@" > "$work/log" 2>&1 || { tail -n 40 "$work/log"; exit 1; }
 }
 
-fetch_python() {  # conda's platform, and any other packages
+fetch() {  # a folder, and micromamba's arguments for what goes into it
     need micromamba "it as https://mamba.readthedocs.io says"
-    prefix=$work/$1
-    [ -e "$prefix/fetched" ] && return
+    folder=$1
+    shift
+    [ -e "$folder/fetched" ] && return
     CONDA_OVERRIDE_GLIBC=2.28 CONDA_OVERRIDE_WIN=10 quietly micromamba create --yes \
-        --prefix "$prefix" --override-channels --channel conda-forge --no-pyc \
-        --platform "$@" "python=3.$minor"
-    touch "$prefix/fetched"
+        --prefix "$folder" --override-channels --channel conda-forge --no-pyc "$@"
+    touch "$folder/fetched"
+}
+
+fetch_python() {  # conda's platform
+    prefix=$work/$1
+    fetch "$prefix" --platform "$1" "python=3.$minor"
 }
 
 build() {
@@ -33,11 +40,9 @@ build() {
     quietly "$PYTHON" -m build --wheel --no-isolation --outdir "$work/made" .
 }
 
-cross_build() {  # zig's target, the wheel's platform, a module's suffix
+cross_build() {  # the compiler, the wheel's platform, a module's suffix
     rm -f dist/*"$2".whl
-    # setuptools splits CC and the flags as a shell would, so the paths in them are quoted.
-    zig="'$PYTHON' -m ziglang cc -target $1"
-    CC=$zig LDSHARED="$zig -shared -s" _PYTHON_HOST_PLATFORM=$2 SETUPTOOLS_EXT_SUFFIX=$3 build
+    CC=$1 LDSHARED="$1 -shared -s" _PYTHON_HOST_PLATFORM=$2 SETUPTOOLS_EXT_SUFFIX=$3 build
     mv "$work"/made/*"$2".whl dist
 }
 
@@ -45,7 +50,7 @@ windows_wheel() {
     fetch_python win-64
     CFLAGS="'-I$prefix/include' -DMS_WIN64 -DNDEBUG -fwrapv" \
         LDFLAGS="'$prefix/libs/python3$minor.lib'" \
-        cross_build x86_64-windows-gnu win_amd64 ".cp3$minor-win_amd64.pyd"
+        cross_build "$zig x86_64-windows-gnu" win_amd64 ".cp3$minor-win_amd64.pyd"
 }
 
 install() {  # a folder, more requirements than the suite's, and the platforms of their wheels
@@ -61,6 +66,26 @@ under_wine() {  # Python needs pipes for its streams there, and a pipe would hid
     : | { wine "$prefix/python.exe" "$@" 2>&1 && touch "$work/passed"; } | cat
     [ -e "$work/passed" ]
 }
+
+test_on_arm() (  # the compiler, and arguments for pytest
+    compiler=$1
+    shift
+    packages=$prefix/lib/python3.$minor/site-packages
+    CFLAGS="'-I$prefix/include/python3.$minor' -DNDEBUG -fwrapv ${CFLAGS:-}" \
+        cross_build "$compiler" linux_aarch64 ".cpython-3$minor-aarch64-linux-gnu.so"
+    install "$packages" "dist/*linux_aarch64.whl Cython setuptools" \
+        linux_aarch64 manylinux_2_28_aarch64 manylinux2014_aarch64
+    # Python takes this script for itself, so the processes that it starts are emulated too.
+    printf '#!/bin/sh\nexec qemu-aarch64 -L %s -0 "$0" "%s" "$@"\n' \
+        $libraries "$prefix/bin/python3.$minor" > "$prefix/bin/emulated"
+    chmod +x "$prefix/bin/emulated"
+    # A plain #! line cannot name a path with a space.
+    sed -i "1s|.*|#!/usr/bin/env -S '$prefix/bin/emulated'|" "$packages/bin/dungeon-fast"
+    ln -sf "$packages/bin/dungeon-fast" "$prefix/bin"
+    cd "$work"
+    CC=$compiler LDSHARED="$compiler -shared" CFLAGS=-O1 \
+        "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
+)
 
 job=$1
 shift
@@ -89,19 +114,8 @@ arm)
     [ -e $libraries/lib/libstdc++.so.6 ] || need "the libraries in $libraries" \
         "Debian's libstdc++6-arm64-cross"
     fetch_python linux-aarch64
-    CFLAGS="'-I$prefix/include/python3.$minor' -DNDEBUG -fwrapv ${CFLAGS:-}" \
-        cross_build aarch64-linux-gnu.2.17 linux_aarch64 ".cpython-3$minor-aarch64-linux-gnu.so"
-    install "$prefix/lib/python3.$minor/site-packages" \
-        "dist/*linux_aarch64.whl Cython setuptools" linux_aarch64 manylinux_2_28_aarch64 manylinux2014_aarch64
-    # Python takes this script for itself, so the processes that it starts are emulated too.
-    printf '#!/bin/sh\nexec qemu-aarch64 -L %s -0 "$0" "%s" "$@"\n' \
-        $libraries "$prefix/bin/python3.$minor" > "$prefix/bin/emulated"
-    chmod +x "$prefix/bin/emulated"
-    # A plain #! line cannot name a path with a space.
-    sed -i "1s|.*|#!/usr/bin/env -S '$prefix/bin/emulated'|" \
-        "$prefix/lib/python3.$minor/site-packages/bin/dungeon-fast"
-    ln -sf "../lib/python3.$minor/site-packages/bin/dungeon-fast" "$prefix/bin"
-    cd "$work"
-    CC=$zig LDSHARED="$zig -shared" CFLAGS=-O1 "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
+    fetch "$work/gcc" gcc_impl_linux-aarch64
+    test_on_arm "'$work/gcc/bin/aarch64-conda-linux-gnu-gcc'" "$@"
+    test_on_arm "$zig aarch64-linux-gnu.2.17" "$@"
     ;;
 esac

@@ -84,10 +84,9 @@ static inline int bit_count(uint64_t bits) {
 
 /* Whether each of 16 numbers differs by less than `bound` from its partner. None is negative. */
 static inline int all_within(const int16_t *one, const int16_t *other, int16_t bound) {
-    typedef int16_t eight __attribute__((vector_size(16))) ANYWHERE;
     typedef uint64_t two __attribute__((vector_size(16)));
-    const eight *a = (const eight *)one, *b = (const eight *)other;
-    const eight low = a[0] - b[0], high = a[1] - b[1];
+    const eight_shorts *a = (const eight_shorts *)one, *b = (const eight_shorts *)other;
+    const eight_shorts low = a[0] - b[0], high = a[1] - b[1];
     const int16_t least = -bound;
     const two within = (two)((low < bound) & (low > least) & (high < bound) & (high > least));
     return (within[0] & within[1]) == UINT64_MAX;

@@ -4,15 +4,21 @@
 
 #define LANES (VECTOR_BYTES / 4)
 #define WORDS (VECTOR_BYTES / 8)
-#define ANYWHERE __attribute__((aligned(1), may_alias))
-typedef uint8_t byte_lanes __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
-typedef uint32_t lanes __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
-typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES))) ANYWHERE;
-typedef uint32_t four_lanes __attribute__((vector_size(16))) ANYWHERE;
-typedef uint64_t loose_word ANYWHERE;
 
-typedef double four_doubles __attribute__((vector_size(32))) ANYWHERE;
-typedef uint64_t four_words __attribute__((vector_size(32))) ANYWHERE;
+/* In two steps, since gcc 14 and 15 for aarch64 crash where one typedef has both attributes. */
+#define LOOSE_VECTOR(name, lane, size) \
+    typedef lane aliasing_##name __attribute__((vector_size(size), may_alias)); \
+    typedef aliasing_##name name __attribute__((aligned(1)))
+
+LOOSE_VECTOR(byte_lanes, uint8_t, VECTOR_BYTES);
+LOOSE_VECTOR(lanes, uint32_t, VECTOR_BYTES);
+LOOSE_VECTOR(words, uint64_t, VECTOR_BYTES);
+LOOSE_VECTOR(four_lanes, uint32_t, 16);
+LOOSE_VECTOR(eight_shorts, int16_t, 16);
+LOOSE_VECTOR(four_doubles, double, 32);
+LOOSE_VECTOR(four_words, uint64_t, 32);
+typedef uint64_t loose_word __attribute__((aligned(1), may_alias));
+
 #define four_from(at) ((four_doubles){(at)[0], (at)[1], (at)[2], (at)[3]})
 #define any_word(four) ((four)[0] | (four)[1] | (four)[2] | (four)[3])
 
