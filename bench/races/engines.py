@@ -38,7 +38,6 @@ def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     for engine, name, path in (
         ("tiny_text", "tiny", batch("tiny", seed)),
         ("lockstep tiny_text", "tiny", batch("tiny", seed)),
-        ("bitboard", "buried start 30³", unusual_batch("buried start 30³", seed)),
         ("sweep", "hall 100³", sized("hall", 100, seed, count=12)),
         ("wave_ring", "sponge", batch("sponge", seed)),
         ("wavefront", "sponge 65³", unusual_batch("sponge 65³", seed)),

@@ -20,7 +20,6 @@ FIELD_PLANS_FOR_FORKS = [plan for plan in FIELD_PLANS if not plan.startswith("wa
 PAIR_PLANS_FOR_ANY_ENDS = [plan for plan in PAIR_PLANS if not plan.startswith(("walk", "rooms"))]
 CASES = {
     "low hurdle": lambda: grids.hurdle(1),
-    "window trap": grids.window_trap,
     "small baffle": lambda: grids.baffled((20, 21, 22)),
     "wide baffle": lambda: grids.baffled((12, 13, 70)),
     "flat baffle": grids.flat_and_baffled,
@@ -133,7 +132,7 @@ def test_thin_fronts_from_several_ends_collide():
         assert np.array_equal(dungeon.distances(), oracle.distances(mask, starts))
 
 
-@with_each(*PAIR_PLANS_FOR_ANY_ENDS, "bitboard tile_astar")
+@with_each(*PAIR_PLANS_FOR_ANY_ENDS)
 def test_the_first_arrival_counts():
     assert solve_text("1 2 2\nSE\n..\n" + "\n" * 64) == [1]
 
@@ -165,21 +164,6 @@ def test_tiny_dungeons(line_end):
     cases += [scattered(rng, (8, 64 // (n + 2), n), 0.3) for n in (14, 30, 61)]
     text = b"".join(as_text(*case) for case in cases).replace(b"\n", line_end) + b"\n" * 64
     assert solve_text(text) == [oracle.escape_time(mask, [a], [b]) for mask, a, b in cases]
-
-
-@with_each("bitboard")
-def test_a_look_around_the_ends_is_right_or_undecided():
-    rng, kinds = np.random.default_rng(8), set()
-    for i in range(300):
-        mask, start, exit = scattered(rng, (12, 12, 12), 0.4 + i % 4 / 10)
-        if i % 2:
-            exit = tuple(np.clip(np.add(start, rng.integers(-2, 3, 3)), 0, 11).tolist())
-            mask[exit] = True
-        if exit != start:
-            answer = answer_or_undecided(as_text(mask, start, exit))
-            assert answer in ("undecided", oracle.escape_time(mask, [start], [exit]))
-            kinds.add(type(answer))
-    assert kinds == {str, int, type(None)}
 
 
 @with_each("regions")

@@ -33,7 +33,7 @@ def edge_cases():
 
 @needs_posix
 @pytest.mark.parametrize("edge", ["first", "last"])
-@pytest.mark.parametrize("plan", [*PAIR_PLANS, "bitboard tile_astar", "sweep tile_astar"])
+@pytest.mark.parametrize("plan", [*PAIR_PLANS, "sweep tile_astar"])
 def test_text_that_touches_an_unreadable_page(edge, plan, compiled_backend):
     """The text functions would copy such a buffer, so this calls the core."""
     with under_test(plan) as core:

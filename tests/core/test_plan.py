@@ -52,13 +52,6 @@ def split_hall(side):
     return mask, start, exit
 
 
-def buried_start():
-    mask, start, exit = hall(30, 30, 30)
-    mask[:2, :2, :2] = False
-    mask[start] = True
-    return mask, start, exit
-
-
 def pocket_in_a_line():
     mask, start, exit = hall(1, 1, 1_000_000)
     mask[0, 0, 100] = False
@@ -102,7 +95,6 @@ TYPICAL = {
     "a text with no detour": ("sweep", lambda: from_text(hall(30, 30, 30))),
     "a text with a wall": ("wave_ring", lambda: from_text(baffled((30, 30, 30)))),
     "a larger text with a wall": ("wavefront", lambda: from_text(baffled((40, 40, 40)))),
-    "a text with a buried start": ("bitboard", lambda: from_text(buried_start())),
     "a text of rooms": ("rooms", lambda: from_text(rooms(61))),
     "a text of one corridor": ("walk", lambda: from_text(one_corridor())),
     "a stack of tiny grids": ("lockstep", lambda: from_stack(hall(3, 4, 5))),
@@ -286,5 +278,5 @@ def test_a_start_in_a_pocket_never_costs_the_volume(pocket, query):
                 assert dungeon.route(exit=outside) is None
             else:
                 assert dungeon.route(exit=inside) == [(0, column) for column in range(pocket)]
-    assert answerers(core) <= {"bitboard", "bfs", "reverse_bfs"}
+    assert answerers(core) <= {"bfs", "reverse_bfs"}
     assert sum(core.tally().values()) == 50

@@ -70,7 +70,7 @@ def pairs(case, plan, **moves):
 
 
 def pairs_from_many_starts(case, plan):
-    """For the engines whose edges, of a window or of a word, lie at fixed places from the start."""
+    """For the sweep, whose words begin at fixed places from the start."""
     case.mask = case.mask.copy()  # guarded memory is reused, and so many fields would overwrite it
     cells = np.argwhere(case.mask)
     for start in [case.start, *cells[:: 1 + len(cells) // 16].tolist()]:
@@ -330,14 +330,14 @@ PLANS_BY_JOB = (
     (with_diagonals(many_ends), ["bfs", "dijkstra"]),
     (with_dilations(many_ends), ["tile_bfs"]),
     (one_start, ["wavefront", "sweep bfs", "rooms interleaved"]),
-    (pairs_from_many_starts, ["bitboard bfs", "sweep bfs"]),
+    (pairs_from_many_starts, ["sweep bfs"]),
     (pairs, ["wavefront", "tile_astar"]),
     (pairs, ["walk interleaved"]),
     (flat_pairs, ["landmarks tile_bfs"]),
     (shared_end, ["bfs tile_bfs"]),
     (with_diagonals(shared_end), ["bfs dijkstra"]),
     (batch, ["rooms walk interleaved", "regions tile_astar"]),
-    (text, ["tiny_text bfs", "bitboard bfs", "wavefront", "rooms interleaved"]),
+    (text, ["tiny_text bfs", "wavefront", "rooms interleaved"]),
     (field, ["interleaved", "walk interleaved", "tile_bfs", "bfs"]),
     (with_dilations(field), ["tile_bfs"]),
     (pair_route, ["tile_astar", "interleaved"]),

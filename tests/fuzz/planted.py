@@ -6,7 +6,6 @@ All go into one copy of the source, where `BUG` is 1 only for the one that PLANT
 # The file under _core/, the text to find, and what takes its place.
 BUGS = {
     "loader": ("loaders/text.pxd", "(-length & 63)", "((BUG - length) & 63)"),
-    "bitboard": ("engines/bitboard.pxd", "if corner.row > 0:", "if corner.row > BUG:"),
     "tiny_text": (
         "engines/lockstep.pxd",
         "extent.line_end, answer)",

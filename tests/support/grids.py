@@ -105,10 +105,3 @@ def hurdle(height):
     mask = np.ones((40, 40, 40), bool)
     mask[20, 20 - height : 21 + height, 20 - height : 21 + height] = False
     return mask, (19, 20, 20), (21, 20, 20)
-
-
-def window_trap():
-    """A slalom inside the window, and a quicker way that leaves it by one cell."""
-    mask = np.ones((1, 120, 120), bool)
-    mask[0, 57:63, [60, 64]] = mask[0, 58:64, [62, 66]] = False
-    return mask, (0, 60, 59), (0, 60, 67)

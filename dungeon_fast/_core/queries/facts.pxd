@@ -41,7 +41,6 @@ cdef enum:
     # The size.
     TINY = 1 << 15  # at most 8 levels, each of which fits a word with its padding
     SMALL = 1 << 16  # no side is over 32
-    WIDE = 1 << 17  # some side is
     LARGE = 1 << 18  # over 65,536 cells
 
     # The map's life so far. indexes.pxd says when an index is built.
@@ -117,7 +116,7 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
 
 
 cdef inline int size_facts(const Map* map) noexcept nogil:
-    cdef int facts = SMALL if fits_ring(&map.grid) else WIDE
+    cdef int facts = SMALL if fits_ring(&map.grid) else 0
     if fits_lane(map.grid.shape.level, map.grid.shape.row, map.grid.row_pitch):
         facts |= TINY
     if volume(&map.grid) > LARGE_CELLS:

@@ -15,7 +15,6 @@ Only tiny text goes round the plan: see reading.pxd.
 
 from ..engines.bfs.bfs cimport bfs
 from ..engines.bfs.reverse cimport reverse_bfs
-from ..engines.bitboard cimport near_exit, near_start, tight_start
 from ..engines.corridors.interleaved cimport interleaved
 from ..engines.corridors.rooms cimport rooms
 from ..engines.dijkstra.astar cimport astar
@@ -39,7 +38,7 @@ from ..simd.system cimport INFINITY
 from .facts cimport (
     AIMABLE, ALWAYS, CORRIDORS, COSTS_ONLY, DILATION, ESTIMABLE, JUMPS, KEPT, LANDMARKS, LARGE,
     LENGTHS, MANY_ENDS, NARROW, NEAR, NOT_STRAIGHT, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS,
-    REGIONS, SMALL, STRAIGHT, THICK, TILED, TINY, UNEVEN, UNIT, UNTILED, WEIGHTS, WIDE,
+    REGIONS, SMALL, STRAIGHT, THICK, TILED, TINY, UNEVEN, UNIT, UNTILED, WEIGHTS,
 )
 from .steps cimport Plan, Table, add
 
@@ -55,12 +54,9 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     add(to, "sweep",       sweep,       STRAIGHT | ONE_START,    TILED | NEAR,           INFINITY)
     add(to, "sweep",       sweep,       STRAIGHT | ONE_START,    TILED | MANY_ENDS,      INFINITY)
     # A small map is soon prepared as a whole.
-    add(to, "bitboard",    tight_start, STRAIGHT | PAIR,         UNTILED | SMALL,        INFINITY)
     add(to, "rooms",       rooms,       STRAIGHT | ONE_START,    UNTILED | SMALL,        INFINITY)
     add(to, "wave_ring",   wave_ring,   STRAIGHT | PAIR | SMALL, UNTILED | OPEN,         4)
     # In a larger one, a short search must not cost the volume, as the later engines may.
-    add(to, "bitboard",    near_start,  STRAIGHT | PAIR,         UNTILED | WIDE,         INFINITY)
-    add(to, "bitboard",    near_exit,   STRAIGHT | PAIR,         UNTILED | LARGE,        INFINITY)
     add(to, "bfs",         bfs,         STRAIGHT,                KEPT | UNTILED | LARGE, 0.03)
     add(to, "reverse_bfs", reverse_bfs, STRAIGHT,                KEPT | UNTILED | LARGE, 0.03)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         LANDMARKS,              0.01)
