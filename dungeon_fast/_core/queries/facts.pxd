@@ -1,5 +1,7 @@
 """The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
 
+from libc.stdint cimport uint32_t, uint64_t
+
 from ..engines.dijkstra.astar cimport MOST_ENDS
 from ..engines.dijkstra.first_visit cimport has_one_length
 from ..engines.lockstep cimport fits_lane
@@ -12,7 +14,7 @@ from ..grid.cells cimport manhattan
 from ..grid.moves cimport has_diagonals
 from ..grid.weights cimport NO_COSTS
 from ..model.map cimport Map, published
-from ..model.query cimport Query, first_position, is_one_pair
+from ..model.query cimport ROUTE, Query, first_position, is_one_pair
 from ..simd.system cimport load_shared, store_shared
 from .texture cimport MOSTLY_CORRIDORS, OPEN_GROUND, Texture, sample_texture, share_dearer
 
@@ -20,67 +22,74 @@ cdef enum:
     ALWAYS = 0
 
     # The moves.
-    UNIT = 1 << 0  # each takes a minute, as in a Dungeon
-    STRAIGHT = 1 << 1  # UNIT, and along the axes only
-    NOT_STRAIGHT = 1 << 2  # with diagonals, or WEIGHTS
-    DILATION = 1 << 3  # STRAIGHT, or UNIT with all diagonals and corners cut
-    WEIGHTS = 1 << 4  # they have lengths and costs, as in a Terrain
-    COSTS_ONLY = 1 << 5  # WEIGHTS, straight and of one length; they pay for the cell entered
-    LENGTHS = 1 << 6  # WEIGHTS, with diagonals, strictly concave lengths and no costs
-    JUMPS = 1 << 7  # on a flat map: LENGTHS, or UNIT with diagonals
-    ESTIMABLE = 1 << 8  # A*'s estimate (dijkstra/state.pxd) is above 0, and never too high
+    WEIGHTS = 1 << 0  # they have lengths and costs, as in a Terrain; else each takes a minute
+    STRAIGHT = 1 << 1  # no WEIGHTS, and along the axes only
+    DILATION = 1 << 2  # STRAIGHT, or no WEIGHTS and all diagonals, with corners cut
+    COSTS_ONLY = 1 << 3  # WEIGHTS, straight and of one length; they pay for the cell entered
+    LENGTHS = 1 << 4  # WEIGHTS, with diagonals, strictly concave lengths and no costs
+    JUMPS = 1 << 5  # on a flat map: LENGTHS, or diagonals and no WEIGHTS
+    ESTIMABLE = 1 << 6  # A*'s estimate (dijkstra/state.pxd) is above 0, and never too high
 
     # The ends.
-    PAIR = 1 << 9  # one start and one exit
-    MANY_ENDS = 1 << 10  # anything else
-    ONE_START = 1 << 11  # one source, which for a route is its exit
-    ONE_TO_FEW = 1 << 12  # one start, and up to 64 exits
-    AIMABLE = 1 << 13  # one end on one side, and up to 4 on the other
-    NEAR = 1 << 14  # a PAIR within a Manhattan distance of 64
+    PAIR = 1 << 7  # one start and one exit
+    FAR = 1 << 8  # a PAIR beyond a Manhattan distance of 64
+    ONE_START = 1 << 9  # one source, which for a route is its exit
+    ONE_TO_FEW = 1 << 10  # one start, and up to 64 exits
+    AIMABLE = 1 << 11  # one end on one side, and up to 4 on the other
 
     # The size.
-    TINY = 1 << 15  # at most 8 levels, each of which fits a word with its padding
-    SMALL = 1 << 16  # no side is over 32
-    LARGE = 1 << 18  # over 65,536 cells
+    TINY = 1 << 12  # at most 8 levels, each of which fits a word with its padding
+    SMALL = 1 << 13  # no side is over 32
+    LARGE = 1 << 14  # over 65,536 cells
 
     # The map's life so far. indexes.pxd says when an index is built.
-    KEPT = 1 << 19  # it is a loaded grid, not a dungeon of a file or of a stack
-    TILED = 1 << 20  # its tiles are built, so it has been asked before
-    UNTILED = 1 << 21
-    REGIONS = 1 << 22  # are built
-    LANDMARKS = 1 << 23  # are built, which needs STRAIGHT moves
-    RAYS = 1 << 24  # are built, which needs JUMPS
+    KEPT = 1 << 15  # it is a loaded grid, not a dungeon of a file or of a stack
+    TILED = 1 << 16  # its tiles are built, so it has been asked before
+    REGIONS = 1 << 17  # are built
+    LANDMARKS = 1 << 18  # are built, which needs STRAIGHT moves
+    RAYS = 1 << 19  # are built, which needs JUMPS
 
     # The texture. A mix of corridors and halls is neither of the first two.
-    CORRIDORS = 1 << 25
-    OPEN = 1 << 26
-    THICK = 1 << 27  # enough to fill the wavefront's vectors
+    CORRIDORS = 1 << 20
+    OPEN = 1 << 21
+    THICK = 1 << 22  # enough to fill the wavefront's vectors
     # With WEIGHTS, the texture is that of the costs.
-    UNEVEN = 1 << 28  # most cells cost over twice the cheapest
-    NARROW = 1 << 29  # few cost over 500 times as much
+    UNEVEN = 1 << 23  # most cells cost over twice the cheapest
+    NARROW = 1 << 24  # few cost over 500 times as much
     TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW
-    SAMPLED = 1 << 30  # the texture is known
+    SAMPLED = 1 << 25  # the texture is known
 
 cdef enum:
     NEAR_MINUTES = 64
     LARGE_CELLS = 1 << 16
 
+# What a row of the plan asks for: facts that must hold and, in the upper half, facts that must not.
+ctypedef uint64_t Conditions
 
-cdef inline int facts_of(const Map* map, const Query* query) noexcept nogil:
-    """All but the texture."""
-    cdef int moves = move_facts(map)
+
+cdef inline Conditions unless(uint32_t facts) noexcept nogil:
+    """The condition that none of these facts holds. It cannot be put on the texture."""
+    return <Conditions>facts << 32
+
+
+cdef inline Conditions conditions_met(const Map* map, const Query* query) noexcept nogil:
+    """All the conditions that a query meets, but those on the texture."""
+    cdef uint32_t moves = move_facts(map)
     if query.delays != NULL:  # no shortcut knows them
-        moves &= UNIT | WEIGHTS
-    return moves | end_facts(map, query) | size_facts(map) | index_facts(map)
+        moves &= WEIGHTS
+    if query.wanted == ROUTE and not map.has_weights:  # jumps would not give the least route
+        moves &= ~JUMPS
+    cdef uint32_t facts = moves | end_facts(map, query) | size_facts(map) | index_facts(map)
+    return facts | unless(~facts)
 
 
 cdef inline int move_facts(const Map* map) noexcept nogil:
     if not map.has_weights and not has_diagonals(map.moves) and not map.seams:
-        return UNIT | STRAIGHT | DILATION | ESTIMABLE
-    cdef int facts = WEIGHTS if map.has_weights else UNIT
+        return STRAIGHT | DILATION | ESTIMABLE
+    cdef int facts = WEIGHTS if map.has_weights else 0
     if map.seams or map.weights.cheapest == 0 or not map.weights.is_concave:
         return facts  # no shortcut knows these rules
-    facts |= NOT_STRAIGHT | ESTIMABLE
+    facts |= ESTIMABLE
     if not has_diagonals(map.moves):
         if has_one_length(map) and not map.weights.averages_costs:
             facts |= COSTS_ONLY
@@ -104,8 +113,8 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
         distance = manhattan(
             first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
         )
-        return PAIR | ONE_START | ONE_TO_FEW | AIMABLE | (NEAR if distance <= NEAR_MINUTES else 0)
-    cdef int facts = MANY_ENDS
+        return PAIR | ONE_START | ONE_TO_FEW | AIMABLE | (FAR if distance > NEAR_MINUTES else 0)
+    cdef int facts = 0
     if sources == 1:
         facts |= ONE_START
     if sources == 1 and targets <= MOST_EXITS:
@@ -125,7 +134,7 @@ cdef inline int size_facts(const Map* map) noexcept nogil:
 
 
 cdef inline int index_facts(const Map* map) noexcept nogil:
-    cdef int facts = TILED if published(&map.tiles) != NULL else UNTILED
+    cdef int facts = TILED if published(&map.tiles) != NULL else 0
     if map.is_kept:
         facts |= KEPT
     if published(&map.regions) != NULL:

@@ -6,7 +6,7 @@ from ..model.query cimport FAILED, GAVE_UP, Engine, Outcome, Query, Result
 from ..model.scratch cimport Loans, Scratch
 from ..simd.simd cimport noinline_int, unlikely
 from ..simd.system cimport add_shared, invariant
-from .facts cimport SAMPLED, TEXTURE, facts_of, texture_facts
+from .facts cimport SAMPLED, TEXTURE, Conditions, conditions_met, texture_facts
 
 cdef enum:
     MOST_STEPS = 40  # in one table
@@ -16,8 +16,8 @@ cdef enum:
 cdef struct Step:
     const char* name
     Engine engine
-    int needs  # the facts without which the engine would be wrong
-    int when  # those without which it would not pay
+    Conditions needs  # without these, the engine would be wrong
+    Conditions when  # without these, it would not pay
     double budget  # in cycles of the work counter, for each cell of the map
     Py_ssize_t answers  # how many it has given, if the plan keeps a tally
 
@@ -29,7 +29,7 @@ cdef struct Table:
 
 cdef struct Plan:
     Table[TABLES] tables
-    int facts_used  # by any step; an index that none asks for is never built
+    Conditions facts_used  # by any step; an index that none asks for is never built
     bint takes_tiny_text  # the one way round the tables: see reading.pxd
     Py_ssize_t tiny_text_answers
 
@@ -39,7 +39,7 @@ cdef struct Plan:
 
 
 cdef inline void add(
-    Table* table, const char* name, Engine engine, int needs, int when, double budget
+    Table* table, const char* name, Engine engine, Conditions needs, Conditions when, double budget
 ) noexcept nogil:
     invariant(table.count < MOST_STEPS, "a table of the plan has room for every step")
     table.steps[table.count] = Step(name, engine, needs, when, budget, answers=0)
@@ -51,8 +51,8 @@ cdef inline Outcome run_plan(
 ) except FAILED nogil:
     """Try each step whose facts hold, until an engine answers."""
     cdef Table* table = &plan.tables[<int>query.wanted]
-    cdef int facts = facts_of(map, query)
-    cdef int missing
+    cdef Conditions facts = conditions_met(map, query)
+    cdef Conditions missing
     cdef Loans lent = scratch.lent
     cdef Step* step
     cdef Outcome outcome
@@ -60,7 +60,7 @@ cdef inline Outcome run_plan(
     for i in range(table.count):
         step = &table.steps[i]
         missing = (step.needs | step.when) & ~facts
-        if missing & ~TEXTURE:
+        if missing & ~<Conditions>TEXTURE:
             continue
         if missing and not facts & SAMPLED:  # sampling takes time, so it waits until it matters
             facts |= texture_facts(map)
