@@ -13,7 +13,7 @@ from ..grid.bitmap cimport (
 from ..grid.cells cimport Cell, Index, Triple
 from ..grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines
 from ..grid.moves cimport COLUMNS, CUBE, LEVELS, ROWS, STAY, Moves, axes_of, offset_of
-from ..grid.work cimport Work, count_work
+from ..grid.work cimport Work, charge_to_indexes, count_work
 from ..model.map cimport Map, publish, published
 from ..model.neighbours cimport Neighbour, list_neighbours
 from ..model.query cimport FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
@@ -71,8 +71,10 @@ cdef inline Py_ssize_t region_cycles(const Grid* grid) noexcept nogil:
 
 
 cdef inline const Regions* regions_of(Map* map, Scratch* scratch) except NULL nogil:
+    cdef Py_ssize_t began = scratch.work.cycles
     if published(&map.regions) == NULL:
         build_regions(map, scratch)
+        charge_to_indexes(&scratch.work, began)
     return <const Regions*>published(&map.regions)
 
 

@@ -21,6 +21,7 @@ cdef struct Prefetch:
 
 cdef struct Work:
     Py_ssize_t cycles
+    Py_ssize_t index_cycles  # spent on building indexes, and not among the `cycles`
     double deadline  # the count at which the running engine's budget is spent
     Py_ssize_t last_check
     int (*check_for_stop)(void* context) except -1 nogil  # raises to stop the search; or NULL
@@ -36,6 +37,17 @@ cdef inline inlined_int count_work(Work* work, Py_ssize_t cycles) except -1 nogi
         if work.check_for_stop != NULL:
             work.check_for_stop(work.context)
     return 0
+
+
+cdef inline void charge_to_indexes(Work* work, Py_ssize_t began) noexcept nogil:
+    """Move the work since the counter stood at `began` to `index_cycles`.
+
+    So what a search is seen to cost does not depend on whether it was the one to build an index.
+    """
+    cdef Py_ssize_t spent = work.cycles - began
+    work.index_cycles += spent
+    work.cycles -= spent
+    work.last_check -= spent
 
 
 cdef inline bint is_over_budget(const Work* work) noexcept nogil:

@@ -17,6 +17,7 @@ from ..engines.tiles.tiling cimport tiling_cycles, tiling_of
 from ..grid.bitmap cimport cell_of, volume
 from ..grid.cells cimport Cell32, Cells, manhattan
 from ..grid.memory cimport Block, release, reserve
+from ..grid.work cimport charge_to_indexes
 from ..model.field cimport fill_ints
 from ..model.map cimport Map, SharedIndex, publish, published
 from ..model.query cimport (
@@ -107,6 +108,7 @@ cdef inline int build_landmarks(
     Plan* plan, Map* map, Cell32 landmark, Scratch* scratch
 ) except -1 nogil:
     """In the region of the first `landmark`. Each later one is farthest from the others."""
+    cdef Py_ssize_t began = scratch.work.cycles
     cdef Py_ssize_t count = volume(&map.grid)
     cdef Block* draft = borrow_draft(scratch)
     cdef Block* fields = borrow_block(scratch)
@@ -128,4 +130,5 @@ cdef inline int build_landmarks(
     end_landmarks(index, &map.grid)
     publish(&map.landmarks, draft, index)
     release(fields)
+    charge_to_indexes(&scratch.work, began)
     return 0

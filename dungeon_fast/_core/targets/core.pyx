@@ -31,10 +31,12 @@ cdef class Core:
 
     The other arguments serve tests and benchmarks. If `is_forced`, the engines run in the order
     named, whenever they can answer, without budgets, and with their indexes built at once. A query
-    that none answers is a NotImplementedError. With `keeps_tally`, tally() tells which have.
+    that none answers is a NotImplementedError. With `keeps_tally`, tally() tells which have,
+    and `cycles` and `index_cycles` add up the counted work of its grids (see grid/work.pxd).
     """
 
     cdef readonly str name
+    cdef readonly Py_ssize_t cycles, index_cycles
     cdef Plan plan
     cdef Calls calls
     cdef list idle  # scratches that have served only small maps

@@ -3,6 +3,7 @@
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 
+from ..grid.work cimport Prefetch, Work
 from ..model.scratch cimport Scratch, release_scratch
 
 
@@ -33,9 +34,15 @@ cdef class HeldScratch:
 cdef HeldScratch new_scratch(list stop):
     """The caller keeps `stop` alive for as long as it searches."""
     cdef HeldScratch held = HeldScratch.__new__(HeldScratch)
-    held.scratch.work.check_for_stop = check_for_stop
-    held.scratch.work.context = <void*>stop
+    held.scratch.work = new_work(stop)
     return held
+
+
+cdef Work new_work(list stop) noexcept:
+    return Work(
+        cycles=0, index_cycles=0, deadline=0, last_check=0, check_for_stop=check_for_stop,
+        context=<void*>stop, prefetch=Prefetch(NULL, 0),
+    )
 
 
 cdef int raise_if_stopped(list stop) except -1:

@@ -10,7 +10,7 @@ from ..grid.bitmap cimport Grid
 from ..grid.cells cimport cells_in, index_at, is_inside, position_at
 from ..grid.memory cimport List, items_of
 from ..grid.weights cimport Weights, unit_weights
-from ..grid.work cimport Prefetch, Work
+from ..grid.work cimport Work
 from ..loaders.mask cimport write_mask
 from ..model.scratch cimport Loans, borrow_list
 from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, take_share
@@ -64,7 +64,7 @@ cdef class Maps:
             self.masks = held
             return
         cdef const uint8_t* first = <const uint8_t*>held.view.buf
-        cdef Work work = Work(0, 0, 0, check_for_stop, <void*>None, Prefetch(NULL, 0))
+        cdef Work work = new_work(None)
         self.map.is_kept = True
         with nogil:
             load_mask(&self.map, self.shape, first, first + held.view.len, &work)
@@ -101,6 +101,10 @@ cdef class Maps:
     cdef int give_back(self, HeldScratch held) except -1:
         """After an exception this is not reached, and the scratch is dropped."""
         held.scratch.lent = Loans(0, 0, 0)
+        if self.core.plan.keeps_tally:
+            self.core.cycles += held.scratch.work.cycles
+            self.core.index_cycles += held.scratch.work.index_cycles
+            held.scratch.work = new_work(None)
         self.idle.append(held)
         return 0
 

@@ -15,7 +15,7 @@ from ...grid.bits cimport reversed_bits, swap_blocks
 from ...grid.cells cimport Cell, Triple
 from ...grid.memory cimport CACHE_LINE, Block, divide_up, release, reserve_lines, round_up
 from ...grid.moves cimport Moves, open_moves, open_square
-from ...grid.work cimport Work, count_work
+from ...grid.work cimport Work, charge_to_indexes, count_work
 from ...model.map cimport Map, publish, published
 from ...model.scratch cimport Scratch, borrow_draft
 from ...simd.simd cimport inlined_int, loose_word
@@ -104,8 +104,10 @@ cdef inline Py_ssize_t ray_cycles(const Grid* grid) noexcept nogil:
 
 
 cdef inline const Rays* rays_of(Map* map, Scratch* scratch) except NULL nogil:
+    cdef Py_ssize_t began = scratch.work.cycles
     if published(&map.rays) == NULL:
         build_rays(map, scratch)
+        charge_to_indexes(&scratch.work, began)
     return <const Rays*>published(&map.rays)
 
 

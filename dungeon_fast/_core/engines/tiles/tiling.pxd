@@ -12,7 +12,7 @@ from ...grid.bitmap cimport Grid, cell_at, low_bits, open_from
 from ...grid.bits cimport swap_blocks
 from ...grid.cells cimport Cell, Triple, volume_of
 from ...grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines, round_up
-from ...grid.work cimport count_work
+from ...grid.work cimport charge_to_indexes, count_work
 from ...model.map cimport Map, publish, published
 from ...model.scratch cimport Scratch, borrow_draft
 from ...simd.simd cimport inlined_void
@@ -99,8 +99,10 @@ cdef inline Py_ssize_t tiling_cycles(const Grid* grid) noexcept nogil:
 
 
 cdef inline const Tiling* tiling_of(Map* map, Scratch* scratch) except NULL nogil:
+    cdef Py_ssize_t began = scratch.work.cycles
     if published(&map.tiles) == NULL:
         build_tiling(map, scratch)
+        charge_to_indexes(&scratch.work, began)
     return <const Tiling*>published(&map.tiles)
 
 
