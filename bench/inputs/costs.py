@@ -4,17 +4,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
-from .families import Rng
-from .maps import Mask
+from .families import Mask, Rng
+from .unusual import blurred
 
 Costs = NDArray[Any]
 
 
 def smooth_noise(rng: Rng, shape: tuple[int, ...], width: int) -> Costs:
     """With a mean of 0 and a standard deviation of 1."""
-    noise = ndimage.uniform_filter(ndimage.uniform_filter(rng.random(shape), width), width)
+    noise = blurred(blurred(rng.random(shape), width), width)
     return (noise - noise.mean()) / noise.std()
 
 
@@ -28,7 +27,7 @@ def nearly_even(rng: Rng, passable: Mask) -> Costs:
 
 def inflated_walls(rng: Rng, passable: Mask) -> Costs:
     """A robot's map: dear beside rock, and all but even elsewhere."""
-    return 1 + 5 * np.exp(-ndimage.distance_transform_edt(passable) / 3)
+    return 1 + 10 * blurred(blurred(1.0 - passable, 7), 7)
 
 
 def hills(rng: Rng, passable: Mask) -> Costs:
@@ -58,8 +57,19 @@ def slopes(rng: Rng, passable: Mask) -> Costs:
 def pits(rng: Rng, passable: Mask) -> Costs:
     """Even, but for small patches that are very dear."""
     centres = rng.random(passable.shape) < 0.05 / 5**passable.ndim
-    return np.where(ndimage.maximum_filter(centres, 5), 1000.0, 1.0)
+    return np.where(blurred(centres, 5) > 0, 1000.0, 1.0)
 
 
 def many_decades(rng: Rng, passable: Mask) -> Costs:
     return 10 ** rng.uniform(0, 8, passable.shape)
+
+
+def gentle_hills(rng: Rng, passable: Mask) -> Costs:
+    """Within a few per cent of each other."""
+    return 50 + np.abs(smooth_noise(rng, passable.shape, 7))
+
+
+def steep_steps(rng: Rng, passable: Mask) -> Costs:
+    """Even, but for patches that all but bar the way."""
+    is_dear = smooth_noise(rng, passable.shape, rng.integers(2, 8)) > rng.uniform(-0.5, 1)
+    return np.where(is_dear, 10.0 ** rng.integers(3, 13), 1.0)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Grid = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 Rng = np.random.Generator
 ROCK, OPEN, START, EXIT = b"#.SE"
 

@@ -11,10 +11,9 @@ from scipy import ndimage
 
 from dungeon_fast import movingai
 
-from .families import ROCK, Rng, carve_maze
+from .families import ROCK, Mask, Rng, carve_maze
 from .unusual import blobs
 
-Mask = NDArray[np.bool_]
 GIVEN: list[Path] = []  # folders of MovingAI files, and .npz files of one array
 
 

@@ -1,43 +1,52 @@
-"""Queries drawn at random: a map, its moves and costs, the ends, and a question.
+"""Sessions drawn at random: a map with its moves and costs, and queries to ask of it in turn.
 
-To rebuild draw 17 of seed 0 for profiling, in bench/:
+The race `random_queries` times them, and tests/core/test_work.py counts their work. To rebuild
+session 17 of seed 0 for profiling, in bench/:
 
-    from inputs.queries import draw
-    query = draw(0, 17)
-    query.ask()
+    from inputs.sessions import draw
+    session = draw(0, 17)
+    grid = session.load()
+    answers = [query.ask(grid) for query in session.queries]
 """
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from dungeon_fast import Dungeon, Terrain
 
 from . import costs
-from .families import ROCK, Rng, carve_maze
-from .maps import Mask
-from .unusual import blobs
+from .families import ROCK, Mask, Rng, carve_maze
+from .unusual import blobs, blurred
 
 Shape = tuple[int, ...]
 SIDES = {2: (30, 400), 3: (20, 67)}  # the least and the most, by the number of axes
 NEAR = 12  # cells along any axis
+VAULT_SIDE = 7  # the most, for a sealed room
+QUERIES = 12
+QUERIES_FOR_LANDMARKS = 250  # only so many pay for that index
+LONG_MAZE_EVERY = 20  # sessions
 
 
 class Query(NamedTuple):
     name: str
-    kind: Any  # Dungeon or Terrain
-    passable: Mask
-    options: dict[str, Any]
     question: str
     ends: tuple[Any, ...]
 
+    def ask(self, grid: Any) -> Any:
+        return getattr(grid, self.question)(*self.ends)
+
+
+class Session(NamedTuple):
+    name: str
+    kind: Any  # Dungeon or Terrain
+    passable: Mask
+    options: dict[str, Any]
+    queries: list[Query]
+
     def load(self) -> Any:
         return self.kind(self.passable, **self.options)
-
-    def ask(self) -> Any:
-        """On a freshly loaded grid."""
-        return getattr(self.load(), self.question)(*self.ends)
 
 
 def noise(rng: Rng, shape: Shape) -> Mask:
@@ -73,7 +82,13 @@ def caves(rng: Rng, shape: Shape) -> Mask:
 def pockets(rng: Rng, shape: Shape) -> Mask:
     """Open, but for hollows that are sealed in shells of rock."""
     hollows = blobs(rng, shape, 6, 0.1)
-    return hollows | ~ndimage.maximum_filter(hollows, 3)
+    return hollows | (blurred(hollows, 3) == 0)
+
+
+@cache  # carving it takes a second
+def long_maze(seed: int) -> Mask:
+    """Some of its routes have over 32,767 moves, which is more than 16 bits hold."""
+    return carve_maze(np.random.default_rng(seed), (1, 801, 801))[0] != ROCK
 
 
 MAPS = {
@@ -90,6 +105,8 @@ COSTS = {
     "inflated walls": costs.inflated_walls,
     "hills": costs.hills,
     "pits": costs.pits,
+    "gentle hills": costs.gentle_hills,
+    "steep steps": costs.steep_steps,
     "many decades": costs.many_decades,
 }
 
@@ -115,7 +132,7 @@ def draw_moves(rng: Rng, passable: Mask) -> tuple[str, Any, dict[str, Any]]:
     if moves > 2 * axes and rng.random() < 0.3:
         options["cut_corners"] = True
         words.append("cut corners")
-    kind = Dungeon if rng.random() < 0.2 else Terrain
+    kind = Dungeon if rng.random() < 0.4 else Terrain
     if kind is Terrain and rng.random() < 0.3:
         options["spacing"] = tuple(pick(rng, (0.1, 1, 1, 2.5, 10)) for _ in range(axes))
         words.append(f"spacing {options['spacing']}")
@@ -126,30 +143,56 @@ def draw_moves(rng: Rng, passable: Mask) -> tuple[str, Any, dict[str, Any]]:
     return ", ".join([kind.__name__, *words]), kind, options
 
 
-def draw_ends(rng: Rng, passable: Mask, costs: Any) -> tuple[str, Any, Any]:
+def with_vaults(rng: Rng, passable: Mask) -> tuple[Mask, Any]:
+    """Add a band of rock that holds two sealed rooms. Returns the map, and their cells."""
+    band = np.zeros((VAULT_SIDE + 1, *passable.shape[1:]), bool)
+    for room in (band[1:, ...], band[1:, ..., ::-1]):
+        sides = rng.integers(1, VAULT_SIDE + 1, passable.ndim)
+        room[tuple(map(slice, sides))] = True
+    cells = np.argwhere(band)
+    cells[:, 0] += len(passable)
+    return np.concatenate([passable, band]), cells
+
+
+def draw_query(rng: Rng, cells: Any, vaults: Any, dearest: Any) -> Query:
     """Far ends lie anywhere. Near ones lie round one cell, which at times is the dearest."""
-    cells = np.argwhere(passable)
-    centre = rng.choice(cells)
-    if costs is not None and rng.random() < 0.3:
-        centre = cells[costs[passable].argmax()]
-    reach = pick(rng, ("near", "far"))
+    centre = dearest if rng.random() < 0.2 else rng.choice(cells)
+    reach = pick(rng, ("near", "far", "far", "start shut in", "exit shut in"))
     if reach == "near":
         cells = cells[np.abs(cells - centre).max(axis=1) <= NEAR]
-    starts, exits = (rng.choice(cells, pick(rng, (1, 1, 1, 1, 10, 300))) for _ in range(2))
+    starts, exits = (rng.choice(cells, draw_count(rng)) for _ in range(2))
     pick(rng, (starts, exits))[0] = centre
-    return reach, starts, exits
+    if reach == "start shut in":
+        starts = rng.choice(vaults, len(starts))
+    if reach == "exit shut in":
+        exits = rng.choice(vaults, len(exits))
+    question = pick(rng, ("escape_time", "escape_time", "route", "route", "distances"))
+    if question == "distances":
+        return Query(f"distances from {len(starts)}, {reach}", question, (starts,))
+    name = f"{question} from {len(starts)} to {len(exits)}, {reach}"
+    return Query(name, question, (starts, exits))
 
 
-def draw(seed: int, number: int) -> Query:
+def draw_count(rng: Rng) -> int:
+    return pick(rng, (1, 1, 1, 1, rng.integers(2, 9), rng.integers(2, 9), 300))
+
+
+def far_pairs(rng: Rng, cells: Any, count: int) -> list[Query]:
+    pairs = rng.choice(cells, (count, 2, 1))
+    return [Query("escape_time from 1 to 1, far", "escape_time", tuple(pair)) for pair in pairs]
+
+
+def draw(seed: int, number: int) -> Session:
     """Depends on no other draw."""
     rng = np.random.default_rng([seed, number])
-    place, passable = draw_map(rng)
-    moves, kind, options = draw_moves(rng, passable)
-    reach, starts, exits = draw_ends(rng, passable, options.get("costs"))
-    question = pick(rng, ("escape_time", "route", "distances"))
-    if question == "distances":
-        ends, asked = (starts,), f"distances from {len(starts)}"
-    else:
-        ends, asked = (starts, exits), f"{question} from {len(starts)} to {len(exits)}"
-    name = f"#{number} {place}, {moves}: {asked}, {reach}"
-    return Query(name, kind, passable, options, question, ends)
+    is_long_maze = number % LONG_MAZE_EVERY == 0
+    place, passable = ("long maze", long_maze(seed)) if is_long_maze else draw_map(rng)
+    passable, vaults = with_vaults(rng, passable)
+    moves, kind, options = ("Dungeon", Dungeon, {}) if is_long_maze else draw_moves(rng, passable)
+    cells = np.argwhere(passable)
+    dearest = cells[options.get("costs", passable)[passable].argmax()]
+    queries = [draw_query(rng, cells, vaults, dearest) for _ in range(QUERIES)]
+    if kind is Dungeon and passable.ndim == 2 and options.get("connectivity", 4) == 4:
+        half = QUERIES // 2
+        queries[half:half] = far_pairs(rng, cells, QUERIES_FOR_LANDMARKS)
+    return Session(f"#{number} {place}, {moves}", kind, passable, options, queries)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,11 +106,17 @@ def buried(rng: Rng, shape: Shape, end: int) -> Grid:
     return mirrored(rng, grid)
 
 
+def blurred(values: NDArray[Any], width: int) -> NDArray[Any]:
+    """The mean of a square or cube round each cell. Opposite edges count as joined."""
+    shifts = range(-(width // 2), (width + 1) // 2)
+    for axis in range(values.ndim):
+        values = sum(np.roll(values, shift, axis) for shift in shifts) / width
+    return values
+
+
 def blobs(rng: Rng, shape: tuple[int, ...], width: int, share: float) -> NDArray[np.bool_]:
     """Smoothed noise, of which `share` is open."""
-    noise = rng.random(shape, dtype=np.float32)
-    for axis in [*range(len(shape))] * 2:
-        noise = sum(np.roll(noise, shift, axis) for shift in range(width))
+    noise = blurred(blurred(rng.random(shape, dtype=np.float32), int(width)), int(width))
     return noise < np.quantile(noise, share)
 
 
