@@ -16,7 +16,7 @@ from ...model.map cimport Map
 from ...model.query cimport TRAPPED
 from ...simd.system cimport invariant
 from .marks cimport mark_seen
-from .rounds cimport Search
+from .rounds cimport DetourSearch
 from .tiling cimport Spot, Tiling, spot_at
 from .times cimport note_time, time_at
 
@@ -26,7 +26,7 @@ cdef enum:
 
 cdef struct Trace:
     const Tiling* tiling
-    Search* search
+    DetourSearch* search
     Triple start, exit
     Py_ssize_t minutes
 
@@ -49,13 +49,13 @@ cdef inline bint may_lead_on(const Trace* trace, Triple at, Py_ssize_t steps) no
 cdef inline int mark_dead_end(const Trace* trace, Triple at) except -1 nogil:
     """Give the cell more detours than any quickest route has, so that it is not tried again."""
     cdef Spot spot = spot_at(trace.tiling, at)
-    cdef Search* search = trace.search
+    cdef DetourSearch* search = trace.search
     cdef bint is_first = mark_seen(&search.marks, spot.tile, one_bit(spot.bit))
     return note_time(search.times, spot.tile, one_bit(spot.bit), search.detours + 1, is_first)
 
 
 cdef inline int backtrack_route(
-    const Map* map, const Tiling* tiling, Search* search, Triple start, Triple exit, List* route,
+    const Map* map, const Tiling* tiling, DetourSearch* search, Triple start, Triple exit, List* route,
     Work* work,
 ) except -1 nogil:
     """Append the route, always by the least move that may lead on."""

@@ -36,7 +36,7 @@ cdef struct Heading:
     Py_ssize_t step  # to that tile
 
 
-cdef struct Search:
+cdef struct DetourSearch:
     State state
     int detours  # of this round
     Marks marks
@@ -52,7 +52,7 @@ cdef struct Search:
 
 
 cdef inline int begin_search(
-    Search* search, Scratch* scratch, const Tiling* tiling, Triple start, Triple goal, Times* times
+    DetourSearch* search, Scratch* scratch, const Tiling* tiling, Triple start, Triple goal, Times* times
 ) except -1 nogil:
     """It must be ended with end_search()."""
     cdef Spot spot = spot_at(tiling, start)
@@ -74,7 +74,7 @@ cdef inline int begin_search(
 
 
 cdef inline void aim_along(
-    Search* search, const Tiling* tiling, int axis, Py_ssize_t goal
+    DetourSearch* search, const Tiling* tiling, int axis, Py_ssize_t goal
 ) noexcept nogil:
     cdef TileAxis along = tile_axis(axis, tiling.is_flat)
     cdef Py_ssize_t step = tile_step(tiling, axis)
@@ -93,19 +93,19 @@ cdef inline void aim_along(
     search.headings[axis][2] = Heading(0, ~along.first, along.first, along.across, -step)
 
 
-cdef inline void drop_queue(Search* search) noexcept nogil:
+cdef inline void drop_queue(DetourSearch* search) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(search.head, search.queue.count):
         search.marks.by_tile[items_of(search.queue)[i]].arriving = 0
     search.head = search.queue.count
 
 
-cdef inline void end_search(Search* search) noexcept nogil:
+cdef inline void end_search(DetourSearch* search) noexcept nogil:
     drop_queue(search)
     clear_marks(&search.marks)
 
 
-cdef inline int take_turn(Search* search, const Tiling* tiling, bint is_deep) except -1 nogil:
+cdef inline int take_turn(DetourSearch* search, const Tiling* tiling, bint is_deep) except -1 nogil:
     """Visit TURN_VISITS tiles: the newest in the queue if `is_deep`, else the oldest."""
     if tiling.is_flat:  # two calls, each compiled for its constants
         return run_turn(search, tiling, is_deep, is_flat=True)
@@ -113,7 +113,7 @@ cdef inline int take_turn(Search* search, const Tiling* tiling, bint is_deep) ex
 
 
 cdef inline inlined_int run_turn(
-    Search* search, const Tiling* tiling, bint is_deep, bint is_flat
+    DetourSearch* search, const Tiling* tiling, bint is_deep, bint is_flat
 ) except -1 nogil:
     cdef Py_ssize_t left = TURN_VISITS
     while search.state == SEARCHING and left > 0:
@@ -124,7 +124,7 @@ cdef inline inlined_int run_turn(
     return 0
 
 
-cdef inline inlined_int begin_round(Search* search, Tiling tiling, bint is_flat) except -1 nogil:
+cdef inline inlined_int begin_round(DetourSearch* search, Tiling tiling, bint is_flat) except -1 nogil:
     search.head = search.queue.count = 0
     make_room_for(search.queue, 7 * search.visited.count + 1)
     cdef uint32_t* tail = items_of(search.queue)
@@ -142,7 +142,7 @@ cdef inline inlined_int begin_round(Search* search, Tiling tiling, bint is_flat)
 
 
 cdef inline const Heading* heading_of(
-    const Search* search, const Tile* tiles, Py_ssize_t tile, int axis
+    const DetourSearch* search, const Tile* tiles, Py_ssize_t tile, int axis
 ) noexcept nogil:
     cdef Py_ssize_t at = tile
     if axis < 2:
@@ -152,7 +152,7 @@ cdef inline const Heading* heading_of(
 
 
 cdef inline inlined_int visit_tiles(
-    Search* search, const Tile* tiles, Py_ssize_t most, bint is_deep, bint is_flat
+    DetourSearch* search, const Tile* tiles, Py_ssize_t most, bint is_deep, bint is_flat
 ) except -1 nogil:
     """Visit up to `most` tiles of this round. Returns how many."""
     make_room_for(search.queue, 3 * most + 1)

@@ -15,7 +15,7 @@ from ...model.query cimport (
 from ...model.scratch cimport Scratch
 from .backtrack cimport backtrack_route
 from .rounds cimport (
-    ARRIVED, SEARCHING, SHUT_IN, TURN_VISITS, Search, begin_search, drop_queue, end_search,
+    ARRIVED, SEARCHING, SHUT_IN, TURN_VISITS, DetourSearch, begin_search, drop_queue, end_search,
     take_turn,
 )
 from .tiling cimport Tiling, tiling_of
@@ -38,7 +38,7 @@ cdef inline Outcome tile_astar(
     cdef Triple source = first_position(&map.grid, query.sources)
     cdef Triple goal = first_position(&map.grid, query.targets)
     cdef Times times
-    cdef Search search
+    cdef DetourSearch search
     if query.wanted == ROUTE:
         borrow_times(&times, scratch, tiling)
     begin_search(&search, scratch, tiling, source, goal, &times if query.wanted == ROUTE else NULL)
@@ -55,7 +55,7 @@ cdef inline Outcome tile_astar(
 
 
 cdef inline int take_turns(
-    Search* search, Scratch* scratch, const Tiling* tiling, Triple source, Triple goal
+    DetourSearch* search, Scratch* scratch, const Tiling* tiling, Triple source, Triple goal
 ) except -1 nogil:
     """Until the search has its answer, or the budget is spent."""
     cdef Py_ssize_t _, turn = 0
@@ -65,7 +65,7 @@ cdef inline int take_turns(
         if search.state != SEARCHING or is_over_budget(&scratch.work):
             return 0
 
-    cdef Search reverse
+    cdef DetourSearch reverse
     begin_search(&reverse, scratch, tiling, goal, source, NULL)
     while search.state == SEARCHING and not is_over_budget(&scratch.work):
         take_turn(search, tiling, is_deep=turn % DEEP_TURNS == 1)
