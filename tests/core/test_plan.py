@@ -34,6 +34,12 @@ def rooms(side):
     return maze(np.random.default_rng(1), (1, side, side))
 
 
+@cache
+def rooms_with_loops():
+    """Its routes wind, but are short enough for landmarks to pay."""
+    return maze(np.random.default_rng(1), (1, 249, 249), loops=0.02)
+
+
 def rooms_with_an_exit_in_a_door():
     mask, start, _ = rooms(61)
     door = next(cell for cell in [(0, 59, 60), (0, 60, 59)] if mask[cell])
@@ -145,7 +151,7 @@ def test_every_engine_answers_some_ordinary_query():
     with tallied() as core:
         for _, call in TYPICAL.values():
             call()
-        ask_until(core, "landmarks", Dungeon(*rooms(249)))
+        ask_until(core, "landmarks", Dungeon(*rooms_with_loops()))
     assert answerers(core) == set(ENGINES)
 
 
@@ -212,7 +218,7 @@ def test_any_one_shortcut_may_go(removed):
 @on_compiled_backends
 def test_two_grids_asked_in_turn_each_keep_their_indexes():
     """Both are small enough to share their scratch memory."""
-    mask, start, exit = rooms(249)
+    mask, start, exit = rooms_with_loops()
     mask = np.pad(mask, [(0, 0), (0, 1), (0, 1)])
     with tallied() as core:
         winding = Dungeon(mask, start, exit)
@@ -245,7 +251,7 @@ def test_two_grids_asked_in_turn_each_keep_their_tiles():
 @on_compiled_backends
 @pytest.mark.parametrize("engine", ["regions", "landmarks"])
 def test_an_index_built_in_one_thread_serves_others(engine):
-    case = split_hall(300) if engine == "regions" else rooms(249)
+    case = split_hall(300) if engine == "regions" else rooms_with_loops()
     with tallied() as core:
         dungeon = Dungeon(*case)
         minutes = dungeon.escape_time()

@@ -63,7 +63,8 @@ def pairs(case, plan, **moves):
     with counted(plan) as core:
         dungeon = Dungeon(case.mask, **moves)
         # The first start becomes a landmark, from which every estimate would be exact.
-        assert dungeon.escape_time(case.exits[0], case.start) == nearest(expected, case.exits[:1])
+        farthest = np.unravel_index(expected.argmax(), expected.shape)
+        assert dungeon.escape_time(farthest, case.start) == expected.max()
         for exit in exits:
             assert dungeon.escape_time(case.start, exit) == nearest(expected, [exit])
     return core, 1 + len(exits)

@@ -1,16 +1,15 @@
 """When a loaded map gets an index: once the searches that it might have spared have cost as much.
 
-So no index costs more than the work before it, even if no query follows. There are three ways round
-this rule: an engine on tiles or rays builds them at once, `Dungeon.regions` builds the regions,
-and landmarks bring regions with them.
+So no index costs more than the work before it, even if no query follows. There are two ways round
+this rule: an engine on tiles or rays builds them at once, and `Dungeon.regions` builds the regions.
 """
 
-from libc.stdint cimport INT32_MAX, int32_t
+from libc.stdint cimport INT16_MAX, INT32_MAX, int32_t
 
 from ..engines.dijkstra.rays cimport ray_cycles, rays_of
 from ..engines.landmarks.fields cimport (
     FIRST_LANDMARK, LANDMARK_COUNT, Landmarks, add_landmark, begin_landmarks,
-    end_landmarks, farthest_cell, landmark_cycles, suits_landmarks,
+    end_landmarks, farthest_cell, landmark_cycles, longest_route_that_pays, suits_landmarks,
 )
 from ..engines.regions cimport region_cycles, regions_of
 from ..engines.tiles.tiling cimport tiling_cycles, tiling_of
@@ -32,7 +31,7 @@ from .steps cimport Plan, run_plan
 cdef enum:
     LANDMARK_SEARCH = 10000  # cycles that a search still costs once there are landmarks
     # A thread that sets out to build an index sets its savings back by this many times its cost,
-    # so that no other starts on it too. If that thread never finishes, they just add up again.
+    # so that no other starts on it too. If that thread gives the index up, they just add up again.
     CLAIM = 64
 
 
@@ -95,8 +94,6 @@ cdef inline int build_indexes_if_worthwhile(
     if is_wanted(&map.landmarks, LANDMARKS, plan) and could_use_landmarks(map, query):
         if claim(&map.landmarks, landmark_cycles(&map.grid), plan):
             build_landmarks(plan, map, query.sources.items[0], scratch)
-            # They would search all of a region for an exit that is not in it.
-            add_savings(&map.regions, region_cycles(&map.grid) + 1)
     if is_wanted(&map.regions, REGIONS, plan):
         if claim(&map.regions, region_cycles(&map.grid), plan):
             regions_of(map, scratch)
@@ -107,7 +104,10 @@ cdef inline int build_indexes_if_worthwhile(
 cdef inline int build_landmarks(
     Plan* plan, Map* map, Cell32 landmark, Scratch* scratch
 ) except -1 nogil:
-    """In the region of the first `landmark`. Each later one is farthest from the others."""
+    """Build the landmarks in the region of the first, `landmark`, unless they would not pay.
+
+    Each later one is the cell that is farthest from those before it.
+    """
     cdef Py_ssize_t began = scratch.work.cycles
     cdef Py_ssize_t count = volume(&map.grid)
     cdef Block* draft = borrow_draft(scratch)
@@ -120,15 +120,19 @@ cdef inline int build_landmarks(
 
     cdef Query query = field_query(Cells(&landmark, 1), INFINITY)
     cdef Result result = empty_result()
+    cdef Py_ssize_t longest = INT16_MAX if plan.is_forced else longest_route_that_pays(&map.grid)
     cdef int number
     result.field = field
     result.fill = TRAPPED
     for number in range(FIRST_LANDMARK, LANDMARK_COUNT):
         run_plan(plan, map, &query, scratch, &result)
-        add_landmark(index, number, &map.grid, field)
+        if add_landmark(index, number, &map.grid, field) > longest:
+            release(draft)
+            break
         landmark = cell_of(&map.grid, farthest_cell(field, to_nearest, count))
-    end_landmarks(index, &map.grid)
-    publish(&map.landmarks, draft, index)
+    else:
+        end_landmarks(index, &map.grid)
+        publish(&map.landmarks, draft, index)
     release(fields)
     charge_to_indexes(&scratch.work, began)
     return 0

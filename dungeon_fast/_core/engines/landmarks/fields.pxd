@@ -1,12 +1,12 @@
 """An index of a flat map: the minutes between each cell and some landmarks.
 
-queries/indexes.pxd builds it, from one field for each landmark.
+queries/indexes.pxd builds it, from one field for each landmark. It covers only their region.
 """
 
 from libc.stdint cimport INT16_MAX, int16_t, int32_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from ...grid.bitmap cimport Grid, is_open
+from ...grid.bitmap cimport Grid
 from ...grid.cells cimport Cell, Index
 from ...grid.memory cimport CACHE_LINE, Block, divide_up, reserve_lines, round_up
 
@@ -18,11 +18,14 @@ cdef enum:
     GROUP = 32  # cells
     MOST_CELLS = 1 << 21  # bounds the memory
     BUILD_CYCLES = 100  # for each cell
+    # A* pays for every cell of its route. Where routes are longer than one move for so many cells
+    # of the map, as in a deep maze, that is more than other engines pay for the whole map.
+    CELLS_PER_MOVE = 25
 
 
 cdef struct Landmarks:
     int16_t* minutes  # by Cell and landmark
-    uint8_t* rock  # by Cell: 1 for rock, with a row of it before and after
+    uint8_t* is_outside  # of the region; by Cell, with a row of ones before and after
 
 
 cdef inline bint suits_landmarks(const Grid* grid) noexcept nogil:
@@ -34,6 +37,10 @@ cdef inline Py_ssize_t landmark_cycles(const Grid* grid) noexcept nogil:
     return BUILD_CYCLES * grid.size
 
 
+cdef inline Py_ssize_t longest_route_that_pays(const Grid* grid) noexcept nogil:
+    return min(grid.size // CELLS_PER_MOVE, INT16_MAX)
+
+
 cdef inline int16_t* draft_entry(const Landmarks* index, int number, Cell cell) noexcept nogil:
     """While it is built, one landmark's minutes for a GROUP of cells are one cache line."""
     return index.minutes + (cell & -GROUP) * LANDMARK_COUNT + number * GROUP + (cell & (GROUP - 1))
@@ -42,39 +49,39 @@ cdef inline int16_t* draft_entry(const Landmarks* index, int number, Cell cell) 
 cdef inline Landmarks* begin_landmarks(Block* draft, const Grid* grid) except NULL nogil:
     cdef Py_ssize_t pitch = grid.row_pitch
     cdef size_t minutes_size = sizeof(int16_t) * LANDMARK_COUNT * round_up(grid.size, GROUP)
-    cdef size_t rock_size = grid.size + 2 * pitch
-    cdef char* memory = <char*>reserve_lines(draft, CACHE_LINE + minutes_size + rock_size)
+    cdef size_t outside_size = grid.size + 2 * pitch
+    cdef char* memory = <char*>reserve_lines(draft, CACHE_LINE + minutes_size + outside_size)
     cdef Landmarks* index = <Landmarks*>memory
     index.minutes = <int16_t*>(memory + CACHE_LINE)
-    index.rock = <uint8_t*>memset(memory + CACHE_LINE + minutes_size, 1, rock_size) + pitch
+    index.is_outside = <uint8_t*>memset(memory + CACHE_LINE + minutes_size, 1, outside_size) + pitch
     cdef Py_ssize_t row, column
     cdef Cell cell
     for row in range(grid.shape.row):
         for column in range(grid.shape.column):
             cell = row * pitch + column
-            index.rock[cell] = not is_open(grid, cell)
             draft_entry(index, 0, cell)[0] = row + column
             draft_entry(index, 1, cell)[0] = row - column + grid.shape.column
     return index
 
 
-cdef inline void add_landmark(
+cdef inline int32_t add_landmark(
     Landmarks* index, int number, const Grid* grid, const int32_t* field
 ) noexcept nogil:
-    """Keep a field, which has -1 where it does not reach.
+    """Keep a landmark's field, which has -1 where it does not reach. Returns its most minutes.
 
-    There, and everywhere if it does not fit 16 bits, row + column stands in: that is sound too.
+    If those pass INT16_MAX, the index is spoilt.
     """
-    cdef Py_ssize_t row, column, i, columns = grid.shape.column
+    cdef Py_ssize_t row, column, columns = grid.shape.column
     cdef int32_t minutes, most = 0
-    for i in range(grid.shape.row * columns):
-        most = max(most, field[i])
+    cdef Cell cell
     for row in range(grid.shape.row):
         for column in range(columns):
-            minutes = field[row * columns + column] if most <= INT16_MAX else -1
-            draft_entry(index, number, row * grid.row_pitch + column)[0] = (
-                minutes if minutes >= 0 else row + column
-            )
+            cell = row * grid.row_pitch + column
+            minutes = field[row * columns + column]
+            most = max(most, minutes)
+            index.is_outside[cell] = minutes < 0
+            draft_entry(index, number, cell)[0] = minutes
+    return most
 
 
 cdef inline Index farthest_cell(

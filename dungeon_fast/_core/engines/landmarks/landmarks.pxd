@@ -1,7 +1,8 @@
 """A* with landmarks and the triangle inequality (ALT; Goldberg and Harrelson, 2005).
 
-It applies to one pair and straight moves, on a flat map whose landmarks are built. It is exact
-because no route between two cells is shorter than the difference of their minutes from a third.
+It applies to one pair and straight moves, on a flat map whose landmarks are built. It gives up if
+neither end lies in their region. It is exact because no route between two cells is shorter than the
+difference of their minutes from a third.
 
 Like the Manhattan distance, that estimate changes by exactly 1 with every move. So a move either
 keeps a route's bound or adds 2, and the queue is just two stacks.
@@ -15,7 +16,7 @@ from ...grid.memory cimport Block, List, items_of, make_room, make_room_for
 from ...grid.moves cimport list_straight_steps
 from ...grid.work cimport count_work
 from ...model.map cimport Map, published
-from ...model.query cimport FAILED, TRAPPED, Outcome, Query, Result, answered
+from ...model.query cimport FAILED, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
 from ...simd.simd cimport all_within, noinline_int
 from .fields cimport LANDMARK_COUNT, Landmarks
@@ -35,7 +36,7 @@ cdef struct Stack:
     Py_ssize_t count
 
 
-cdef struct Search:
+cdef struct LandmarkSearch:
     const Landmarks* index
     int16_t[LANDMARK_COUNT] at_exit
     Py_ssize_t[6] steps
@@ -62,8 +63,12 @@ cdef inline Outcome landmarks(
     cdef Cell start = query.sources.items[0]
     cdef Cell exit = query.targets.items[0]
     cdef Py_ssize_t pitch = map.grid.row_pitch
-    cdef Search search
+    cdef LandmarkSearch search
     search.index = <const Landmarks*>published(&map.landmarks)
+    if search.index.is_outside[start] and search.index.is_outside[exit]:
+        return GAVE_UP
+    if search.index.is_outside[start] or search.index.is_outside[exit]:
+        return answered(result, TRAPPED)
     memcpy(search.at_exit, search.index.minutes + LANDMARK_COUNT * exit, sizeof(search.at_exit))
     list_straight_steps(&map.grid, search.steps)
     search.is_closed = <uint8_t*>borrow_zeros(scratch, map.grid.size + 2 * pitch) + pitch
@@ -91,7 +96,7 @@ cdef inline Outcome landmarks(
     return answered(result, bound if has_arrived else TRAPPED)
 
 
-cdef inline noinline_int take_turn(Search* search) except -1 nogil:
+cdef inline noinline_int take_turn(LandmarkSearch* search) except -1 nogil:
     """Close up to a TURN of cells with the current bound. True if it meets the exit."""
     make_room_for(search.closed, TURN)
     cdef Entry* now = room_in(search.now, 4 * TURN)
@@ -100,7 +105,7 @@ cdef inline noinline_int take_turn(Search* search) except -1 nogil:
     cdef Cell32* closed = items_of(search.closed) + search.closed.count
     cdef const Cell32* enough = closed + TURN
     # These are copies, so that the compiler knows that no store changes them.
-    cdef Search own = search[0]
+    cdef LandmarkSearch own = search[0]
     cdef Landmarks index = search.index[0]
     cdef Entry entry = Entry(0, 1)
     cdef Cell near
@@ -117,7 +122,7 @@ cdef inline noinline_int take_turn(Search* search) except -1 nogil:
         closed += 1
         for way in range(1, 5):  # a flat map has no moves up or down
             near = entry.cell + own.steps[way]
-            if own.is_closed[near] | index.rock[near]:
+            if own.is_closed[near] | index.is_outside[near]:
                 continue
             if all_within(index.minutes + LANDMARK_COUNT * near, own.at_exit, entry.estimate):
                 top[0] = Entry(near, entry.estimate - 1)
