@@ -87,7 +87,8 @@ class Weights:
 
     def __init__(self, costs: Costs | None, cheapest: float) -> None:
         self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
-        self.cheapest = cheapest  # no open cell costs less; 0 if some are free
+        self.cheapest = cheapest  # no open cell costs less, unless it is free
+        self.has_free_cells = False
         self.averages_costs = False  # a move pays the mean of its two cells instead
         # Eight lengths, indexed by a bit for each axis that a move goes along: bit 0 is the last of
         # long_axes(), and bit 1 the one before. Where the neighbourhood has no such move, the entry

@@ -67,9 +67,9 @@ BUGS = {
         "count = max(end - <Node*>visited - BUG, 0)\n",
     ),
     "astar": (
-        "engines/dijkstra/astar.pxd",
-        "is_reversed=query.targets.count > 1)",
-        "is_reversed=query.targets.count > 1 + BUG)",
+        "engines/dijkstra/state.pxd",
+        "range(1, search.target_count):",
+        "range(1 + BUG, search.target_count):",
     ),
     "both_ends": ("engines/dijkstra/both_ends.pxd", "route.count -= 1", "route.count -= 1 + BUG"),
     "canonical": (

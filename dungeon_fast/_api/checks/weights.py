@@ -112,7 +112,8 @@ def weights_of(ground: Ground, mask: NDArray[Any], shape: tuple[int, ...], moves
             least = ldexp(least, shift)
             lengths = tuple(ldexp(length, -shift) for length in lengths)
 
-    weights = Weights(costs, cheapest=0 if has_free_cells else least)
+    weights = Weights(costs, cheapest=least)
+    weights.has_free_cells = has_free_cells
     weights.averages_costs = ground.average_costs and costs is not None
     if ground.move_lengths is None:
         weights.lengths = _lengths_by_spacing(lengths, shape, moves)

@@ -16,7 +16,7 @@ from ..grid.memory cimport Block, reserve
 from ..grid.moves cimport (
     CUBE, STAY, Moves, axes_of, has_diagonals, offset_of, open_moves, take_least,
 )
-from ..grid.weights cimport NO_COSTS, Weights, cost_of_move
+from ..grid.weights cimport NO_COSTS, Shares, Weights, cost_of_step, shares_of
 from ..grid.work cimport Work, count_work
 from ..model.field cimport fill_ints
 from ..model.map cimport Map
@@ -47,6 +47,7 @@ cdef struct Way:
 cdef struct Labeller:
     const Map* map
     Weights weights
+    Shares shares
     const void* field  # by Index: double if the map has weights, else int32_t
     int32_t* labels  # by Index
     int32_t label  # of the source whose turn it is
@@ -65,6 +66,7 @@ cdef inline int begin_labels(
     reserve(stack, sizeof(Cell32) * volume(&map.grid))  # no cell is labelled twice
     labeller.map = map
     labeller.weights = map.weights
+    labeller.shares = shares_of(&map.weights, is_backward=False)
     labeller.field = field
     labeller.labels = labels
     labeller.bottom = <Cell32*>stack.memory
@@ -169,7 +171,7 @@ cdef inline inlined_int is_tight(
         return whole[near.value] - 1 == whole[index.value]
     cdef double duration = way.length
     if pricing == BY_LENGTH_AND_COST:
-        duration *= cost_of_move(&labeller.weights, index, near)
+        duration *= cost_of_step(&labeller.weights, labeller.shares, index, near)
     # The factor allows for an engine that has rounded its sums in another way.
     cdef double arrival = (real[index.value] + duration) * (1 - 1e-14)
     return (arrival <= real[near.value]) & (real[near.value] < INFINITY)

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
+from ..simd.simd cimport four_doubles, four_from, four_from_bytes, four_from_floats
 from .cells cimport Index
 from .moves cimport COLUMNS, LEVELS, ROWS
 
@@ -20,13 +21,19 @@ cdef struct Weights:
     double[8] lengths
     const void* costs  # by Index; not owned
     CostType cost_type
-    double cheapest  # no open cell costs less; 0 if some are free
+    double cheapest  # no open cell costs less, unless it is free
+    bint has_free_cells
     bint averages_costs  # a move pays the mean of its two cells instead
     bint is_concave, is_strictly_concave  # the lengths; see Weights in _base/moves.py
 
 
+cdef struct Shares:
+    # Of the cell that a search stands on, and of its neighbour. They add up to 1.
+    double own, near
+
+
 cdef inline Weights unit_weights() noexcept nogil:
-    """Those by which every move takes a minute."""
+    """The weights by which every move takes a minute."""
     cdef Weights weights
     cdef int axes
     for axes in range(8):
@@ -34,6 +41,7 @@ cdef inline Weights unit_weights() noexcept nogil:
     weights.costs = NULL
     weights.cost_type = NO_COSTS
     weights.cheapest = 1
+    weights.has_free_cells = False
     weights.averages_costs = False
     weights.is_concave = True
     weights.is_strictly_concave = False
@@ -56,8 +64,33 @@ cdef inline double cost_at(const Weights* weights, Index index) noexcept nogil:
     return (<const double*>weights.costs)[index.value]
 
 
-cdef inline double cost_of_move(const Weights* weights, Index left, Index entered) noexcept nogil:
-    """For each unit of its length."""
+cdef inline four_doubles four_costs_from(const Weights* weights, Py_ssize_t first) noexcept nogil:
+    """The costs of the four cells whose indices begin at `first`. The map must have costs."""
+    if weights.cost_type == BYTE_COSTS:
+        return four_from_bytes(<const uint8_t*>weights.costs + first)
+    if weights.cost_type == FLOAT_COSTS:
+        return four_from_floats(<const float*>weights.costs + first)
+    return four_from(<const double*>weights.costs + first)
+
+
+cdef inline Shares shares_of(const Weights* weights, bint is_backward) noexcept nogil:
+    """The rule for a move's cost: how much of it each of the two cells decides.
+
+    A backward search goes against the moves, so its own cell is the one that the move enters.
+    """
     if weights.averages_costs:
-        return (cost_at(weights, left) + cost_at(weights, entered)) / 2
-    return cost_at(weights, entered)
+        return Shares(own=0.5, near=0.5)
+    if is_backward or weights.cost_type == NO_COSTS:  # without costs, either cell will do
+        return Shares(own=1, near=0)
+    return Shares(own=0, near=1)
+
+
+cdef inline double cost_of_step(
+    const Weights* weights, Shares shares, Index own, Index near
+) noexcept nogil:
+    """The cost for each unit of length, as a search goes from the open cell `own` to `near`."""
+    if shares.near == 0:  # each test spares a load
+        return cost_at(weights, own)
+    if shares.own == 0:
+        return cost_at(weights, near)
+    return shares.own * cost_at(weights, own) + shares.near * cost_at(weights, near)

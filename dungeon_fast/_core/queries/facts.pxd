@@ -2,8 +2,8 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from ..engines.dijkstra.astar cimport MOST_ENDS
 from ..engines.dijkstra.first_visit cimport has_one_length
+from ..engines.dijkstra.front cimport MOST_TARGETS
 from ..engines.lockstep cimport fits_lane
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
 from ..engines.wave_ring cimport fits_ring
@@ -35,7 +35,7 @@ cdef enum:
     FAR = 1 << 8  # a PAIR beyond a Manhattan distance of 64
     ONE_START = 1 << 9  # one source, which for a route is its exit
     ONE_TO_FEW = 1 << 10  # one start, and up to 64 exits
-    AIMABLE = 1 << 11  # one end on one side, and up to 4 on the other
+    AIMABLE = 1 << 11  # up to 4 targets
 
     # The size.
     TINY = 1 << 12  # at most 8 levels, each of which fits a word with its padding
@@ -87,7 +87,7 @@ cdef inline int move_facts(const Map* map) noexcept nogil:
     if not map.has_weights and not has_diagonals(map.moves) and not map.seams:
         return STRAIGHT | DILATION | ESTIMABLE
     cdef int facts = WEIGHTS if map.has_weights else 0
-    if map.seams or map.weights.cheapest == 0 or not map.weights.is_concave:
+    if map.seams or map.weights.has_free_cells or not map.weights.is_concave:
         return facts  # no shortcut knows these rules
     facts |= ESTIMABLE
     if not has_diagonals(map.moves):
@@ -119,7 +119,7 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
         facts |= ONE_START
     if sources == 1 and targets <= MOST_EXITS:
         facts |= ONE_TO_FEW
-    if min(sources, targets) == 1 and max(sources, targets) <= MOST_ENDS:
+    if targets <= MOST_TARGETS:
         facts |= AIMABLE
     return facts
 

@@ -42,6 +42,7 @@ cdef extern from "simd/simd.h" nogil:
     four_doubles four_from(const double* numbers)
     four_doubles four_from_floats "four_from"(const float* numbers)
     four_doubles four_from_bytes "four_from"(const uint8_t* numbers)
+    four_words where_less(four_doubles one, four_doubles other)
     uint64_t any_word(four_words vector)  # their OR
     bint all_within(const int16_t* one, const int16_t* other, int16_t bound)
     int bit_count(uint64_t bits)

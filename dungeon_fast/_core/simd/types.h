@@ -20,6 +20,9 @@ LOOSE_VECTOR(four_words, uint64_t, 32);
 typedef uint64_t loose_word __attribute__((aligned(1), may_alias));
 
 #define four_from(at) ((four_doubles){(at)[0], (at)[1], (at)[2], (at)[3]})
+/* All ones in each lane where `one` is less. The sign of the difference is quicker than a
+   comparison, which the compiler takes apart where its vectors are narrower than these. */
+#define where_less(one, other) (-((four_words)((one) - (other)) >> 63))
 #define any_word(four) ((four)[0] | (four)[1] | (four)[2] | (four)[3])
 
 /* Return types for a function that each caller needs compiled for its constant arguments. */

@@ -79,6 +79,7 @@ cdef class Maps:
         cdef Weights weights = unit_weights()
         weights.lengths = given.lengths
         weights.cheapest = given.cheapest
+        weights.has_free_cells = given.has_free_cells
         weights.averages_costs = given.averages_costs
         weights.is_concave = given.is_concave
         weights.is_strictly_concave = given.is_strictly_concave

@@ -1,71 +1,67 @@
-"""A* (Hart, Nilsson and Raphael, 1968): Dijkstra's search, with an estimate for the one target.
+"""A* (Hart, Nilsson and Raphael, 1968): Dijkstra's search, with an estimate for the targets.
 
-It applies to minutes and routes between one cell and a few, with any moves. It is exact because the
-estimate is never too high. It gives up where it reopens too many cells.
+It applies to minutes and routes with up to MOST_TARGETS targets, and any moves. It is exact because
+the estimate is never too high.
 
-For one pair, a second search from the other end gets a small share of the work. That is wasted
-unless the first must cross dear ground, or a wall, right at its target; then it spares the rest.
+A second search, from the targets, gets a small share of the work. That is wasted unless the first
+must cross dear ground, or a wall, right at its target; then it spares the rest.
 """
 
-from ...grid.bitmap cimport position_of
 from ...grid.work cimport is_over_budget
 from ...model.map cimport Map
 from ...model.query cimport (
-    ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result, is_one_pair, reversed_query,
+    ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result, reversed_query,
 )
 from ...model.route cimport reverse_from
 from ...model.scratch cimport Scratch
 from ...simd.system cimport INFINITY
 from .dijkstra cimport prepare_for_ties, report
 from .front cimport (
-    TURN, Front, advance, borrow_front, clear_front, queue_sources, reopens_too_often,
+    MOST_TARGETS, TURN, Front, advance, aim_at, borrow_front, clear_front, queue_sources,
 )
 from .state cimport A_STAR, MoveTable, make_table
 
 cdef enum:
-    MOST_ENDS = 4  # on the side with several; each may cost as much as a search from the other side
     REVERSE_TURNS = 16  # one turn in this many also goes to the second search
     FIRST_REVERSE_TURN = 3  # a short search is over by then
 
 
 cdef struct Aimed:
-    Query query  # as this search sees it: it has one target
-    bint is_reversed
+    Query query  # as this search sees it
     Front front
 
 
 cdef inline Outcome astar(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    # Without weights, a route is traced in minutes from the exits: see model/route.pxd.
-    cdef bint may_reverse = query.wanted != ROUTE or map.has_weights
-    if query.targets.count > 1 and not may_reverse:
-        return GAVE_UP
+    # Without weights, a route is traced in minutes from the exits (see model/route.pxd). The second
+    # search can then only prove that there is no way.
+    cdef bint second_may_answer = query.wanted != ROUTE or map.has_weights
     cdef MoveTable table
     cdef Aimed first, second
     cdef Aimed* finished = NULL
     cdef bint has_second = False
     cdef Py_ssize_t turn = 0
     make_table(&table, map)
-    begin(&first, map, &table, query, scratch, is_reversed=query.targets.count > 1)
+    begin(&first, map, &table, query[0], scratch)
     while finished == NULL:
         if not take_turn(&first, scratch):
             finished = &first
-        elif reopens_too_often(&first.front) or is_over_budget(&scratch.work):
+        elif is_over_budget(&scratch.work):
             break
-        elif is_one_pair(query) and turn % REVERSE_TURNS == FIRST_REVERSE_TURN:
+        elif turn % REVERSE_TURNS == FIRST_REVERSE_TURN and query.sources.count <= MOST_TARGETS:
             if not has_second:
-                begin(&second, map, &table, query, scratch, is_reversed=True)
+                begin(&second, map, &table, reversed_query(query), scratch)
                 has_second = True
-            # Unless it may reverse, the second search can only prove that there is no way.
-            if not take_turn(&second, scratch) and (may_reverse or second.front.best == INFINITY):
-                finished = &second
+            if not take_turn(&second, scratch):
+                if second_may_answer or second.front.best == INFINITY:
+                    finished = &second
         turn += 1
 
     cdef Py_ssize_t before = result.route.count if query.wanted == ROUTE else 0
     if finished != NULL:
         report(&finished.front, &finished.query, scratch, result)
-        if finished.is_reversed and query.wanted == ROUTE:
+        if finished == &second and query.wanted == ROUTE:
             reverse_from(result.route, before)
     clear_front(&first.front)
     if has_second:
@@ -74,17 +70,14 @@ cdef inline Outcome astar(
 
 
 cdef inline int begin(
-    Aimed* aimed, const Map* map, const MoveTable* table, const Query* query, Scratch* scratch,
-    bint is_reversed,
+    Aimed* aimed, const Map* map, const MoveTable* table, Query query, Scratch* scratch
 ) except -1 nogil:
     cdef Front* front = &aimed.front
-    aimed.query = reversed_query(query) if is_reversed else query[0]
-    aimed.is_reversed = is_reversed
-    borrow_front(front, scratch, map, table, aimed.query.is_backward, NULL, A_STAR)
-    front.target = aimed.query.targets.items[0]
-    front.search.target = position_of(&map.grid, front.target)
-    prepare_for_ties(front, query, scratch)
-    return queue_sources(front, aimed.query.sources, NULL, A_STAR)
+    aimed.query = query
+    borrow_front(front, scratch, map, table, query.is_backward, NULL, A_STAR)
+    aim_at(front, query.targets)
+    prepare_for_ties(front, &query, scratch)
+    return queue_sources(front, query.sources, NULL, A_STAR)
 
 
 cdef inline bint take_turn(Aimed* aimed, Scratch* scratch) except -1 nogil:

@@ -6,7 +6,6 @@ than the cheapest, an estimate helps little, and two small fronts are less work 
 A key is the minutes, plus half of (the estimate ahead - that behind + that `between_ends`); the
 last keeps it positive. So a cell's two keys add up to the best route through it + between_ends.
 It is exact because it goes on until the two least keys add up to the best so far + between_ends.
-It gives up where it reopens too many cells.
 """
 
 from ...grid.cells cimport Cells
@@ -18,10 +17,9 @@ from ...model.query cimport (
 from ...model.route cimport follow_arrivals, reverse_from
 from ...model.scratch cimport Scratch
 from ...simd.system cimport INFINITY
-from .buckets cimport least_key
+from .buckets cimport least_key, waiting_in
 from .front cimport (
-    TURN, Front, advance, borrow_front, clear_front, keep_arrivals, queue_sources,
-    reopens_too_often, waiting_in,
+    TURN, Front, advance, aim_at, borrow_front, clear_front, keep_arrivals, queue_sources,
 )
 from .state cimport BOTH_ENDS, MoveTable, estimate, make_table
 
@@ -41,14 +39,18 @@ cdef inline Outcome both_ends(
     set_out(&from_target, &from_source, query.targets, query.sources)
 
     cdef Front* front = &from_source
-    cdef Front* other = &from_target
+    cdef Front* other
     cdef bint goes_on = True
-    while goes_on and not reopens_too_often(front) and not is_over_budget(&scratch.work):
-        if waiting_in(other) < waiting_in(front):  # the smaller front is the cheaper to advance
-            front, other = other, front
+    cdef Py_ssize_t most
+    while goes_on and not is_over_budget(&scratch.work):
+        if is_turn_of_target(&from_source, &from_target):
+            front, other = &from_target, &from_source
+        else:
+            front, other = &from_source, &from_target
+        most = min(1 + front.queue.popped // 16, <int>TURN)
         # That stopping rule, solved for this front's key.
         front.slack = front.search.between_ends - least_key(&other.queue)
-        goes_on = advance(front, min(1 + front.popped // 16, <int>TURN), &scratch.work, BOTH_ENDS)
+        goes_on = advance(front, most, &scratch.work, BOTH_ENDS)
         other.best = front.best
         other.meeting = front.meeting
 
@@ -65,12 +67,23 @@ cdef inline Outcome both_ends(
     return GAVE_UP if goes_on else ANSWERED
 
 
+cdef inline bint is_turn_of_target(const Front* from_source, const Front* from_target) noexcept nogil:
+    """Whether to advance the front from the target: if it is the smaller, and so the cheaper.
+
+    But only the front from the source is sure to end where Dijkstra's search would, so the other
+    may not do much more work.
+    """
+    if from_target.queue.popped > 2 * from_source.queue.popped + TURN:
+        return False
+    return waiting_in(&from_target.queue) < waiting_in(&from_source.queue)
+
+
 cdef inline int set_out(Front* front, const Front* other, Cells own, Cells far) except -1 nogil:
     front.other_minutes = other.search.minutes
     front.meeting = own.items[0]
     front.search.origin = first_position(&front.map.grid, own)
-    front.search.target = first_position(&front.map.grid, far)
+    aim_at(front, far)
     front.search.between_ends = estimate(
-        &front.search.weights, front.search.origin, front.search.target
+        &front.search.weights, front.search.origin, front.search.targets[0]
     )
     return queue_sources(front, own, NULL, BOTH_ENDS)

@@ -21,8 +21,8 @@ from ...model.map cimport Map
 from ...model.query cimport ANSWERED, FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport prefetch_at
-from .buckets cimport CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from .heap cimport Arrival, as_arrival, as_node
+from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push
+from .heap cimport Arrival, Entry
 from .state cimport MoveTable, make_table, with_margin
 
 cdef enum:
@@ -93,10 +93,10 @@ cdef inline Outcome canonical(
     for i in range(query.sources.count):
         arrival = Arrival(0, query.sources.items[i], <uint32_t>STAY << MOVE_SHIFT)
         field[index_of(&grid, arrival.cell).value] = 0
-        push(&queue, 0, as_node(arrival), is_reopened=False)
+        push(&queue, 0, Entry(arrival=arrival))
 
     cdef Offer[CHUNK * CUBE] offers
-    cdef Nodes popped
+    cdef Entries popped
     while find_bucket(&queue):
         popped = pop(&queue, CHUNK)
         count = list_offers(&grid, moves, &table, rules, field, popped, offers)
@@ -105,7 +105,7 @@ cdef inline Outcome canonical(
             if with_margin(arrival.minutes) < field[offers[i].index.value]:
                 if arrival.minutes <= limit:
                     field[offers[i].index.value] = arrival.minutes
-                    push(&queue, arrival.minutes, as_node(arrival), is_reopened=False)
+                    push(&queue, arrival.minutes, Entry(arrival=arrival))
         count_work(&scratch.work, CELL_CYCLES * popped.count)
     clear_queue(&queue)
     end_lengths(map, result, &scratch.work)
@@ -114,7 +114,7 @@ cdef inline Outcome canonical(
 
 cdef inline Py_ssize_t list_offers(
     const Grid* grid, Moves moves, const MoveTable* table, const Rule* rules, const double* field,
-    Nodes popped, Offer* offers,
+    Entries popped, Offer* offers,
 ) noexcept nogil:
     """All are listed before any is made, so that their cells are fetched meanwhile."""
     cdef Offer[CHUNK] current  # the nodes whose cells have not improved since they were queued
@@ -123,7 +123,7 @@ cdef inline Py_ssize_t list_offers(
     cdef uint32_t ways, open_ways
     cdef int move
     for i in range(popped.count):
-        own = Offer(as_arrival(popped.items[i]), index_of(grid, popped.items[i].cell))
+        own = Offer(popped.items[i].arrival, index_of(grid, popped.items[i].arrival.cell))
         current[current_count] = own
         current_count += own.arrival.minutes <= field[own.index.value]  # a branch is a coin toss
     for i in range(current_count):

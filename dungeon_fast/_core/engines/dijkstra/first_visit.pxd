@@ -26,14 +26,14 @@ from ...model.route cimport reverse_from
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.simd cimport inlined_int
 from ...simd.system cimport INFINITY
-from .buckets cimport CHUNK, Nodes, Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from .heap cimport Node
+from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push
+from .heap cimport Entry, Node
 
 cdef enum:
     CELL_CYCLES = 40
 
 
-cdef struct Search:
+cdef struct Visitor:
     Weights weights
     const uint64_t* open
     uint64_t* unvisited  # a bit for each Cell
@@ -54,12 +54,12 @@ cdef inline bint has_one_length(const Map* map) noexcept nogil:
 cdef inline Outcome first_visit(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    cdef Search search
-    search.limit = query.limit
+    cdef Visitor visitor
+    visitor.limit = query.limit
     if query.wanted == FIELD:
-        search.minutes = begin_lengths(map, result, &scratch.work)
-        search.goal = NULL
-        search_from(&search, map, query.sources, scratch)
+        visitor.minutes = begin_lengths(map, result, &scratch.work)
+        visitor.goal = NULL
+        search_from(&visitor, map, query.sources, scratch)
         end_lengths(map, result, &scratch.work)
         return ANSWERED
 
@@ -67,14 +67,14 @@ cdef inline Outcome first_visit(
     cdef Cell exit = forward.targets.items[0]
     cdef Result own = empty_result()
     own.field = borrow_array(scratch, sizeof(double) * volume(&map.grid))
-    search.minutes = begin_lengths(map, &own, &scratch.work)
-    search.goal = search.minutes + index_of(&map.grid, exit).value
-    search_from(&search, map, forward.sources, scratch)
-    result.minutes = search.goal[0]
+    visitor.minutes = begin_lengths(map, &own, &scratch.work)
+    visitor.goal = visitor.minutes + index_of(&map.grid, exit).value
+    search_from(&visitor, map, forward.sources, scratch)
+    result.minutes = visitor.goal[0]
     if query.wanted != ROUTE or result.minutes == INFINITY:
         return ANSWERED
     cdef Py_ssize_t before = result.route.count
-    if not descend(&search, &map.grid, exit, result.route):
+    if not descend(&visitor, &map.grid, exit, result.route):
         result.route.count = before
         return GAVE_UP
     if query.is_backward:
@@ -83,18 +83,18 @@ cdef inline Outcome first_visit(
 
 
 cdef inline bint descend(
-    const Search* search, const Grid* grid, Cell cell, List* route
+    const Visitor* visitor, const Grid* grid, Cell cell, List* route
 ) except -1 nogil:
     """Append the cells back to the start. False if rounding has left a step with no descent."""
-    cdef double minutes = search.minutes[index_of(grid, cell).value]
+    cdef double minutes = visitor.minutes[index_of(grid, cell).value]
     cdef Cell near, lowest = cell
     cdef int way
     append(route, index_of(grid, cell).value)
     while minutes > 0:
         for way in range(6):
-            near = cell + search.steps[way]
-            if is_open(grid, near) and search.minutes[index_of(grid, near).value] < minutes:
-                minutes = search.minutes[index_of(grid, near).value]
+            near = cell + visitor.steps[way]
+            if is_open(grid, near) and visitor.minutes[index_of(grid, near).value] < minutes:
+                minutes = visitor.minutes[index_of(grid, near).value]
                 lowest = near
         if lowest == cell:
             return False
@@ -104,20 +104,20 @@ cdef inline bint descend(
 
 
 cdef inline int search_from(
-    Search* search, const Map* map, Cells sources, Scratch* scratch
+    Visitor* visitor, const Map* map, Cells sources, Scratch* scratch
 ) except -1 nogil:
     cdef const Grid* grid = &map.grid
     cdef Py_ssize_t guard = guard_words(grid)
     cdef size_t size = sizeof(uint64_t) * (word_count(grid) + 2 * guard)
-    search.weights = map.weights
-    search.open = grid.open
-    search.unvisited = <uint64_t*>borrow_array(scratch, size) + guard
-    memcpy(search.unvisited - guard, grid.open - guard, size)
-    list_straight_steps(grid, search.steps)
+    visitor.weights = map.weights
+    visitor.open = grid.open
+    visitor.unvisited = <uint64_t*>borrow_array(scratch, size) + guard
+    memcpy(visitor.unvisited - guard, grid.open - guard, size)
+    list_straight_steps(grid, visitor.steps)
     cdef Grid unpadded = map.grid
     unpadded.row_pitch = grid.shape.column
     unpadded.level_pitch = grid.shape.row * grid.shape.column
-    list_straight_steps(&unpadded, search.index_steps)
+    list_straight_steps(&unpadded, visitor.index_steps)
 
     # Whole costs are summed as they are, and only then times the length, so that nothing rounds.
     cdef bint is_whole = map.weights.cost_type in (NO_COSTS, BYTE_COSTS)
@@ -128,19 +128,19 @@ cdef inline int search_from(
     cdef Cell cell
     for i in range(sources.count):
         cell = sources.items[i]
-        if list_if_unvisited(search.unvisited, cell, index_of(grid, cell), &source) != &source:
+        if list_if_unvisited(visitor.unvisited, cell, index_of(grid, cell), &source) != &source:
             source.minutes = 0
-            search.minutes[source.index.value] = 0
-            push(&queue, 0, source, is_reopened=False)
+            visitor.minutes[source.index.value] = 0
+            push(&queue, 0, Entry(node=source))
 
     if grid.shape.level > 1 and is_whole:  # four calls, each compiled for its constants
-        spread(queue, search[0], &scratch.work, axes=3, is_whole=True)
+        spread(queue, visitor[0], &scratch.work, axes=3, is_whole=True)
     elif grid.shape.level > 1:
-        spread(queue, search[0], &scratch.work, axes=3, is_whole=False)
+        spread(queue, visitor[0], &scratch.work, axes=3, is_whole=False)
     elif is_whole:
-        spread(queue, search[0], &scratch.work, axes=2, is_whole=True)
+        spread(queue, visitor[0], &scratch.work, axes=2, is_whole=True)
     else:
-        spread(queue, search[0], &scratch.work, axes=2, is_whole=False)
+        spread(queue, visitor[0], &scratch.work, axes=2, is_whole=False)
     return 0
 
 
@@ -156,50 +156,50 @@ cdef inline Node* list_if_unvisited(
 
 
 cdef inline inlined_int spread(
-    Queue queue, Search search, Work* work, int axes, bint is_whole
+    Queue queue, Visitor visitor, Work* work, int axes, bint is_whole
 ) except -1 nogil:
     """If `is_whole`, a node's `minutes` hold its sum of costs, not yet times the length."""
-    cdef double length = search.weights.lengths[<int>COLUMNS]
-    cdef Nodes popped
+    cdef double length = visitor.weights.lengths[<int>COLUMNS]
+    cdef Entries popped
     cdef Node[6 * CHUNK] visited
     cdef Node* end
     cdef Py_ssize_t i, way, count
     cdef double minutes, cost
-    while (search.goal == NULL or search.goal[0] == INFINITY) and find_bucket(&queue):
+    while (visitor.goal == NULL or visitor.goal[0] == INFINITY) and find_bucket(&queue):
         popped = pop(&queue, CHUNK)
         end = visited
         for i in range(popped.count):
             for way in range(3 - axes, 3 + axes):
                 end = list_if_unvisited(
-                    search.unvisited, popped.items[i].cell + search.steps[way],
-                    Index(popped.items[i].index.value + search.index_steps[way]), end,
+                    visitor.unvisited, popped.items[i].node.cell + visitor.steps[way],
+                    Index(popped.items[i].node.index.value + visitor.index_steps[way]), end,
                 )
         count = end - <Node*>visited
         for i in range(count):
-            cost = cost_at(&search.weights, visited[i].index)
+            cost = cost_at(&visitor.weights, visited[i].index)
             if is_whole:  # all nodes of a bucket have the same sum of costs
-                visited[i].minutes = popped.items[0].minutes + cost
+                visited[i].minutes = popped.items[0].node.minutes + cost
             else:
-                visited[i].minutes = least_around(&search, visited[i], axes) + length * cost
+                visited[i].minutes = least_around(&visitor, visited[i], axes) + length * cost
         for i in range(count):
             minutes = visited[i].minutes * length if is_whole else visited[i].minutes
-            if minutes <= search.limit:
-                search.minutes[visited[i].index.value] = minutes
-                push(&queue, visited[i].minutes, visited[i], is_reopened=False)
+            if minutes <= visitor.limit:
+                visitor.minutes[visited[i].index.value] = minutes
+                push(&queue, visited[i].minutes, Entry(node=visited[i]))
         count_work(work, CELL_CYCLES * popped.count)
     clear_queue(&queue)
     return 0
 
 
-cdef inline double least_around(const Search* search, Node node, int axes) noexcept nogil:
+cdef inline double least_around(const Visitor* visitor, Node node, int axes) noexcept nogil:
     """The fewest minutes among the neighbours of a cell that has none yet."""
-    cdef double least = search.minutes[node.index.value]
+    cdef double least = visitor.minutes[node.index.value]
     cdef Py_ssize_t way, open_bit, step
     cdef Cell near
     for way in range(3 - axes, 3 + axes):
-        near = node.cell + search.steps[way]
-        open_bit = search.open[near >> 6] >> (near & 63) & 1
+        near = node.cell + visitor.steps[way]
+        open_bit = visitor.open[near >> 6] >> (near & 63) & 1
         # Rock may lie outside the field, so the cell's own infinity is read in its place.
-        step = search.index_steps[way] & -open_bit
-        least = min(least, search.minutes[node.index.value + step])
+        step = visitor.index_steps[way] & -open_bit
+        least = min(least, visitor.minutes[node.index.value + step])
     return least

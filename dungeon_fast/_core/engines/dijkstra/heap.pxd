@@ -1,4 +1,4 @@
-"""The nodes of the queue, and a binary min-heap for those beyond its window of buckets."""
+"""The entries of the queue, and a binary min-heap for those beyond its window of buckets."""
 
 from libc.stdint cimport uint32_t
 
@@ -14,28 +14,27 @@ cdef struct Node:
 
 
 cdef struct Arrival:
-    # What a search that prunes its moves queues in the place of a Node.
+    # A cell in the queue of a search that prunes its moves by how it came there.
     double minutes
     Cell32 cell
     uint32_t how
 
 
+cdef union Entry:
+    # One search queues only nodes, or only arrivals.
+    Node node
+    Arrival arrival
+    Py_ssize_t link  # only in the first entry of a chunk; see buckets.pxd
+
+
 cdef struct Keyed:
     double key
-    Node node
+    Entry entry
 
 
 cdef struct Heap:
     Block* block  # of Keyed
     Py_ssize_t count
-
-
-cdef inline Node as_node(Arrival arrival) noexcept nogil:
-    return Node(arrival.minutes, arrival.cell, Index(arrival.how))
-
-
-cdef inline Arrival as_arrival(Node node) noexcept nogil:
-    return Arrival(node.minutes, node.cell, node.index.value)
 
 
 cdef inline const Keyed* least_in(const Heap* heap) noexcept nogil:

@@ -18,7 +18,7 @@ from ...model.query cimport ANSWERED, FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport inlined_int, lowest_bit
 from .buckets cimport Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from .heap cimport Arrival, as_arrival, as_node
+from .heap cimport Arrival, Entry
 from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
     may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
@@ -64,7 +64,7 @@ cdef inline Outcome jump_field(
 
 
 cdef inline inlined_int queue_point(Painter* painter, Arrival point) except -1 nogil:
-    return push(&painter.queue, point.minutes, as_node(point), is_reopened=False)
+    return push(&painter.queue, point.minutes, Entry(arrival=point))
 
 
 cdef inline inlined_int paint_all(Painter painter, Moves moves, Work* work) except -1 nogil:
@@ -74,7 +74,7 @@ cdef inline inlined_int paint_all(Painter painter, Moves moves, Work* work) exce
     cdef int move
     painter.grid.shape.level = 1  # as it is already; this tells the compiler
     while find_bucket(&painter.queue):
-        point = as_arrival(pop(&painter.queue, 1).items[0])
+        point = pop(&painter.queue, 1).items[0].arrival
         at = position_of(&painter.grid, point.cell)
         at.level = 0
         if point.minutes > painter.field[index_at(painter.grid.shape, at).value]:

@@ -19,8 +19,8 @@ from ...model.query cimport ANSWERED, FAILED, ROUTE, Outcome, Query, Result
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
 from ...simd.simd cimport inlined_int, lowest_bit
 from ...simd.system cimport INFINITY
-from .buckets cimport Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push
-from .heap cimport Arrival, as_arrival, as_node
+from .buckets cimport Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push_improved
+from .heap cimport Arrival, Entry
 from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
     may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
@@ -94,7 +94,7 @@ cdef inline inlined_int search(
     jumper.best = INFINITY
     land(&jumper, position_of(&jumper.grid, jumper.parent), 0, HERE, NULL)
     while find_bucket(&jumper.queue) and least_key(&jumper.queue) < without_ties(jumper.best):
-        point = as_arrival(pop(&jumper.queue, 1).items[0])
+        point = pop(&jumper.queue, 1).items[0].arrival
         if point.minutes <= known_at(&jumper, position_of(&jumper.grid, point.cell)):
             expand(&jumper, moves, point)
         count_work(work, NODE_CYCLES)
@@ -140,7 +140,7 @@ cdef inline inlined_int land(
     Jumper* jumper, Triple at, double minutes, int move, Arrival* catches
 ) except -1 nogil:
     """Offer a jump point these minutes. If they are its best, it is queued or goes to `catches`."""
-    cdef double known = known_at(jumper, at)
+    cdef double key, known = known_at(jumper, at)
     if with_margin(minutes) >= known:
         return 0
     cdef uint32_t index = index_at(jumper.grid.shape, at).value
@@ -155,8 +155,8 @@ cdef inline inlined_int land(
     elif catches != NULL:
         catches[0] = point
     else:
-        minutes += flat_estimate(jumper, at)
-        push(&jumper.queue, minutes, as_node(point), is_reopened=known < INFINITY)
+        key = minutes + flat_estimate(jumper, at)
+        push_improved(&jumper.queue, key, Entry(arrival=point), known - minutes)
     return 0
 
 

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from ...grid.bitmap cimport cell_at, index_of, volume
 from ...grid.cells cimport Cell, Index, Triple, index_step
 from ...grid.moves cimport COLUMNS, CUBE, LEVELS, ROWS, axes_of, offset_of
-from ...grid.weights cimport Weights
+from ...grid.weights cimport Shares, Weights
 from ...model.map cimport Map
 from ...model.neighbours cimport Neighbour, list_neighbours
 from ...simd.simd cimport noinline_int
@@ -17,19 +17,19 @@ cdef enum Kind:
     # The loops are compiled once for each.
     INTO_FIELD  # Dijkstra's search, with its minutes in the user's field
     TO_TARGETS  # the same in memory of its own, up to the nearest target if there is any
-    A_STAR  # the same with an estimate, for one target
+    A_STAR  # the same with an estimate, for a few targets
     BOTH_ENDS  # one of two searches that meet
 
 
 cdef struct Search:
     Weights weights
+    Shares shares
     double* minutes  # by Index; see stored()
     uint8_t* arrivals  # by Index, the move that came to each cell; or NULL
     uint32_t* reached  # where the next Index that gets minutes is listed, to be cleared later
     double limit
-    bint is_backward  # so a move costs what the cell that it leaves does
-    Py_ssize_t queued  # nodes, so far
-    Triple target  # if it is aimed
+    const Triple* targets  # if it is aimed
+    Py_ssize_t target_count
     Triple origin  # for BOTH_ENDS, as is the estimate between the two
     double between_ends
 
@@ -74,7 +74,7 @@ cdef inline void make_table(MoveTable* table, const Map* map) noexcept nogil:
     cdef Triple farthest_move = Triple(min(shape.level - 1, 1), min(shape.row - 1, 1), 1)
     table.first_inner = index_step(shape, farthest_move)
     table.end_inner = volume(&map.grid) - table.first_inner - 1
-    if map.seams or map.weights.averages_costs:  # sift() knows neither
+    if map.seams:  # across which the ends of three moves do not lie side by side
         table.end_inner = 0
 
 
@@ -114,12 +114,12 @@ cdef inline double minutes_at(const Search* search, Index index, Kind kind) noex
 
 
 cdef inline double with_margin(double minutes) noexcept nogil:
-    """For comparisons: a gain that is only rounding would reopen every cell beyond."""
+    """Raise an offer a little, so that a gain by mere rounding does not reopen a cell."""
     return minutes * (1 + 1e-14)
 
 
 cdef inline double without_ties(double minutes) noexcept nogil:
-    """For the best answer so far: routes that differ from it only by rounding need no search."""
+    """Lower the best answer a little, so that routes that tie but for rounding need no search."""
     return minutes * (1 - 1e-13)
 
 
@@ -133,11 +133,20 @@ cdef inline double key_of(
     """The place in the queue of a cell with these minutes. Only an aimed search needs `at`."""
     if not is_aimed(kind):
         return minutes
-    cdef double ahead = estimate(&search.weights, at, search.target)
+    cdef double ahead = estimate_ahead(search, at)
     if kind == A_STAR:
         return minutes + ahead
     cdef double behind = estimate(&search.weights, at, search.origin)
     return minutes + (ahead - behind + search.between_ends) / 2
+
+
+cdef inline double estimate_ahead(const Search* search, Triple at) noexcept nogil:
+    """A lower bound on the minutes from a position to the nearest target of an aimed search."""
+    cdef double least = estimate(&search.weights, at, search.targets[0])
+    cdef Py_ssize_t i
+    for i in range(1, search.target_count):
+        least = min(least, estimate(&search.weights, at, search.targets[i]))
+    return least
 
 
 cdef inline int set_of_axes(bint columns, bint rows, bint levels) noexcept nogil:
@@ -147,7 +156,7 @@ cdef inline int set_of_axes(bint columns, bint rows, bint levels) noexcept nogil
 cdef inline double flat_length(
     const Weights* weights, Py_ssize_t rows, Py_ssize_t columns
 ) noexcept nogil:
-    """Of the shortest way across so many rows and columns."""
+    """The length of the shortest way across so many rows and columns."""
     cdef Py_ssize_t diagonals = min(rows, columns)
     return (
         diagonals * weights.lengths[<int>(ROWS | COLUMNS)]

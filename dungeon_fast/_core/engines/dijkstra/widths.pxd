@@ -1,0 +1,87 @@
+"""Fits the width of a queue's buckets to the keys, as a search goes on.
+
+Buckets that are too narrow lie empty, and push the keys out into the slow heap. So a bucket is made
+to hold a fair share of the queue, by how fast the keys have grown. Buckets that are too wide hide
+the order of their keys, so that cells are reopened, and that can cost without bound. So collisions
+set a ceiling on the width at once, and it rises again only slowly.
+"""
+
+from ...simd.system cimport INFINITY
+from .buckets cimport (
+    CHUNK, Entries, Queue, find_bucket, least_key, pop, push, resize_queue, waiting_in,
+)
+from .heap cimport Entry, Heap, Keyed, least_in, push_heap
+
+cdef enum:
+    SHORTEST_PERIOD = 256  # pops between two fittings
+    BUCKET_SHARE = 32  # a bucket should hold about one in so many of the waiting entries
+    FEWEST_IN_BUCKET = 16
+    POPS_PER_COLLISION = 8  # with fewer, the buckets are too wide
+    NARROWING = 8
+
+# The key with which an entry was pushed. A bucket does not keep it.
+ctypedef double (*KeyOf)(const void* search, Entry entry) noexcept nogil
+
+
+cdef struct Fitter:
+    double usual  # the first width; only collisions make the buckets narrower
+    double ceiling
+    # The queue's figures at the last fitting.
+    double key
+    Py_ssize_t popped, collisions
+
+
+cdef inline Fitter new_fitter(const Queue* queue) noexcept nogil:
+    """Make the fitter for a queue that holds the sources, and has found its first bucket."""
+    return Fitter(queue.width, ceiling=INFINITY, key=least_key(queue), popped=0, collisions=0)
+
+
+cdef inline int fit_width(
+    Fitter* fitter, Queue* queue, KeyOf key_of, const void* search
+) except -1 nogil:
+    """Change the width if that is due. Call this every few hundred pops.
+
+    A change costs the whole queue, so a period lasts for at least as many pops as it has entries.
+    """
+    cdef Py_ssize_t pops = queue.popped - fitter.popped
+    if pops <= SHORTEST_PERIOD + waiting_in(queue):
+        return 0
+    cdef double growth = (least_key(queue) - fitter.key) / pops
+    cdef Py_ssize_t in_bucket = max(waiting_in(queue) // BUCKET_SHARE, <int>FEWEST_IN_BUCKET)
+    cdef double width = max(growth * in_bucket, fitter.usual)
+    if POPS_PER_COLLISION * (queue.collisions - fitter.collisions) > pops:
+        fitter.ceiling = min(width, queue.width / NARROWING)
+    else:
+        fitter.ceiling *= 2
+    width = min(width, fitter.ceiling)
+    if not queue.width / 3 < width < 3 * queue.width:
+        requeue(queue, width, key_of, search)
+    fitter.key = least_key(queue)
+    fitter.popped = queue.popped
+    fitter.collisions = queue.collisions
+    return 0
+
+
+cdef inline int requeue(
+    Queue* queue, double width, KeyOf key_of, const void* search
+) except -1 nogil:
+    """Sort every entry into buckets of another width."""
+    cdef double origin = least_key(queue)
+    cdef Py_ssize_t i, pushed = queue.pushed, popped = queue.popped
+    cdef Entries taken
+    # All entries gather in the heap's array, so that no third copy of the queue is needed.
+    cdef Heap gathered = queue.heap
+    queue.heap.count = 0
+    while find_bucket(queue):
+        taken = pop(queue, CHUNK)
+        for i in range(taken.count):
+            push_heap(&gathered, Keyed(key_of(search, taken.items[i]), taken.items[i]))
+    resize_queue(queue, origin, width)
+    # The new heap grows in the same array, but only over entries that have been read.
+    cdef Keyed keyed
+    for i in range(gathered.count):
+        keyed = least_in(&gathered)[i]
+        push(queue, keyed.key, keyed.entry)
+    queue.pushed = pushed
+    queue.popped = popped
+    return 0
