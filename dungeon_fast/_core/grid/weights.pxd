@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from ..simd.simd cimport four_doubles, four_from, four_from_bytes, four_from_floats
+from ..simd.simd cimport four_doubles, four_from, four_from_bytes, four_from_floats, inlined_void
 from .cells cimport Index
 from .moves cimport COLUMNS, LEVELS, ROWS
 
@@ -64,13 +64,16 @@ cdef inline double cost_at(const Weights* weights, Index index) noexcept nogil:
     return (<const double*>weights.costs)[index.value]
 
 
-cdef inline four_doubles four_costs_from(const Weights* weights, Py_ssize_t first) noexcept nogil:
-    """The costs of the four cells whose indices begin at `first`. The map must have costs."""
+cdef inline inlined_void read_four_costs(
+    const Weights* weights, Py_ssize_t first, four_doubles* costs
+) noexcept nogil:
+    """Read the costs of the four cells whose indices begin at `first`. The map must have costs."""
     if weights.cost_type == BYTE_COSTS:
-        return four_from_bytes(<const uint8_t*>weights.costs + first)
-    if weights.cost_type == FLOAT_COSTS:
-        return four_from_floats(<const float*>weights.costs + first)
-    return four_from(<const double*>weights.costs + first)
+        costs[0] = four_from_bytes(<const uint8_t*>weights.costs + first)
+    elif weights.cost_type == FLOAT_COSTS:
+        costs[0] = four_from_floats(<const float*>weights.costs + first)
+    else:
+        costs[0] = four_from(<const double*>weights.costs + first)
 
 
 cdef inline Shares shares_of(const Weights* weights, bint is_backward) noexcept nogil:

@@ -198,7 +198,7 @@ cdef inline inlined_int cast_ray(
 cdef inline inlined_int go_diagonally(
     Jumper* jumper, Triple at, double first_minutes, int move, bint cuts_corners
 ) except -1 nogil:
-    """With two straight rays from each cell on the way."""
+    """Follow a diagonal `move` from `at`, and cast two straight rays from each cell on the way."""
     cdef Triple diagonal = offset_on_flat(move)
     cdef double minutes, length = jumper.weights.lengths[ROWS | COLUMNS]
     cdef double highest_key = least_key(&jumper.queue) + SPARE_MOVES * length

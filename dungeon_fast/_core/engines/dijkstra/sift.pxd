@@ -8,7 +8,7 @@ from libc.stdint cimport uint32_t
 
 from ...grid.cells cimport Index
 from ...grid.moves cimport EVERY_MOVE
-from ...grid.weights cimport cost_at, four_costs_from
+from ...grid.weights cimport cost_at, read_four_costs
 from ...simd.simd cimport (
     any_word, four_doubles, four_from, four_words, inlined_int, prefetch_at, where_less,
 )
@@ -90,13 +90,14 @@ cdef inline inlined_int gaining_moves(
     cdef double own_cost = search.shares.own * cost_at(&search.weights, node.index)
     cdef four_words moves = (<const four_words*>table.rows[0].bits)[0] & 0  # none, in each lane
     cdef four_words known, gains
-    cdef four_doubles durations
+    cdef four_doubles costs, durations
     cdef Py_ssize_t row, first
     for row in range(rows):
         first = node.index.value + table.rows[row].index_step
         durations = four_from(table.rows[row].lengths)
         if search.shares.near:
-            durations *= own_cost + search.shares.near * four_costs_from(&search.weights, first)
+            read_four_costs(&search.weights, first, &costs)
+            durations *= own_cost + search.shares.near * costs
         else:
             durations *= own_cost
         known = (<const four_words*>(search.minutes + first))[0] ^ storage_mask(kind)

@@ -6,11 +6,12 @@ the order of their keys, so that cells are reopened, and that can cost without b
 set a ceiling on the width at once, and it rises again only slowly.
 """
 
+from ...grid.memory cimport make_room
 from ...simd.system cimport INFINITY
 from .buckets cimport (
     CHUNK, Entries, Queue, find_bucket, least_key, pop, push, resize_queue, waiting_in,
 )
-from .heap cimport Entry, Heap, Keyed, least_in, push_heap
+from .heap cimport Entry, Keyed
 
 cdef enum:
     SHORTEST_PERIOD = 256  # pops between two fittings
@@ -70,18 +71,19 @@ cdef inline int requeue(
     cdef Py_ssize_t i, pushed = queue.pushed, popped = queue.popped
     cdef Entries taken
     # All entries gather in the heap's array, so that no third copy of the queue is needed.
-    cdef Heap gathered = queue.heap
+    make_room(queue.heap.block, sizeof(Keyed) * waiting_in(queue))
+    cdef Keyed* gathered = <Keyed*>queue.heap.block.memory
+    cdef Py_ssize_t count = queue.heap.count
     queue.heap.count = 0
     while find_bucket(queue):
         taken = pop(queue, CHUNK)
         for i in range(taken.count):
-            push_heap(&gathered, Keyed(key_of(search, taken.items[i]), taken.items[i]))
+            gathered[count] = Keyed(key_of(search, taken.items[i]), taken.items[i])
+            count += 1
     resize_queue(queue, origin, width)
     # The new heap grows in the same array, but only over entries that have been read.
-    cdef Keyed keyed
-    for i in range(gathered.count):
-        keyed = least_in(&gathered)[i]
-        push(queue, keyed.key, keyed.entry)
+    for i in range(count):
+        push(queue, gathered[i].key, gathered[i].entry)
     queue.pushed = pushed
     queue.popped = popped
     return 0
