@@ -1,6 +1,6 @@
 """Dijkstra's search in canonical order (Sturtevant and Rabin, 2016), for a field of lengths.
 
-It applies to a field with diagonals and no costs. Of the many equally quick routes it follows only
+It applies to diagonals and no costs. Of the many equally quick routes it follows only
 those that make their most diagonal moves first.
 
 Add the move that came to a cell and a move from it, and clamp each axis to one step. If the parent
@@ -16,13 +16,13 @@ from ...grid.cells cimport Index
 from ...grid.moves cimport CUBE, EVERY_MOVE, STAY, Moves, open_moves, take_least
 from ...grid.weights cimport cheapest_move
 from ...grid.work cimport count_work
-from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
-from ...model.query cimport ANSWERED, FAILED, Outcome, Query, Result
+from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport prefetch_at
 from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push
 from .heap cimport Arrival, Entry
+from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
 from .state cimport MoveTable, make_table, with_margin
 
 cdef enum:
@@ -79,44 +79,47 @@ cdef inline Outcome canonical(
 ) except FAILED nogil:
     cdef Grid grid = map.grid
     cdef Moves moves = map.moves
-    cdef double* field = begin_lengths(map, result, &scratch.work)
-    cdef double limit = query.limit
+    cdef RealField field
     cdef MoveTable table
     cdef Rule[CUBE] rules
     cdef Queue queue
     cdef Arrival arrival
     cdef Py_ssize_t i, count
+    begin_real_field(&field, map, query, scratch, result)
     make_table(&table, map)
     for i in range(CUBE):
         make_rule(&rules[i], i, moves.cuts_corners)
     borrow_queue(&queue, scratch, cheapest_move(&map.weights))
     for i in range(query.sources.count):
         arrival = Arrival(0, query.sources.items[i], <uint32_t>STAY << MOVE_SHIFT)
-        field[index_of(&grid, arrival.cell).value] = 0
+        field.minutes[index_of(&grid, arrival.cell).value] = 0
         push(&queue, 0, Entry(arrival=arrival))
 
     cdef Offer[CHUNK * CUBE] offers
     cdef Entries popped
     while find_bucket(&queue):
         popped = pop(&queue, CHUNK)
-        count = list_offers(&grid, moves, &table, rules, field, popped, offers)
+        count = list_offers(&grid, moves, &table, rules, field.minutes, popped, offers)
         for i in range(count):
             arrival = offers[i].arrival
-            if with_margin(arrival.minutes) < field[offers[i].index.value]:
-                if arrival.minutes <= limit:
-                    field[offers[i].index.value] = arrival.minutes
+            if with_margin(arrival.minutes) < field.minutes[offers[i].index.value]:
+                if arrival.minutes <= field.limit:
+                    field.minutes[offers[i].index.value] = arrival.minutes
                     push(&queue, arrival.minutes, Entry(arrival=arrival))
+        count_nodes(&field, popped.count)
         count_work(&scratch.work, CELL_CYCLES * popped.count)
     clear_queue(&queue)
-    end_lengths(map, result, &scratch.work)
-    return ANSWERED
+    return end_real_field(&field, map, scratch, result)
 
 
 cdef inline Py_ssize_t list_offers(
     const Grid* grid, Moves moves, const MoveTable* table, const Rule* rules, const double* field,
     Entries popped, Offer* offers,
 ) noexcept nogil:
-    """All are listed before any is made, so that their cells are fetched meanwhile."""
+    """List the offers of the popped cells to their neighbours, and return how many there are.
+
+    All are listed before any is made, so that their cells are fetched meanwhile.
+    """
     cdef Offer[CHUNK] current  # the nodes whose cells have not improved since they were queued
     cdef Py_ssize_t i, current_count = 0, count = 0
     cdef Offer own

@@ -1,33 +1,27 @@
 """Dijkstra's search for the case in which the first visit to a cell is final.
 
-It applies to a field or to one pair, with costs or none, and straight moves of one length. All
+It applies to costs or none, with straight moves of one length, in a search that goes forwards. All
 ways into a cell then cost the same, so the best comes from the neighbour with the fewest minutes.
 A bucket is no wider than the cheapest move, so its minutes are final, and that neighbour lies in
 the bucket that visits the cell first. So each cell is queued once, and no step needs a branch,
 which lets the CPU overlap their cache misses.
-For a pair it still fills a field with infinities, so it costs some of the volume.
 """
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport Grid, guard_words, index_of, is_open, one_bit, volume, word_count
+from ...grid.bitmap cimport Grid, guard_words, index_of, one_bit, word_count
 from ...grid.cells cimport Cell, Cells, Index
-from ...grid.memory cimport List, append
 from ...grid.moves cimport COLUMNS, LEVELS, ROWS, list_straight_steps
 from ...grid.weights cimport BYTE_COSTS, NO_COSTS, Weights, cheapest_move, cost_at
 from ...grid.work cimport Work, count_work
-from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
-from ...model.query cimport (
-    ANSWERED, FAILED, FIELD, GAVE_UP, ROUTE, Outcome, Query, Result, empty_result, reversed_query,
-)
-from ...model.route cimport reverse_from
+from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.simd cimport inlined_int
-from ...simd.system cimport INFINITY
 from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push
 from .heap cimport Entry, Node
+from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
 
 cdef enum:
     CELL_CYCLES = 40
@@ -37,9 +31,7 @@ cdef struct Visitor:
     Weights weights
     const uint64_t* open
     uint64_t* unvisited  # a bit for each Cell
-    double* minutes
-    double limit
-    const double* goal  # the minutes of the cell at which it may stop, or NULL
+    RealField field
     Py_ssize_t[6] steps, index_steps  # up comes first and down last, so a flat map needs 1 to 4
 
 
@@ -55,52 +47,9 @@ cdef inline Outcome first_visit(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
     cdef Visitor visitor
-    visitor.limit = query.limit
-    if query.wanted == FIELD:
-        visitor.minutes = begin_lengths(map, result, &scratch.work)
-        visitor.goal = NULL
-        search_from(&visitor, map, query.sources, scratch)
-        end_lengths(map, result, &scratch.work)
-        return ANSWERED
-
-    cdef Query forward = reversed_query(query) if query.is_backward else query[0]
-    cdef Cell exit = forward.targets.items[0]
-    cdef Result own = empty_result()
-    own.field = borrow_array(scratch, sizeof(double) * volume(&map.grid))
-    visitor.minutes = begin_lengths(map, &own, &scratch.work)
-    visitor.goal = visitor.minutes + index_of(&map.grid, exit).value
-    search_from(&visitor, map, forward.sources, scratch)
-    result.minutes = visitor.goal[0]
-    if query.wanted != ROUTE or result.minutes == INFINITY:
-        return ANSWERED
-    cdef Py_ssize_t before = result.route.count
-    if not descend(&visitor, &map.grid, exit, result.route):
-        result.route.count = before
-        return GAVE_UP
-    if query.is_backward:
-        reverse_from(result.route, before)
-    return ANSWERED
-
-
-cdef inline bint descend(
-    const Visitor* visitor, const Grid* grid, Cell cell, List* route
-) except -1 nogil:
-    """Append the cells back to the start. False if rounding has left a step with no descent."""
-    cdef double minutes = visitor.minutes[index_of(grid, cell).value]
-    cdef Cell near, lowest = cell
-    cdef int way
-    append(route, index_of(grid, cell).value)
-    while minutes > 0:
-        for way in range(6):
-            near = cell + visitor.steps[way]
-            if is_open(grid, near) and visitor.minutes[index_of(grid, near).value] < minutes:
-                minutes = visitor.minutes[index_of(grid, near).value]
-                lowest = near
-        if lowest == cell:
-            return False
-        cell = lowest
-        append(route, index_of(grid, cell).value)
-    return True
+    begin_real_field(&visitor.field, map, query, scratch, result)
+    search_from(&visitor, map, query.sources, scratch)
+    return end_real_field(&visitor.field, map, scratch, result)
 
 
 cdef inline int search_from(
@@ -130,7 +79,7 @@ cdef inline int search_from(
         cell = sources.items[i]
         if list_if_unvisited(visitor.unvisited, cell, index_of(grid, cell), &source) != &source:
             source.minutes = 0
-            visitor.minutes[source.index.value] = 0
+            visitor.field.minutes[source.index.value] = 0
             push(&queue, 0, Entry(node=source))
 
     if grid.shape.level > 1 and is_whole:  # four calls, each compiled for its constants
@@ -147,7 +96,10 @@ cdef inline int search_from(
 cdef inline Node* list_if_unvisited(
     uint64_t* unvisited, Cell cell, Index index, Node* end
 ) noexcept nogil:
-    """Returns the list's new end. The node is always written, and kept only if it is new."""
+    """Add a cell to a list of nodes if it is unvisited, and return the list's new end.
+
+    The node is always written, and kept only if it is new: a branch would be a coin toss.
+    """
     cdef uint64_t word = unvisited[cell >> 6]
     unvisited[cell >> 6] = word & ~one_bit(cell & 63)
     end.cell = cell
@@ -158,14 +110,14 @@ cdef inline Node* list_if_unvisited(
 cdef inline inlined_int spread(
     Queue queue, Visitor visitor, Work* work, int axes, bint is_whole
 ) except -1 nogil:
-    """If `is_whole`, a node's `minutes` hold its sum of costs, not yet times the length."""
+    """Empty the queue. If `is_whole`, a node's `minutes` are its costs, not yet times the length."""
     cdef double length = visitor.weights.lengths[<int>COLUMNS]
     cdef Entries popped
     cdef Node[6 * CHUNK] visited
     cdef Node* end
     cdef Py_ssize_t i, way, count
     cdef double minutes, cost
-    while (visitor.goal == NULL or visitor.goal[0] == INFINITY) and find_bucket(&queue):
+    while find_bucket(&queue):
         popped = pop(&queue, CHUNK)
         end = visited
         for i in range(popped.count):
@@ -183,9 +135,10 @@ cdef inline inlined_int spread(
                 visited[i].minutes = least_around(&visitor, visited[i], axes) + length * cost
         for i in range(count):
             minutes = visited[i].minutes * length if is_whole else visited[i].minutes
-            if minutes <= visitor.limit:
-                visitor.minutes[visited[i].index.value] = minutes
+            if minutes <= visitor.field.limit:
+                visitor.field.minutes[visited[i].index.value] = minutes
                 push(&queue, visited[i].minutes, Entry(node=visited[i]))
+        count_nodes(&visitor.field, popped.count)
         count_work(work, CELL_CYCLES * popped.count)
     clear_queue(&queue)
     return 0
@@ -193,7 +146,7 @@ cdef inline inlined_int spread(
 
 cdef inline double least_around(const Visitor* visitor, Node node, int axes) noexcept nogil:
     """The fewest minutes among the neighbours of a cell that has none yet."""
-    cdef double least = visitor.minutes[node.index.value]
+    cdef double least = visitor.field.minutes[node.index.value]
     cdef Py_ssize_t way, open_bit, step
     cdef Cell near
     for way in range(3 - axes, 3 + axes):
@@ -201,5 +154,5 @@ cdef inline double least_around(const Visitor* visitor, Node node, int axes) noe
         open_bit = visitor.open[near >> 6] >> (near & 63) & 1
         # Rock may lie outside the field, so the cell's own infinity is read in its place.
         step = visitor.index_steps[way] & -open_bit
-        least = min(least, visitor.minutes[node.index.value + step])
+        least = min(least, visitor.field.minutes[node.index.value + step])
     return least

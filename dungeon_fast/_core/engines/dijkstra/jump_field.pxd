@@ -1,6 +1,6 @@
 """A field by the rays of jump point search, which write each cell on their way.
 
-It applies to a field of a flat map with diagonals, weights and no costs. It is exact because some
+It applies to a flat map with diagonals, weights and no costs. It is exact because some
 quickest route to each cell is canonical, as in jump_points.pxd, and a ray ends early only at a cell
 that another has reached as soon. What that one skips from there, its parent reaches as quickly.
 """
@@ -12,9 +12,8 @@ from ...grid.cells cimport Cell, Triple, index_at, index_step, moved
 from ...grid.moves cimport COLUMNS, ROWS, Moves, take_least
 from ...grid.weights cimport Weights, cheapest_move
 from ...grid.work cimport Work, count_work
-from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
-from ...model.query cimport ANSWERED, FAILED, Outcome, Query, Result
+from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport inlined_int, lowest_bit
 from .buckets cimport Queue, borrow_queue, clear_queue, find_bucket, pop, push
@@ -23,6 +22,7 @@ from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
     may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
 )
+from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
 from .state cimport with_margin
 
 cdef enum:
@@ -37,8 +37,7 @@ cdef struct Painter:
     Weights weights
     const Rays* rays
     Queue queue
-    double* field
-    double limit
+    RealField field
 
 
 cdef inline Outcome jump_field(
@@ -49,18 +48,16 @@ cdef inline Outcome jump_field(
     painter.grid = map.grid
     painter.weights = map.weights
     painter.rays = rays_of(map, scratch)
-    painter.field = begin_lengths(map, result, &scratch.work)
-    painter.limit = query.limit
+    begin_real_field(&painter.field, map, query, scratch, result)
     borrow_queue(&painter.queue, scratch, cheapest_move(&map.weights))
     for i in range(query.sources.count):
-        painter.field[index_of(&map.grid, query.sources.items[i]).value] = 0
+        painter.field.minutes[index_of(&map.grid, query.sources.items[i]).value] = 0
         queue_point(&painter, Arrival(0, query.sources.items[i], HERE))
     if map.moves.cuts_corners:  # two calls, each compiled for its constants
         paint_all(painter, Moves(map.moves.permitted, cuts_corners=True), &scratch.work)
     else:
         paint_all(painter, Moves(map.moves.permitted, cuts_corners=False), &scratch.work)
-    end_lengths(map, result, &scratch.work)
-    return ANSWERED
+    return end_real_field(&painter.field, map, scratch, result)
 
 
 cdef inline inlined_int queue_point(Painter* painter, Arrival point) except -1 nogil:
@@ -77,7 +74,7 @@ cdef inline inlined_int paint_all(Painter painter, Moves moves, Work* work) exce
         point = pop(&painter.queue, 1).items[0].arrival
         at = position_of(&painter.grid, point.cell)
         at.level = 0
-        if point.minutes > painter.field[index_at(painter.grid.shape, at).value]:
+        if point.minutes > painter.field.minutes[index_at(painter.grid.shape, at).value]:
             continue
         ways = moves_after(painter.rays, &painter.grid, moves, point.cell, point.how)
         while ways:
@@ -86,13 +83,14 @@ cdef inline inlined_int paint_all(Painter painter, Moves moves, Work* work) exce
                 paint_ray(&painter, at, point.minutes, move)
             else:
                 paint_diagonal(&painter, at, point.minutes, move, moves.cuts_corners)
+        count_nodes(&painter.field, 1)
         count_work(work, NODE_CYCLES)
     clear_queue(&painter.queue)
     return 0
 
 
 cdef inline bint improves(const Painter* painter, double minutes, double known) noexcept nogil:
-    return with_margin(minutes) < known and minutes <= painter.limit
+    return with_margin(minutes) < known and minutes <= painter.field.limit
 
 
 cdef inline inlined_int paint_ray(
@@ -106,7 +104,7 @@ cdef inline inlined_int paint_ray(
     cdef Cell end = cell_at(grid, at) + steps * cell_at(grid, offset)
     cdef bint ends_in_the_open = is_open(grid, end)
     cdef double length = painter.weights.lengths[COLUMNS if is_along_row(move) else ROWS]
-    cdef double* known = painter.field + index_at(grid.shape, at).value
+    cdef double* known = painter.field.minutes + index_at(grid.shape, at).value
     for _ in range(steps if ends_in_the_open else steps - 1):
         known += index_step(grid.shape, offset)
         minutes += length
@@ -121,7 +119,7 @@ cdef inline inlined_int paint_ray(
 cdef inline inlined_int paint_diagonal(
     Painter* painter, Triple at, double minutes, int move, bint cuts_corners
 ) except -1 nogil:
-    """With two straight rays from each cell on the way."""
+    """Follow a diagonal `move` from `at`, and cast two straight rays from each cell on the way."""
     cdef const Grid* grid = &painter.grid
     cdef Triple diagonal = offset_on_flat(move)
     cdef double* known
@@ -131,7 +129,7 @@ cdef inline inlined_int paint_diagonal(
         at = moved(at, diagonal)
         cell = cell_at(grid, at)
         minutes += painter.weights.lengths[ROWS | COLUMNS]
-        known = painter.field + index_at(grid.shape, at).value
+        known = painter.field.minutes + index_at(grid.shape, at).value
         if not improves(painter, minutes, known[0]):
             break
         known[0] = minutes
