@@ -158,7 +158,7 @@ def test_every_engine_answers_some_ordinary_query():
 def test_the_backend_bfs_answers_a_dungeon_file_with_the_bfs():
     with use_backend("bfs"):
         engines = list(backend.core.tally())
-        assert engines == ["bfs", "dijkstra"]
+        assert sorted(engines) == ["bfs", "dijkstra"]
         with tallied(engines) as core:
             assert solve_text(SAMPLE) == [11, None]
     assert core.tally() == {"bfs": 2, "dijkstra": 0}
@@ -232,20 +232,15 @@ def test_two_grids_asked_in_turn_each_keep_their_indexes():
 
 @on_compiled_backends
 def test_two_grids_asked_in_turn_each_keep_their_tiles():
-    """Only with tiles does a short query in a maze go to tile_astar."""
-    mask, start, _ = rooms(249)
-    mask = np.pad(mask, [(0, 0), (0, 1), (0, 1)])
+    mask, start, exit = hall(1, 250, 250)
     with tallied() as core:
-        dungeons = [Dungeon(cells, start) for cells in (mask, mask.transpose(0, 2, 1))]
-        exit = (0, 2, 2)
+        dungeons = [Dungeon(mask, start, exit) for _ in range(2)]
         for dungeon in dungeons:
-            assert who_answers(core, dungeon.route, start, exit) == {"interleaved"}
-        for _ in range(20):
-            for dungeon in dungeons:
-                dungeon.route(start, (0, 248, 248))
-        for _ in range(5):
-            for dungeon in dungeons:
-                assert who_answers(core, dungeon.route, start, exit) == {"tile_astar"}
+            dungeon.route()
+        built = core.index_cycles
+        for dungeon in dungeons * 5:
+            assert who_answers(core, dungeon.route) == {"tile_astar"}
+    assert core.index_cycles == built > 0
 
 
 @on_compiled_backends

@@ -56,8 +56,8 @@ cdef enum:
     # With WEIGHTS, the texture is that of the costs.
     UNEVEN = 1 << 23  # most cells cost over twice the cheapest
     NARROW = 1 << 24  # few cost over 500 times as much
-    TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW
     SAMPLED = 1 << 25  # the texture is known
+    TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW | SAMPLED
 
 cdef enum:
     NEAR_MINUTES = 64
@@ -68,7 +68,7 @@ ctypedef uint64_t Conditions
 
 
 cdef inline Conditions unless(uint32_t facts) noexcept nogil:
-    """The condition that none of these facts holds. It cannot be put on the texture."""
+    """The condition that none of these facts holds."""
     return <Conditions>facts << 32
 
 
@@ -79,8 +79,12 @@ cdef inline Conditions conditions_met(const Map* map, const Query* query) noexce
         moves &= WEIGHTS
     if query.wanted == ROUTE and not map.has_weights:  # jumps would not give the least route
         moves &= ~JUMPS
+    if query.is_backward and map.weights.cost_type != NO_COSTS:  # it pays for the cell that it leaves
+        moves &= ~COSTS_ONLY
     cdef uint32_t facts = moves | end_facts(map, query) | size_facts(map) | index_facts(map)
-    return facts | unless(~facts)
+    if query.wanted == ROUTE:  # which of equally quick routes is given must not depend on the past
+        facts &= ~RAYS
+    return facts | unless(~facts & ~TEXTURE)
 
 
 cdef inline int move_facts(const Map* map) noexcept nogil:
@@ -146,13 +150,16 @@ cdef inline int index_facts(const Map* map) noexcept nogil:
     return facts
 
 
-cdef inline int texture_facts(Map* map) noexcept nogil:
-    """Sampled once for each map. Threads that race to do so find the same."""
-    cdef int facts = load_shared(&map.texture)
+cdef inline Conditions texture_conditions_met(Map* map) noexcept nogil:
+    """The conditions on the texture that a map meets.
+
+    It is sampled once for each map. Threads that race to do so find the same.
+    """
+    cdef uint32_t facts = load_shared(&map.texture)
     if not facts & SAMPLED:
         facts = SAMPLED | (cost_facts(map) if map.has_weights else rock_facts(map))
         store_shared(&map.texture, facts)
-    return facts
+    return facts | unless(~facts & TEXTURE)
 
 
 cdef inline int rock_facts(const Map* map) noexcept nogil:

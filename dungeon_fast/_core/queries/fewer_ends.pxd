@@ -19,8 +19,10 @@ cdef enum:
 cdef inline Outcome run_from_fewer_ends(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """For minutes, or for a route, whose sources are its exits."""
-    if query.sources.count <= query.targets.count:
+    """Find the minutes or the route of a query, perhaps by a search from its targets."""
+    cdef Py_ssize_t surplus = query.sources.count - query.targets.count
+    cdef bint prefers_reverse = query.is_backward and map.has_weights  # more engines go forwards
+    if surplus < 0 or (surplus == 0 and not prefers_reverse):
         return run_plan(plan, map, query, scratch, result)
     cdef Query reverse = reversed_query(query)
     if query.wanted == MINUTES:
@@ -37,7 +39,11 @@ cdef inline Outcome run_from_fewer_ends(
 cdef inline Outcome find_least_route(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """That (model/route.pxd) must be searched from the exits, so keep only the nearest of them."""
+    """Find the least route (see model/route.pxd) when there are more exits than starts.
+
+    It must be searched from the exits, which is slow with many, so first find the nearest ones and
+    search only from those.
+    """
     if query.sources.count <= FEW_EXITS:
         return run_plan(plan, map, query, scratch, result)
     cdef Loans lent = scratch.lent

@@ -47,7 +47,7 @@ cdef inline void note_missed_savings(
     """After a search for minutes or a route, which has cost `cycles`."""
     if move_facts(map) & STRAIGHT:
         add_savings(&map.tiles, cycles)
-    if move_facts(map) & JUMPS:
+    if move_facts(map) & JUMPS and query.wanted == MINUTES:
         add_savings(&map.rays, cycles)
     if outcome != DEFERRED and result.minutes == INFINITY:
         if is_one_pair(query):

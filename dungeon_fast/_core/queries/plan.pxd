@@ -1,15 +1,17 @@
 """The plan: which engines a query tries, and in what order.
 
 There is a table for each kind of answer. A query goes down its table, and tries each row whose
-facts ALL hold (`|` joins them into a set; facts.pxd defines them): those that the engine `needs`
-to be right, and those `when` it is likely to pay. The first that does not give up has the answer.
+conditions are ALL met (`|` joins them; facts.pxd defines them): those that the engine `needs` to be
+right, and those `when` it is likely to pay. The first that does not give up has the answer.
 An engine belongs only in the tables whose kind of answer it gives.
 
-Where an engine could take far longer than the next, its row has a budget of about what the next
-would cost, in cycles for each cell of the map. The engine gives up when that is spent, so a
-wrong guess wastes only about that much.
+Two figures may follow a row, both in cycles for each cell of the map:
+- A `setup` is what the engine may spend however small the query is, as by preparing the whole map.
+  steps.pxd makes sure that the query is large enough for that.
+- A `budget` is for an engine that could take far longer than the next. It gives up when that is
+  spent, so a wrong guess wastes only about that much.
 
-Each table ends in a general engine, bfs or dijkstra. All others are shortcuts, whose rows may go.
+Each table ends in the general engines, dijkstra and bfs. All others are shortcuts, whose rows may go.
 Only tiny text goes round the plan: see reading.pxd.
 """
 
@@ -34,89 +36,111 @@ from ..engines.walk cimport walk
 from ..engines.wave_ring cimport wave_ring
 from ..engines.wavefront.wavefront cimport wavefront
 from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TREE
-from ..simd.system cimport INFINITY
 from .facts cimport (
     AIMABLE, ALWAYS, CORRIDORS, COSTS_ONLY, DILATION, ESTIMABLE, FAR, JUMPS, KEPT, LANDMARKS, LARGE,
     LENGTHS, NARROW, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS, REGIONS, SMALL, STRAIGHT, THICK,
     TILED, TINY, UNEVEN, WEIGHTS, Conditions, unless,
 )
-from .steps cimport Plan, Table, add
+from .steps cimport Plan, Step, Table, add
 
 
 cdef inline void write_plan(Plan* plan) noexcept nogil:
     """Fill in the tables of `plan`, which must be zeroed."""
-    cdef Conditions new = unless(TILED)
-    cdef Table* to = &plan.tables[<int>MINUTES]
-    #       name           engine       needs                    when                    budget
-    add(to, "regions",     regions,     PAIR | REGIONS,          ALWAYS,                 INFINITY)
-    # First those that need next to no preparation.
-    add(to, "lockstep",    lockstep,    STRAIGHT | TINY,         ALWAYS,                 INFINITY)
-    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,    new,                    INFINITY)
-    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,    TILED | unless(FAR),    INFINITY)
-    # A small map is soon prepared as a whole.
-    add(to, "rooms",       rooms,       STRAIGHT | ONE_START,    new | SMALL,            INFINITY)
-    add(to, "wave_ring",   wave_ring,   STRAIGHT | PAIR | SMALL, new | OPEN,             4)
-    # In a larger one, a short search must not cost the volume, as the later engines may.
-    add(to, "bfs",         bfs,         STRAIGHT,                KEPT | new | LARGE,     0.03)
-    add(to, "reverse_bfs", reverse_bfs, STRAIGHT,                KEPT | new | LARGE,     0.03)
-    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         LANDMARKS,              0.01)
-    add(to, "landmarks",   landmarks,   PAIR | LANDMARKS,        ALWAYS,                 INFINITY)
-    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         TILED | CORRIDORS,      0.25)
-    add(to, "tile_bfs",    tile_bfs,    DILATION,      unless(PAIR) | TILED | CORRIDORS, 0.25)
-    # These prepare the whole map.
-    add(to, "rooms",       rooms,       STRAIGHT | ONE_START,    CORRIDORS,              INFINITY)
-    add(to, "walk",        walk,        STRAIGHT | PAIR,         CORRIDORS,              INFINITY)
-    add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS,              INFINITY)
-    add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   new | OPEN | THICK,     10)
-    add_common_tail(to)
-
-    to = &plan.tables[<int>ROUTE]
-    add(to, "regions",     regions,     PAIR | REGIONS,          ALWAYS,                 INFINITY)
-    add(to, "reverse_bfs", reverse_bfs, STRAIGHT,                KEPT | new | LARGE,     0.03)
-    add(to, "bfs",         bfs,         STRAIGHT,                KEPT | new | LARGE,     0.03)
-    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         TILED | CORRIDORS,      0.25)
-    add(to, "interleaved", interleaved, STRAIGHT | PAIR,         CORRIDORS,              INFINITY)
-    add_common_tail(to)
-
-    to = &plan.tables[<int>FIELD]
-    add(to, "walk",        walk,        STRAIGHT | ONE_START,    CORRIDORS,              INFINITY)
-    add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS,              INFINITY)
-    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
-    add(to, "first_visit", first_visit, COSTS_ONLY,              NARROW,                 INFINITY)
-    add(to, "jump_field",  jump_field,  JUMPS | WEIGHTS,         ALWAYS,                 INFINITY)
-    add(to, "canonical",   canonical,   LENGTHS,                 ALWAYS,                 INFINITY)
-    add(to, "bfs",         bfs,         unless(WEIGHTS),         ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
+    write_minutes_table(&plan.tables[<int>MINUTES])
+    write_route_table(&plan.tables[<int>ROUTE])
+    write_field_table(&plan.tables[<int>FIELD])
 
     # For a Terrain's directions, and the routes of pairs that share an end: see shared_routes.pxd.
-    to = &plan.tables[<int>TREE]
-    add(to, "bfs",         bfs,         unless(WEIGHTS),         ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS,                 INFINITY)
+    cdef Table* to = &plan.tables[<int>TREE]
+    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS)
+    add(to, "bfs",         bfs,         unless(WEIGHTS),         ALWAYS)
 
-    # For the minutes of pairs that share an end: see shared_ends.pxd.
+    # For the minutes of pairs that share an end: see shared_ends.pxd, which asks only once those
+    # pairs have shown that a search of the whole map pays.
     to = &plan.tables[<int>MINUTES_TO_EACH]
-    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)
+    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
+    add_real_fields(to)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS)
 
     # For the least route to many exits: see fewer_ends.pxd.
     to = &plan.tables[<int>NEAREST_TARGETS]
-    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)
+    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS)
+
+
+cdef inline void write_minutes_table(Table* to) noexcept nogil:
+    cdef Conditions new = unless(TILED)  # a map that has hardly been asked yet
+    cdef Conditions open_ground = new | OPEN | THICK
+    #       name           engine       needs                    when
+    add(to, "regions",     regions,     PAIR | REGIONS,          ALWAYS)
+    add(to, "lockstep",    lockstep,    STRAIGHT | TINY,         ALWAYS)
+    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,    new)
+    add(to, "sweep",       sweep,       STRAIGHT | ONE_START,    TILED | unless(FAR))
+    # On a small map, these two cost no more than a constant.
+    add(to, "rooms",       rooms,       STRAIGHT | ONE_START,    new | SMALL)
+    add(to, "wave_ring",   wave_ring,   STRAIGHT | PAIR | SMALL, new | OPEN).budget = 4
+    add_reverse_bfs(to)
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         LANDMARKS).budget = 0.01
+    add(to, "landmarks",   landmarks,   PAIR | LANDMARKS,        ALWAYS)
+    add(to, "rooms",       rooms,       STRAIGHT | ONE_START,    CORRIDORS).setup = 0.06
+    add(to, "walk",        walk,        STRAIGHT | PAIR,         CORRIDORS).setup = 0.06
+    add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS).setup = 0.25
+    # The wavefront is not local, but only stands in until the tiles have paid. So a loaded map
+    # spends this budget about once, as it does the cost of an index.
+    add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   open_ground | KEPT).budget = 1
+    add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   open_ground | unless(KEPT)).budget = 10
+    add_common_tail(to)
+
+
+cdef inline void write_route_table(Table* to) noexcept nogil:
+    add(to, "regions",     regions,     PAIR | REGIONS,          ALWAYS)
+    add_reverse_bfs(to)
+    add(to, "interleaved", interleaved, STRAIGHT | PAIR,         CORRIDORS).setup = 1.25
+    add_common_tail(to)
+
+
+cdef inline void add_reverse_bfs(Table* to) noexcept nogil:
+    """Add the rows that spare a large map its tiles, if the ends are near or one is shut in."""
+    cdef Conditions large_and_new = KEPT | LARGE | unless(TILED)
+    add(to, "reverse_bfs", reverse_bfs, STRAIGHT, large_and_new).budget = 0  # only a glance
+    cdef Step* row = add(to, "reverse_bfs", reverse_bfs, STRAIGHT, large_and_new)
+    row.setup = 0.3  # its own budget, and the tiles that a later row would build
+    row.budget = 0.03
 
 
 cdef inline void add_common_tail(Table* to) noexcept nogil:
     """Add the last rows of the tables for minutes and for routes."""
-    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS,                 INFINITY)
-    # Diagonals, lengths and costs. jump_points and first_visit prepare the whole map, so the row
-    # before each is a short try, for a near exit.
-    add(to, "jump_points", jump_points, JUMPS | PAIR,            RAYS,                   INFINITY)
-    add(to, "astar",       astar,       ESTIMABLE | AIMABLE,     JUMPS,                  1)
-    add(to, "jump_points", jump_points, JUMPS | PAIR,            ALWAYS,                 INFINITY)
-    add(to, "both_ends",   both_ends,   ESTIMABLE | WEIGHTS | PAIR, UNEVEN,              150)
-    add(to, "astar",       astar,       ESTIMABLE | AIMABLE,     unless(STRAIGHT),       100)
-    add(to, "dijkstra",    dijkstra,    ALWAYS,                  COSTS_ONLY | PAIR,      8)
-    add(to, "first_visit", first_visit, COSTS_ONLY | PAIR,       NARROW,                 INFINITY)
-    # These never give up.
-    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS,                 INFINITY)
-    add(to, "bfs",         bfs,         unless(WEIGHTS),         ALWAYS,                 INFINITY)
-    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS,                 INFINITY)
+    cdef Conditions aimed = ESTIMABLE | AIMABLE
+    cdef Conditions near_pair = PAIR | unless(FAR)
+    add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS)
+    # Near ends are not worth building rays for.
+    add(to, "jump_points", jump_points, JUMPS | PAIR,            RAYS)
+    add(to, "astar",       astar,       aimed,                   JUMPS | near_pair).budget = 0.1
+    add(to, "jump_points", jump_points, JUMPS | PAIR,            ALWAYS)
+    add(to, "both_ends",   both_ends,   ESTIMABLE | WEIGHTS | PAIR, UNEVEN).budget = 150
+    # A* gets a budget where an engine that fills a field is far quicker for each cell.
+    add(to, "astar",       astar,       aimed,                   COSTS_ONLY | NARROW).budget = 35
+    add(to, "first_visit", first_visit, COSTS_ONLY,              NARROW).setup = 2
+    add(to, "astar",       astar,       aimed,                   JUMPS | WEIGHTS).budget = 4
+    add(to, "jump_field",  jump_field,  JUMPS | WEIGHTS,         ALWAYS).setup = 2
+    add(to, "astar",       astar,       aimed,                   unless(STRAIGHT | CORRIDORS))
+    add(to, "canonical",   canonical,   LENGTHS,                 ALWAYS).setup = 2
+    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  WEIGHTS)
+    add(to, "bfs",         bfs,         unless(WEIGHTS),         ALWAYS)
+
+
+cdef inline void write_field_table(Table* to) noexcept nogil:
+    """A field costs the whole map with any engine, so no row here needs a setup."""
+    add(to, "walk",        walk,        STRAIGHT | ONE_START,    CORRIDORS)
+    add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS)
+    add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
+    add_real_fields(to)
+    add(to, "dijkstra",    dijkstra,    WEIGHTS,                 ALWAYS)
+    add(to, "bfs",         bfs,         unless(WEIGHTS),         ALWAYS)
+
+
+cdef inline void add_real_fields(Table* to) noexcept nogil:
+    add(to, "first_visit", first_visit, COSTS_ONLY,              NARROW)
+    add(to, "jump_field",  jump_field,  JUMPS | WEIGHTS,         ALWAYS)
+    add(to, "canonical",   canonical,   LENGTHS,                 ALWAYS)

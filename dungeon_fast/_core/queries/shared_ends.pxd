@@ -1,29 +1,28 @@
 """Minutes or routes of many pairs on one map. Pairs that share an end may share a search from it.
 
-That search costs the whole map, so pairs are first answered one by one. What those have cost tells
-whether the others are better answered together.
+That search may cost the whole map, so pairs are first answered one by one. What those have cost
+tells whether the others are better answered together.
 """
 
 from libc.stdint cimport int32_t, int64_t
 
-from ..engines.tiles.tile_bfs cimport moves_are_dilations
-from ..grid.bitmap cimport cell_of, volume
+from ..grid.bitmap cimport cell_of, is_open, volume
 from ..grid.cells cimport Cell32, Cells, Index, cells_in
 from ..grid.memory cimport Block, List, append, reserve
-from ..grid.work cimport Work
 from ..model.map cimport Map
 from ..model.query cimport MINUTES_TO_EACH, Query, Result, empty_result
 from ..model.scratch cimport Loans, borrow_block, borrow_list, finish_backlogs
 from ..simd.system cimport INFINITY
 from .answer cimport answer
 from .batches cimport ITEM_CYCLES, Batch, answer_item, write_minutes
-from .facts cimport DILATION
+from .facts cimport DILATION, JUMPS, Conditions, move_facts
 from .shared_routes cimport find_shared_routes
 
 cdef enum:
     # What a search of the whole map costs for each cell, by each engine.
     TILE_CYCLES = 2
     BFS_CYCLES = 25
+    JUMP_CYCLES = 8
     DIJKSTRA_CYCLES = 60
     # Single searches must have cost 1 / EVIDENCE of that before the others are judged by them.
     EVIDENCE = 8
@@ -37,46 +36,70 @@ cdef enum Sharing:
     BY_EXIT
 
 
+cdef struct Evidence:
+    # The single searches so far.
+    Py_ssize_t count
+    double cycles
+
+
 cdef inline double whole_search_cycles(const Batch* batch, Sharing sharing) noexcept nogil:
     cdef const Map* map = batch.map
-    cdef bint is_tree = batch.routes != NULL and sharing == BY_START
+    cdef Conditions facts = move_facts(map) & batch.plan.facts_used
+    cdef bint wants_routes = batch.routes != NULL
     cdef double per_cell = DIJKSTRA_CYCLES
-    if not map.has_weights:
-        if not is_tree and moves_are_dilations(map) and batch.plan.facts_used & DILATION:
-            per_cell = TILE_CYCLES
-        elif batch.routes != NULL:
-            per_cell = BFS_CYCLES
+    if facts & DILATION and not (wants_routes and sharing == BY_START):
+        per_cell = TILE_CYCLES
+    elif wants_routes and not map.has_weights:
+        per_cell = BFS_CYCLES
+    elif facts & JUMPS and map.has_weights and not wants_routes:
+        per_cell = JUMP_CYCLES
     return per_cell * volume(&map.grid)
 
 
 cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1 nogil:
-    """Returns how many were answered: all, unless they are UNSORTED and sorting would pay.
+    """Answer the pairs, and return how many: all, unless they are UNSORTED and sorting would pay.
 
-    sharing.py then sorts the rest by their common end, and calls again.
+    _api/batches.py then sorts the rest by their common end, and calls again.
     """
+    cdef Evidence evidence = Evidence(count=0, cycles=0)
     cdef Py_ssize_t done = 0
     if sharing == UNSORTED:
-        done = find_unsorted(batch)
+        done = find_unsorted(batch, &evidence)
     else:
         while done < batch.count:
-            done = find_group(batch, sharing, done)
+            done = find_group(batch, sharing, done, &evidence)
     finish_backlogs(batch.scratch)
     return done
 
 
-cdef inline Py_ssize_t find_unsorted(const Batch* batch) except -1 nogil:
-    cdef const Work* work = &batch.scratch.work
-    cdef double spent, whole = whole_search_cycles(batch, UNSORTED)
-    cdef Py_ssize_t item, began = work.cycles, sharers = 0
+cdef inline int find_single(const Batch* batch, Py_ssize_t item, Evidence* evidence) except -1 nogil:
+    """Answer one pair by itself, and add its cost to the evidence."""
+    cdef Py_ssize_t began = batch.scratch.work.cycles
+    answer_item(batch, item)
+    # Sharing decides which of a Terrain's equally quick routes is given, so it must not depend on
+    # what was asked before. But a pair with no route costs nothing once the regions are built.
+    if batch.map.has_weights and batch.routes != NULL and (<int32_t*>batch.out)[item] == 0:
+        return 0
+    evidence.count += 1
+    evidence.cycles += batch.scratch.work.cycles - began - ITEM_CYCLES
+    return 0
+
+
+cdef inline bint would_pay(const Evidence* evidence, Py_ssize_t pairs, double whole) noexcept nogil:
+    """Whether so many more single searches seem to cost over `whole` cycles."""
+    return EVIDENCE * evidence.cycles > whole and evidence.cycles / evidence.count * pairs > whole
+
+
+cdef inline Py_ssize_t find_unsorted(const Batch* batch, Evidence* evidence) except -1 nogil:
+    cdef double whole = whole_search_cycles(batch, UNSORTED)
+    cdef Py_ssize_t item, sharers = 0
     for item in range(batch.count):
-        spent = work.cycles - began - ITEM_CYCLES * item
-        if EVIDENCE * spent > whole:
-            if sharers == 0:
-                sharers = most_sharers(batch)
-            # Sorting is cheap, so it is enough that sharing might pay. find_group() decides.
-            if EVIDENCE * (spent / item) * (sharers - 1) > whole:
-                return item
-        answer_item(batch, item)
+        if sharers == 0 and EVIDENCE * evidence.cycles > whole:
+            sharers = most_sharers(batch)
+        # Sorting is cheap, so it is enough that sharing might pay. find_group() decides.
+        if would_pay(evidence, EVIDENCE * (sharers - 1), whole):
+            return item
+        find_single(batch, item, evidence)
     return batch.count
 
 
@@ -96,29 +119,27 @@ cdef inline Py_ssize_t most_sharers(const Batch* batch) noexcept nogil:
 
 
 cdef inline Py_ssize_t find_group(
-    const Batch* batch, Sharing sharing, Py_ssize_t first
+    const Batch* batch, Sharing sharing, Py_ssize_t first, Evidence* evidence
 ) except -1 nogil:
     """Answer the pairs from `first` on that share its end. Returns the item after them."""
     cdef const int64_t* shared = batch.exits.values if sharing == BY_EXIT else batch.starts.values
     cdef Py_ssize_t item, end = first + 1
     while end < batch.count and shared[end] == shared[first]:
         end += 1
-    cdef const Work* work = &batch.scratch.work
-    cdef double spent, whole = whole_search_cycles(batch, sharing)
-    cdef Py_ssize_t began = work.cycles
+    cdef double whole = whole_search_cycles(batch, sharing)
+    cdef bint is_open_end = is_open(&batch.map.grid, cell_of(&batch.map.grid, Index(shared[first])))
     for item in range(first, end):
-        spent = work.cycles - began - ITEM_CYCLES * (item - first)
-        if EVIDENCE * spent > whole and spent / (item - first) * (end - item) > whole:
+        if is_open_end and end - item > 1 and would_pay(evidence, end - item, whole):
             find_together(batch, sharing, item, end)
             break
-        answer_item(batch, item)
+        find_single(batch, item, evidence)
     return end
 
 
 cdef inline int find_together(
     const Batch* batch, Sharing sharing, Py_ssize_t first, Py_ssize_t end
 ) except -1 nogil:
-    """The common end is open, or its pairs would have cost nothing. Others may be in rock."""
+    """Answer the pairs from `first` to `end` by one search from their common end, which is open."""
     cdef const int64_t* shared = batch.starts.values
     cdef const int64_t* others = batch.exits.values
     if sharing == BY_EXIT:

@@ -1,16 +1,23 @@
-"""What a plan is made of, and the one loop that runs it. plan.pxd holds the plan itself."""
+"""What a plan is made of, and the one loop that runs it. plan.pxd holds the plan itself.
+
+On a loaded map, the loop bounds the plan's work by the query's. Most engines are *local*: they set
+out from the same side as the general engine, and visit no cell that it would not. Any other has a
+*setup*, which it may spend however small the query is. It runs only once a local engine has spent
+half as much without an answer. If none has, the general engine is first run for that long.
+"""
 
 from ..grid.bitmap cimport volume
 from ..model.map cimport Map
 from ..model.query cimport FAILED, GAVE_UP, Engine, Outcome, Query, Result
 from ..model.scratch cimport Loans, Scratch
 from ..simd.simd cimport noinline_int, unlikely
-from ..simd.system cimport add_shared, invariant
-from .facts cimport SAMPLED, TEXTURE, Conditions, conditions_met, texture_facts
+from ..simd.system cimport INFINITY, add_shared, invariant
+from .facts cimport SAMPLED, TEXTURE, Conditions, conditions_met, texture_conditions_met, unless
 
 cdef enum:
-    MOST_STEPS = 40  # in one table
+    MOST_STEPS = 32  # in one table
     TABLES = 6  # one for each kind of Wanted
+    NEGLIGIBLE = 8000  # cycles: no budget is less, and such a setup needs no justifying
 
 
 cdef struct Step:
@@ -18,7 +25,9 @@ cdef struct Step:
     Engine engine
     Conditions needs  # without these, the engine would be wrong
     Conditions when  # without these, it would not pay
-    double budget  # in cycles of the work counter, for each cell of the map
+    # These are in cycles of the work counter, for each cell of the map.
+    double setup  # 0 if the engine is local
+    double budget  # after which it gives up
     Py_ssize_t answers  # how many it has given, if the plan keeps a tally
 
 
@@ -38,43 +47,91 @@ cdef struct Plan:
     bint keeps_tally
 
 
-cdef inline void add(
-    Table* table, const char* name, Engine engine, Conditions needs, Conditions when, double budget
+cdef struct Attempt:
+    # One query on its way down a table.
+    Plan* plan
+    Map* map
+    const Query* query
+    Scratch* scratch
+    Result* result
+    Conditions met
+    double shown  # the most cycles that a local engine has spent without an answer
+    double wasted  # all that the other engines have
+
+
+cdef inline Step* add(
+    Table* table, const char* name, Engine engine, Conditions needs, Conditions when
 ) noexcept nogil:
+    """Add a row for a local engine with no budget. Returns it, for the caller to change those."""
     invariant(table.count < MOST_STEPS, "a table of the plan has room for every step")
-    table.steps[table.count] = Step(name, engine, needs, when, budget, answers=0)
+    table.steps[table.count] = Step(name, engine, needs, when, setup=0, budget=INFINITY, answers=0)
     table.count += 1
+    return &table.steps[table.count - 1]
 
 
 cdef inline Outcome run_plan(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """Try each step whose facts hold, until an engine answers."""
+    """Try each step whose conditions are met, until an engine answers."""
     cdef Table* table = &plan.tables[<int>query.wanted]
-    cdef Conditions facts = conditions_met(map, query)
-    cdef Conditions missing
-    cdef Loans lent = scratch.lent
+    cdef Attempt attempt = Attempt(
+        plan, map, query, scratch, result, conditions_met(map, query), shown=0, wasted=0
+    )
     cdef Step* step
     cdef Outcome outcome
     cdef Py_ssize_t i
     for i in range(table.count):
         step = &table.steps[i]
-        missing = (step.needs | step.when) & ~facts
-        if missing & ~<Conditions>TEXTURE:
+        if not applies(&attempt, step):
             continue
-        if missing and not facts & SAMPLED:  # sampling takes time, so it waits until it matters
-            facts |= texture_facts(map)
-        if missing & ~facts:
-            continue
-
-        scratch.work.deadline = scratch.work.cycles + step.budget * volume(&map.grid)
-        outcome = step.engine(map, query, scratch, result)
-        scratch.lent = lent
+        if step.setup and map.is_kept:
+            outcome = justify_setup(&attempt, table, step.setup * volume(&map.grid))
+            if outcome != GAVE_UP:
+                return outcome
+        outcome = run_step(&attempt, step, step.budget * volume(&map.grid))
         if outcome != GAVE_UP:
-            if unlikely(plan.keeps_tally):
-                add_shared(&step.answers, 1)
             return outcome
     return <Outcome>run_out_of_engines()
+
+
+cdef inline bint applies(Attempt* attempt, const Step* step) noexcept nogil:
+    cdef Conditions missing = (step.needs | step.when) & ~attempt.met
+    if missing & ~(TEXTURE | unless(TEXTURE)):
+        return False
+    if missing and not attempt.met & SAMPLED:  # sampling takes time, so it waits until it matters
+        attempt.met |= texture_conditions_met(attempt.map)
+    return missing & ~attempt.met == 0
+
+
+cdef inline Outcome run_step(Attempt* attempt, Step* step, double budget) except FAILED nogil:
+    cdef Scratch* scratch = attempt.scratch
+    cdef Loans lent = scratch.lent
+    cdef Py_ssize_t began = scratch.work.cycles
+    scratch.work.deadline = began + max(budget, <double>NEGLIGIBLE)
+    cdef Outcome outcome = step.engine(attempt.map, attempt.query, scratch, attempt.result)
+    scratch.lent = lent
+    if outcome != GAVE_UP:
+        if unlikely(attempt.plan.keeps_tally):
+            add_shared(&step.answers, 1)
+    elif step.setup:
+        attempt.wasted += scratch.work.cycles - began
+    else:
+        attempt.shown = max(attempt.shown, <double>(scratch.work.cycles - began))
+    return outcome
+
+
+cdef inline Outcome justify_setup(Attempt* attempt, Table* table, double setup) except FAILED nogil:
+    """Run the general engine until it has shown that the query is worth so many cycles more.
+
+    That engine has the table's last row that applies. GAVE_UP means that the setup may be spent.
+    """
+    cdef double outlay = attempt.wasted + setup
+    if outlay <= 2 * attempt.shown + NEGLIGIBLE:
+        return GAVE_UP
+    cdef Step* general = &table.steps[table.count - 1]
+    while not applies(attempt, general):
+        general -= 1
+    return run_step(attempt, general, outlay / 2)
 
 
 cdef inline noinline_int run_out_of_engines() except -1 nogil:

@@ -15,6 +15,7 @@ from ..loaders.mask cimport write_mask
 from ..model.scratch cimport Loans, borrow_list
 from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, take_share
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
+from ..simd.system cimport INFINITY
 
 include "plain_cells.pxi"
 

@@ -3,7 +3,6 @@
 from ..queries.facts cimport ALWAYS
 from ..queries.plan cimport write_plan
 from ..queries.steps cimport TABLES, Step, Table, add
-from ..simd.system cimport INFINITY
 
 TINY_TEXT = "tiny_text"  # the name of the way round the plan
 
@@ -50,9 +49,9 @@ cdef int copy_steps(Table* table, const Table* whole, tuple engines, bint is_for
         if step.name.decode() not in engines:
             continue
         if is_forced:
-            add(table, step.name, step.engine, step.needs, ALWAYS, INFINITY)
+            add(table, step.name, step.engine, step.needs, ALWAYS)
         else:
-            add(table, step.name, step.engine, step.needs, step.when, step.budget)
+            add(table, step.name, step.engine, step.needs, step.when)[0] = step
     return 0
 
 

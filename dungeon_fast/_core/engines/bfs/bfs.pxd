@@ -24,6 +24,7 @@ from .ring cimport Ring, borrow_ring, take_front
 
 cdef enum:
     MOVE_CYCLES = 3
+    DIAGONAL_CYCLES = 16  # for a cell, to find out which of its moves are open
 
 
 cdef inline Cell32* push_if_unseen(uint8_t* chars, Cell cell, Cell32* tail) noexcept nogil:
@@ -62,6 +63,7 @@ cdef inline Outcome bfs(
     cdef Py_ssize_t[CUBE] steps
     cdef Py_ssize_t[6] straight
     cdef Py_ssize_t i, way, move_count = bit_count(map.moves.permitted)
+    cdef Py_ssize_t cell_cycles = MOVE_CYCLES * move_count + DIAGONAL_CYCLES * has_diagonals(map.moves)
     cdef Cells front
     cdef Cell cell
     cdef Py_ssize_t minutes = 0, limit = <Py_ssize_t>min(query.limit, <double>INT32_MAX)
@@ -105,7 +107,7 @@ cdef inline Outcome bfs(
                 cell = front.items[i]
                 for way in range(6):
                     queue.tail = push_if_unseen(buffer.chars, cell + straight[way], queue.tail)
-        count_work(&scratch.work, MOVE_CYCLES * move_count * front.count)
+        count_work(&scratch.work, cell_cycles * front.count)
         if is_over_budget(&scratch.work):
             return GAVE_UP
     return answered(result, TRAPPED)
