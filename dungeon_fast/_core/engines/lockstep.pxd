@@ -167,7 +167,7 @@ cdef inline words vector_at(const uint64_t* first) noexcept nogil:
 
 
 cdef inline words solve_vector(Group* group, Py_ssize_t levels, Py_ssize_t lane) noexcept nogil:
-    """The minutes of the dungeons from `lane` on, or all ones, which is TRAPPED."""
+    """Run BFS on a vector of dungeons from `lane` on. Returns their minutes, or TRAPPED."""
     cdef words zeros = <words>every_lane(0)
     cdef words pitch = vector_at(&group.pitches[lane])
     cdef words minutes = zeros

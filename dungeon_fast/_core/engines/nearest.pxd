@@ -60,7 +60,7 @@ cdef struct Labeller:
 cdef inline int begin_labels(
     Labeller* labeller, const Map* map, const void* field, int32_t* labels, Scratch* scratch
 ) except -1 nogil:
-    """The field has TRAPPED or infinity where it was not reached."""
+    """Prepare to label a field, which has TRAPPED or infinity where it was not reached."""
     cdef Block* stack = borrow_block(scratch)
     cdef int move
     reserve(stack, sizeof(Cell32) * volume(&map.grid))  # no cell is labelled twice
@@ -83,7 +83,10 @@ cdef inline int begin_labels(
 cdef inline int label_from(
     Labeller* labeller, Cell source, int32_t label, Work* work
 ) except -1 nogil:
-    """For a source whose own minutes in the field are its delay."""
+    """Label the unlabelled cells that get their minutes from `source`.
+
+    The source's own minutes in the field must be its delay.
+    """
     labeller.label = label
     label_if_new(labeller, source, index_of(&labeller.map.grid, source))
     while labeller.top > labeller.bottom:
@@ -97,7 +100,10 @@ cdef inline int label_from(
 
 
 cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) except -1 nogil:
-    """For one turn. Depth first tends to run along rows, where a front would miss the cache."""
+    """Spread the current label along tight moves, from up to TURN cells of the stack.
+
+    Depth first tends to run along rows, where a front would miss the cache.
+    """
     # These are copies, so that the compiler knows that no store changes them.
     cdef Labeller labeller = shared[0]
     cdef Grid grid = labeller.map.grid

@@ -58,7 +58,7 @@ cdef inline Outcome regions(
 
 
 cdef inline uint32_t run_at(const WordRuns* runs, Cell cell) noexcept nogil:
-    """An open cell's run: the count of those that begin at it or before it."""
+    """The number of an open cell's run, which is how many runs begin at it or before it."""
     return runs[cell >> 6].before + bit_count(runs[cell >> 6].firsts << (63 - (cell & 63)))
 
 
@@ -79,7 +79,7 @@ cdef inline const Regions* regions_of(Map* map, Scratch* scratch) except NULL no
 
 
 cdef inline int build_regions(Map* map, Scratch* scratch) except -1 nogil:
-    """Regions are numbered from 1, in the order of their first cells."""
+    """Find and publish the regions, numbered from 1 in the order of their first cells."""
     cdef Grid grid = map.grid
     cdef Py_ssize_t word, run, run_count = 0
     for word in range(word_count(&grid)):
@@ -120,7 +120,10 @@ cdef inline int build_regions(Map* map, Scratch* scratch) except -1 nogil:
 
 
 cdef inline int list_joins(const Grid* grid, Moves moves, Join* joins) noexcept nogil:
-    """Returns their number. A diagonal that cuts no corner is left out: it joins nothing new."""
+    """List the moves to earlier rows that can unite runs, and return how many there are.
+
+    A diagonal that cuts no corner is left out: it joins nothing new.
+    """
     cdef int move, part, axes, count = 0
     cdef Join* join
     cdef Triple offset
@@ -153,7 +156,7 @@ cdef inline void unite_words(
     const uint64_t* open, const WordRuns* runs, uint32_t* parents, Py_ssize_t first_word,
     const Join* join,
 ) noexcept nogil:
-    """Make one move from all the cells of a vector of words."""
+    """Unite the runs that one move joins, for all the cells of a vector of words."""
     open += first_word
     cdef words joined = open_vector(open, 0) & open_vector(open, join.step)
     cdef Py_ssize_t i
@@ -176,7 +179,10 @@ cdef inline void unite_words(
 cdef inline int unite_across_seams(
     const Map* map, const WordRuns* runs, uint32_t* parents, Work* work
 ) except -1 nogil:
-    """A move across a seam has one of its ends in the first slice of an axis that wraps."""
+    """Unite the runs that moves across a wrapped edge join.
+
+    Such a move has one of its ends in the first slice of an axis that wraps.
+    """
     cdef Neighbour[CUBE] neighbours
     cdef Triple shape = map.grid.shape
     cdef Py_ssize_t level, row, column, columns, i
@@ -196,7 +202,10 @@ cdef inline int unite_across_seams(
 
 
 cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept nogil:
-    """Rem's algorithm. A parent is never a later run, so a region's root is its first."""
+    """Unite the sets of two runs, by Rem's algorithm.
+
+    A parent is never a later run, so a region's root is its first.
+    """
     cdef uint32_t above
     while parents[one] != parents[other]:
         if parents[one] < parents[other]:
@@ -243,7 +252,10 @@ cdef inline int paint_regions(
 cdef inline void paint(
     int32_t* at, const int32_t* last, const int32_t* end, int32_t label
 ) noexcept nogil:
-    """In whole vectors, except near the array's `end`. The next call paints over the excess."""
+    """Fill the cells from `at` to `last` with a label.
+
+    It writes whole vectors, except near the array's `end`. The next call paints over the excess.
+    """
     if unlikely(end - last < LANES):
         while at < last:
             at[0] = label

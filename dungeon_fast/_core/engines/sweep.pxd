@@ -67,7 +67,7 @@ cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
 
 
 cdef inline double open_share(const Grid* grid, Cell corner, Axis slices, Axis rows) noexcept nogil:
-    """Of the cells in a few rows along the diagonal."""
+    """The share of the cells that are open, in a few rows along the box's diagonal."""
     cdef Py_ssize_t probe, open = 0
     cdef Cell cell
     for probe in range(1, PROBES + 1):  # at each quarter of it
@@ -87,9 +87,10 @@ cdef inline Py_ssize_t band_for(double share, Axis rows) noexcept nogil:
 cdef inline bint is_hopeless(
     double share, Axis slices, Axis rows, Py_ssize_t columns
 ) noexcept nogil:
-    """In scattered rock, long routes without a detour exist only if over 43% of it is open.
+    """Whether too small a `share` of a long box is open for a route without a detour.
 
-    That is less a margin here. In a wide box, the few cells that were sampled say too little.
+    In scattered rock, such routes exist only if over 43% is open; the test leaves a margin.
+    In a wide box, the few cells that were sampled say too little.
     """
     return share < 0.42 and min(slices.count, rows.count, columns) >= LONG_SIDE and columns <= SPAN
 
@@ -161,7 +162,7 @@ cdef inline bint sweep_narrow(
 cdef inline bint sweep_wide(
     Grid grid, Cell cell, Axis rows, Py_ssize_t columns, Reached* reached, Py_ssize_t first_row
 ) noexcept nogil:
-    """The same for rows of several words."""
+    """Move `reached` on to the next slice, for rows of several words. False if none is left."""
     cdef Py_ssize_t _, word, words = reached.words
     cdef uint64_t* row = reached.bits + first_row * words
     cdef uint64_t carry, run, open, alive = 0

@@ -94,12 +94,15 @@ cdef inline int mark_stops(Walker* walker, const Query* query, Scratch* scratch)
 
 
 cdef inline bint has_bit(const Grid* grid, Cell cell) noexcept nogil:
-    """As is_open(), in fewer instructions."""
+    """Whether a cell's bit is set in a bitmap. It takes fewer instructions than is_open()."""
     return grid.open[cell >> 6] >> (cell & 63) & 1
 
 
 cdef inline inlined_int leg_from(const Walker* walker, Cell cell, int way) noexcept nogil:
-    """The moves along `way` to the next stop. No load depends on another, so the CPU runs ahead."""
+    """Count the moves along `way` to the next stop.
+
+    No load depends on another, so the CPU runs ahead.
+    """
     cdef const Grid* stops = &walker.stops
     cdef Py_ssize_t step = walker.steps[way], leg = 0
     cdef const uint8_t* byte
@@ -133,7 +136,10 @@ cdef inline inlined_int leg_from(const Walker* walker, Cell cell, int way) noexc
 cdef inline inlined_int follow(
     Walker walker, const Query* query, const WholeField* field, Work* work, Result* result
 ) except -1 nogil:
-    """Returns the Outcome. A field has no exit, so it always ends as TRAPPED."""
+    """Walk along the corridor from the start, writing any field, and return the Outcome.
+
+    A field has no exit, so its minutes always end as TRAPPED.
+    """
     cdef Cell cell = query.sources.items[0]
     cdef Cell exit = -1 if field != NULL else <Cell>query.targets.items[0]
     cdef Py_ssize_t leg, step, back = 0, minutes = 0, counted = 0, turns = 0
@@ -169,7 +175,7 @@ cdef inline void write_leg(
     const Grid* grid, const WholeField* field, Cell cell, Py_ssize_t step, Py_ssize_t minutes,
     Py_ssize_t leg,
 ) noexcept nogil:
-    """The cells between `cell`, which is so many `minutes` away, and the stop that ends the leg."""
+    """Write the minutes of the cells between `cell`, which has `minutes`, and the leg's end."""
     cdef Py_ssize_t i, index = index_of(grid, cell).value
     cdef Py_ssize_t index_step = <Py_ssize_t>index_of(grid, cell + step).value - index
     for i in range(1, min(leg, field.limit - minutes + 1)):

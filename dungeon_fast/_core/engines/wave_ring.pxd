@@ -81,14 +81,14 @@ cdef inline Py_ssize_t flipped(Py_ssize_t position, Py_ssize_t side, bint flips)
 
 
 cdef inline Py_ssize_t lane_of_row(size_t row, size_t depth) noexcept nogil:
-    """Counted through the vectors of a slot."""
+    """The lane that holds a row, counted through all the vectors of a slot."""
     return row % depth * LANES + row // depth
 
 
 cdef inline inlined_int search(
     const Grid* grid, Triple start, Triple exit, Scratch* scratch, Result* result, int depth
 ) except -1 nogil:
-    """Returns the Outcome."""
+    """Load the ring, and turn it until the exit is reached or no cell is. Returns the Outcome."""
     cdef Triple shape = grid.shape
     cdef bint flips_levels = exit.level < start.level
     cdef bint flips_rows = exit.row < start.row
@@ -135,7 +135,7 @@ cdef inline inlined_int search(
 cdef inline inlined_void load_ring(
     Ring ring, Grid grid, bint flips_levels, bint flips_rows, int depth
 ) noexcept nogil:
-    """Fill `open`, and clear `reached`.
+    """Copy the map into the ring's `open` slots, and clear its `reached` ones.
 
     It goes row by row: each level begins on a byte, so a row has the same shift in all of them. To
     spare that loop the wrap, it runs on into `reached`, which is then folded back.
@@ -191,7 +191,10 @@ cdef inline inlined_int turn(
 
 
 cdef inline lanes update_slot(Ring ring, Py_ssize_t slot, lanes* behind, int depth) noexcept nogil:
-    """`behind` is of this pass, and the slot ahead of the last. Returns the bits that change."""
+    """Spread the reached cells into one slot, and return the bits that change.
+
+    `behind` is the slot before it, as of this pass. The slot ahead is as of the last pass.
+    """
     cdef lanes* at = ring.reached + slot * depth
     cdef const lanes* ahead = at + depth if slot + 1 < ring.slots else ring.reached
     cdef lanes row_behind = lanes_up(behind[depth - 1])

@@ -68,7 +68,7 @@ cdef inline Py_ssize_t word_count(const Grid* grid) noexcept nogil:
 
 
 cdef inline Py_ssize_t guard_words(const Grid* grid) noexcept nogil:
-    """The rock at either end of the bitmap. No move from a cell leads beyond it."""
+    """The words of rock at either end of the bitmap. No move from a cell leads beyond them."""
     return (longest_step(grid) >> 6) + 1
 
 
@@ -83,7 +83,7 @@ cdef inline Py_ssize_t level_step(const Grid* grid) noexcept nogil:
 
 
 cdef inline Py_ssize_t longest_step(const Grid* grid) noexcept nogil:
-    """The most that any move adds, diagonals included."""
+    """The most that any move adds to a Cell, diagonals included."""
     return level_step(grid) + row_step(grid) + 1
 
 
@@ -112,7 +112,7 @@ cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
 
 
 cdef inline Cell cell_at(const Grid* grid, Triple position) noexcept nogil:
-    """For the offset of a move, this is what the move adds to a Cell."""
+    """The Cell at a position or, for the offset of a move, what the move adds to a Cell."""
     return position.level * grid.level_pitch + position.row * grid.row_pitch + position.column
 
 
@@ -132,7 +132,7 @@ cdef inline Cell cell_of(const Grid* grid, Index index) noexcept nogil:
 
 
 cdef inline Triple nearest_of(const Grid* grid, Cells cells, Triple to) noexcept nogil:
-    """The position of the cell that would be nearest if there were no rock."""
+    """The position of the one of `cells` that is nearest `to` by Manhattan distance."""
     cdef Triple nearest = position_of(grid, cells.items[0])
     cdef Triple other
     cdef Py_ssize_t i

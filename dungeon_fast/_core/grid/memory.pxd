@@ -51,14 +51,14 @@ cdef inline int reserve(Block* block, size_t size) except -1 nogil:
 
 
 cdef inline int make_room(Block* block, size_t size) except -1 nogil:
-    """The same for a block that grows step by step. Doubling keeps the total cost linear."""
+    """Make room for `size` bytes, keeping the contents. Doubling keeps the total cost linear."""
     if unlikely(size > block.size):
         reserve(block, 2 * size + CACHE_LINE)
     return 0
 
 
 cdef inline void* reserve_lines(Block* block, size_t size) except NULL nogil:
-    """Room in whole, aligned cache lines, for an array that is written all over. Not cleared."""
+    """Return `size` bytes of a block in whole, aligned cache lines, which are not cleared."""
     size = round_up(size, CACHE_LINE)
     if unlikely(size + CACHE_LINE > block.size):
         release(block)
@@ -70,7 +70,10 @@ cdef inline void* reserve_lines(Block* block, size_t size) except NULL nogil:
 
 
 cdef inline void* reserve_zeros(Block* block, size_t size) except NULL nogil:
-    """Room in a block whose user leaves it zeroed. Its pages cost nothing until they are used."""
+    """Return `size` zeroed bytes of a block, which its user must leave zeroed.
+
+    Its pages cost nothing until they are used.
+    """
     if unlikely(size + CACHE_LINE > block.size):
         release(block)
         block.memory = calloc(size + CACHE_LINE, 1)

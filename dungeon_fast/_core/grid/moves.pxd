@@ -37,7 +37,7 @@ cdef inline bint has_diagonals(Moves moves) noexcept nogil:
 
 
 cdef inline uint32_t moves_within(const Grid* grid) noexcept nogil:
-    """All but those along an axis of length 1."""
+    """The set of all moves, except those along an axis of length 1."""
     if grid.shape.row == 1:
         return EVERY_MOVE & SAME_LEVEL & SAME_ROW
     if grid.shape.level == 1:
@@ -92,7 +92,7 @@ cdef inline void list_straight_steps(const Grid* grid, Py_ssize_t* steps) noexce
 
 
 cdef inline inlined_int open_square(const Grid* grid, Cell cell) noexcept nogil:
-    """A bit for each of the 3x3 cells around `cell` in its level."""
+    """A bit for each of the 3x3 cells around `cell` in its level, set if it is open."""
     cdef uint32_t square = (open_from(grid, cell - 1) & 0b111) << 3
     if grid.shape.row > 1:
         square |= open_from(grid, cell - 1 - grid.row_pitch) & 0b111
@@ -101,7 +101,7 @@ cdef inline inlined_int open_square(const Grid* grid, Cell cell) noexcept nogil:
 
 
 cdef inline inlined_int open_cube(const Grid* grid, Cell cell) noexcept nogil:
-    """The same for the 3x3x3 cells around it."""
+    """A bit for each of the 3x3x3 cells around `cell`, set if it is open."""
     cdef uint32_t cube = open_square(grid, cell) << 9
     if grid.shape.level > 1:
         cube |= open_square(grid, cell - grid.level_pitch)
@@ -115,7 +115,7 @@ cdef inline inlined_int open_moves(const Grid* grid, Moves moves, Cell cell) noe
 
 
 cdef inline inlined_int moves_through(uint32_t cube, Moves moves) noexcept nogil:
-    """Those from the middle of a cube with these open cells. This is the rule of a move."""
+    """The moves that can be made from the middle of a 3x3x3 cube with these open cells."""
     if not moves.cuts_corners:
         # A move stays open only if it is still open without its part along each axis. Each product
         # copies the cube's middle slice onto the slices on both sides of it.

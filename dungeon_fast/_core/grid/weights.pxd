@@ -77,7 +77,7 @@ cdef inline inlined_void read_four_costs(
 
 
 cdef inline Shares shares_of(const Weights* weights, bint is_backward) noexcept nogil:
-    """The rule for a move's cost: how much of it each of the two cells decides.
+    """The shares of a move's cost that come from a search's own cell and from its neighbour.
 
     A backward search goes against the moves, so its own cell is the one that the move enters.
     """

@@ -37,7 +37,7 @@ cdef struct Extent:
 
 
 cdef inline bint is_like_a_digit(uint8_t letter) noexcept nogil:
-    """It also passes the six signs after "9", which Python then refuses."""
+    """Whether a byte is a digit, or one of the six signs after "9", which Python refuses."""
     return letter >> 4 == 3
 
 
@@ -87,7 +87,7 @@ cdef inline bint read_short_sides(
 cdef inline bint read_header(
     Sides* sides, const uint8_t* at, const uint8_t* end, Extent* extent
 ) except -1 nogil:
-    """False unless a plain header is at `at`, and its dungeon lies wholly before `end`."""
+    """Read a header into `extent`. False unless it is plain and its dungeon ends by `end`."""
     cdef Triple shape
     if read_short_sides(sides, at, end, &shape):
         return find_extent(shape, at + 5, end, extent)
@@ -110,7 +110,10 @@ cdef inline bint read_header(
 cdef inline inlined_int find_extent(
     Triple shape, const uint8_t* after_sides, const uint8_t* end, Extent* extent
 ) noexcept nogil:
-    """What follows the sides, and what follows the first level, give the form of all the rest."""
+    """Work out where a dungeon's cells lie in the text. False if it is not plain or is cut off.
+
+    What follows the sides, and what follows the first level, give the form of all the rest.
+    """
     cdef Py_ssize_t size
     extent.shape = shape
     extent.between_levels = 0
@@ -140,7 +143,7 @@ cdef inline bint has_blank_after(const Extent* extent, const uint8_t* end) noexc
 
 
 cdef inline Py_ssize_t lines_in(const Extent* extent) noexcept nogil:
-    """With the header's."""
+    """The number of lines in a dungeon's text, its header included."""
     if extent.line_end == 0:
         return 1
     cdef Py_ssize_t blank_lines = extent.shape.level - 1 if extent.between_levels else 0

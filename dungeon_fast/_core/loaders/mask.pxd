@@ -1,4 +1,4 @@
-"""Between a map and a mask: a byte for each cell in C order, non-zero for open."""
+"""Converts between a map and a mask, which has a byte for each cell in C order, non-zero for open."""
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -35,7 +35,7 @@ cdef inline void deposit(uint64_t* bitmap, Cell cell, uint64_t bits) noexcept no
 cdef inline int load_mask(
     Map* map, Triple shape, const uint8_t* mask, const uint8_t* end, Work* work
 ) except -1 nogil:
-    """Everything before `end` may be read."""
+    """Load a map from a mask of that shape. Everything before `end` may be read."""
     reset_to_rock(map, shape, row_padding=1)
     cdef Grid grid = map.grid  # a copy, which the compiler can keep in registers
     cdef Py_ssize_t columns = grid.shape.column
@@ -73,7 +73,7 @@ cdef inline void load_long_rows(
 cdef inline void load_short_rows(
     const Grid* grid, Cell cell, Py_ssize_t count, const uint8_t* mask, const uint8_t* end
 ) noexcept nogil:
-    """As many at a time as fit a word with their padding."""
+    """Load `count` rows of a mask, as many at a time as fit a word with their padding."""
     cdef Py_ssize_t columns = grid.shape.column
     cdef Py_ssize_t row, rows, rows_in_word = high_product(64, grid.per_row)
     cdef uint8_t[64] spare
@@ -93,7 +93,7 @@ cdef inline void load_short_rows(
 
 
 cdef inline void write_mask(const Grid* grid, uint8_t* mask) noexcept nogil:
-    """1 for open and 0 for rock."""
+    """Write a grid as a mask, with 1 for open and 0 for rock."""
     cdef Py_ssize_t columns = grid.shape.column
     cdef uint8_t[64] chunk
     cdef Py_ssize_t row, part, column

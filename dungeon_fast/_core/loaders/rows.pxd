@@ -26,7 +26,7 @@ cdef struct Ends:
 cdef inline bint note_ends(
     Ends* ends, const uint8_t* chunk, uint64_t marked, Cell first_cell
 ) except -1 nogil:
-    """Each byte of `chunk` whose bit is `marked` must be an exit or the only start."""
+    """List the `marked` bytes of `chunk` as ends. False unless each is an exit or the only start."""
     cdef uint8_t letter
     cdef int at
     while marked:
@@ -43,7 +43,7 @@ cdef inline bint note_ends(
 cdef inline bint load_rows(
     const Grid* grid, Ends* ends, const Extent* extent, const uint8_t* end, Work* work
 ) except -1 nogil:
-    """For cells without line ends, or for levels of one row."""
+    """Load text row by row, if it has no line ends or its levels have one row each."""
     cdef Py_ssize_t columns = grid.shape.column
     cdef Py_ssize_t line_end = extent.line_end
     cdef const uint8_t* text = extent.body
@@ -74,7 +74,7 @@ cdef inline bint load_rows(
 cdef inline bint load_column(
     const Grid* grid, Ends* ends, const Extent* extent, Block* spare, Work* work
 ) except -1 nogil:
-    """For rows of one cell. Their text is mostly line ends, so it is first copied without them."""
+    """Load text whose rows have one cell, by way of a copy without the line ends."""
     reserve(spare, volume(grid) + 1)
     cdef uint8_t* cells = <uint8_t*>spare.memory
     if not pack_column(extent, cells, work):

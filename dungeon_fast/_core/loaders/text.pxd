@@ -75,7 +75,7 @@ cdef inline bint load_text(
 cdef inline const uint8_t* model_for(
     Loader* loader, const Extent* extent, Py_ssize_t size
 ) except NULL nogil:
-    """At least `size` bytes of rock, in rows like the dungeon's."""
+    """The text of at least `size` bytes of solid rock, in rows like the dungeon's."""
     cdef Model* model = &loader.models[<size_t>extent.shape.column % MODELS]
     if unlikely(
         model.columns != extent.shape.column or model.line_end != extent.line_end
@@ -169,7 +169,7 @@ cdef inline byte_lanes without_dots(const uint8_t* text, Py_ssize_t part) noexce
 
 
 cdef inline uint64_t odd_bytes(const uint8_t* text, const uint8_t* model) noexcept nogil:
-    """Those of 64 bytes that differ from the model, other than by a dot for rock."""
+    """A bit for each of 64 bytes that differs from the model, other than by a dot for rock."""
     cdef byte_lanes[4] parts
     cdef Py_ssize_t part
     for part in range(64 // VECTOR_BYTES):
@@ -178,7 +178,10 @@ cdef inline uint64_t odd_bytes(const uint8_t* text, const uint8_t* model) noexce
 
 
 cdef inline bint has_odd_byte(const uint8_t* text, const uint8_t* model) noexcept nogil:
-    """On narrow vectors this is quicker than to find out which."""
+    """Whether any of 64 bytes differs from the model, other than by a dot for rock.
+
+    On narrow vectors this is quicker than to find out which.
+    """
     if VECTOR_BYTES == 64:
         return odd_bytes(text, model) != 0
     cdef byte_lanes differences = every_byte(0)
@@ -191,5 +194,5 @@ cdef inline bint has_odd_byte(const uint8_t* text, const uint8_t* model) noexcep
 cdef inline noinline_int note_odd_bytes(
     Ends* ends, const uint8_t* text, const uint8_t* model, uint64_t odd, Cell first_cell
 ) except -1 nogil:
-    """Each must be a start or an exit, in the place of a cell."""
+    """List the `odd` bytes as ends. False unless each is a start or an exit in a cell's place."""
     return (odd & ~bytes_equal(model, c"#")) == 0 and note_ends(ends, text, odd, first_cell)

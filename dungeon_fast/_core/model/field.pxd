@@ -43,7 +43,7 @@ cdef inline int fill_ints(
 
 
 cdef inline double* begin_lengths(const Map* map, Result* result, Work* work) except NULL nogil:
-    """The field of a map with weights, made infinite, for a search to work in."""
+    """Fill the result's field of doubles with infinity, and return it for a search to work in."""
     cdef double* minutes = <double*>result.field
     cdef Py_ssize_t step, first, end, i
     for step in range(divide_up(volume(&map.grid), FILL_STEP)):

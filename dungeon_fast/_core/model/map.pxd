@@ -78,7 +78,7 @@ cdef inline const void* published(const SharedIndex* index) noexcept nogil:
 
 
 cdef inline void publish(SharedIndex* index, Block* draft, void* built) noexcept nogil:
-    """Hand over `built`, which lies in `draft`, unless another thread was quicker."""
+    """Share the index `built`, which lies in `draft`, or free it if another thread was quicker."""
     if replace_shared_pointer(&index.published, NULL, built):
         index.allocation = draft.memory
         draft[0] = Block(NULL, 0)

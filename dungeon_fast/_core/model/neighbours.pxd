@@ -22,7 +22,7 @@ cdef struct Neighbour:
 
 
 cdef inline bint is_at_seam(const Map* map, Cell cell) noexcept nogil:
-    """Whether some move from the cell may cross one."""
+    """Whether some move from the cell may cross a wrapped edge."""
     cdef Triple at = position_of(&map.grid, cell)
     cdef Triple shape = map.grid.shape
     return (
@@ -33,14 +33,14 @@ cdef inline bint is_at_seam(const Map* map, Cell cell) noexcept nogil:
 
 
 cdef inline Py_ssize_t wrapped(Py_ssize_t position, Py_ssize_t side) noexcept nogil:
-    """For a position that is at most one cell outside."""
+    """Wrap a coordinate that is at most one cell outside an axis round to its other end."""
     if position < 0:
         return side - 1
     return 0 if position == side else position
 
 
 cdef inline Triple end_of_move(const Map* map, Triple at, int move) noexcept nogil:
-    """It may lie outside the grid, along an axis that does not wrap."""
+    """The position that a move leads to. It may lie outside, along an axis that does not wrap."""
     cdef Triple end = moved(at, offset_of(move))
     if map.seams & COLUMNS:
         end.column = wrapped(end.column, map.grid.shape.column)
@@ -64,7 +64,7 @@ cdef inline bint is_preferred(const Map* map, Neighbour one, Neighbour other) no
 cdef inline noinline_int list_neighbours(
     const Map* map, Cell cell, Neighbour* found
 ) noexcept nogil:
-    """Those that a move from an open cell leads to, the preferred first. Returns their number."""
+    """List the neighbours that an open cell can move to, the preferred first. Returns how many."""
     cdef Triple end, at = position_of(&map.grid, cell)
     cdef Cell[CUBE] ends
     cdef uint32_t ways = map.moves.permitted

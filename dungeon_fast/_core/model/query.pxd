@@ -62,7 +62,10 @@ cdef inline Query minutes_query(Cells starts, Cells exits) noexcept nogil:
 
 
 cdef inline Query route_query(Cells starts, Cells exits) noexcept nogil:
-    """The search sets out from the exits, so that the route can then be chosen from its start."""
+    """Make a query for a route.
+
+    The search sets out from the exits, so that the route can then be chosen from its start.
+    """
     return Query(ROUTE, exits, starts, is_backward=True, limit=INFINITY, delays=NULL)
 
 
@@ -72,7 +75,7 @@ cdef inline Query field_query(Cells sources, double limit) noexcept nogil:
 
 
 cdef inline Query reversed_query(const Query* query) noexcept nogil:
-    """The same minutes, by a search from the other side. A route comes out back to front."""
+    """Make the query that searches from the other side. Its route comes out back to front."""
     return Query(
         query.wanted, query.targets, query.sources, not query.is_backward, query.limit, delays=NULL
     )
@@ -97,11 +100,11 @@ cdef inline Triple first_position(const Grid* grid, Cells cells) noexcept nogil:
 
 
 cdef inline Outcome answered(Result* result, Py_ssize_t minutes) noexcept nogil:
-    """For an engine to return, with whole minutes or TRAPPED."""
+    """Give the result whole minutes, or infinity for TRAPPED, and return ANSWERED."""
     result.minutes = INFINITY if minutes == TRAPPED else minutes
     return ANSWERED
 
 
 cdef inline int32_t whole_minutes(double minutes) noexcept nogil:
-    """The reverse: TRAPPED for infinity."""
+    """Convert minutes to an int32, with TRAPPED for infinity."""
     return TRAPPED if minutes == INFINITY else <int32_t>minutes

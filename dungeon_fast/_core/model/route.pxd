@@ -55,7 +55,7 @@ cdef inline noinline_int trace_by_neighbours(
     const Map* map, Cell cell, int minutes, HasMinutes has_minutes, const void* search,
     List* route, Work* work,
 ) except -1 nogil:
-    """The same, for the rules under which the least move is not the preferred one."""
+    """Append the least route from `cell`, on a map that wraps or prefers straight moves."""
     cdef Neighbour[CUBE] neighbours
     cdef int left, i, count
     append(route, index_of(&map.grid, cell).value)

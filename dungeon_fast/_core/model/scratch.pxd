@@ -38,21 +38,24 @@ cdef struct Scratch:
 
 
 cdef inline void* borrow_array(Scratch* scratch, size_t size) except NULL nogil:
-    """Whole cache lines, with anything in them."""
+    """Lend `size` bytes in whole cache lines, which are not cleared."""
     invariant(scratch.lent.arrays < MOST_LOANS, "an array is left to lend")
     scratch.lent.arrays += 1
     return reserve_lines(&scratch.arrays[scratch.lent.arrays - 1], size)
 
 
 cdef inline void* borrow_zeros(Scratch* scratch, size_t size) except NULL nogil:
-    """Zeros, which the borrower must restore. So a search costs only the part that it touches."""
+    """Lend `size` zeroed bytes, which the borrower must zero again.
+
+    So a search costs only the part that it touches.
+    """
     invariant(scratch.lent.zeros < MOST_LOANS, "zeros are left to lend")
     scratch.lent.zeros += 1
     return reserve_zeros(&scratch.zeros[scratch.lent.zeros - 1], size)
 
 
 cdef inline List* borrow_list(Scratch* scratch) noexcept nogil:
-    """An empty list."""
+    """Lend an empty list of 32-bit numbers."""
     invariant(scratch.lent.lists < MOST_LOANS, "a list is left to lend")
     cdef List* numbers = &scratch.lists[scratch.lent.lists]
     scratch.lent.lists += 1
@@ -61,12 +64,12 @@ cdef inline List* borrow_list(Scratch* scratch) noexcept nogil:
 
 
 cdef inline Block* borrow_block(Scratch* scratch) noexcept nogil:
-    """A block of any size, for the borrower to grow."""
+    """Lend a block of any size, for the borrower to grow."""
     return &borrow_list(scratch).block
 
 
 cdef inline Block* borrow_draft(Scratch* scratch) noexcept nogil:
-    """An empty block, to build an index in. publish() leaves it empty again."""
+    """Lend an empty block to build an index in. publish() leaves it empty again."""
     cdef Block* draft = borrow_block(scratch)
     release(draft)
     return draft
@@ -94,7 +97,7 @@ cdef inline int finish_backlogs(Scratch* scratch) except -1 nogil:
 
 
 cdef inline void release_scratch(Scratch* scratch) noexcept nogil:
-    """Free its memory, and leave it as new."""
+    """Free all the memory of a scratch, and leave it as new."""
     cdef int i, k
     for i in range(MOST_LOANS):
         release(&scratch.arrays[i])

@@ -17,7 +17,7 @@ from .steps cimport Plan, run_plan
 cdef inline Outcome answer(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """ANSWERED or, only if `result.later` is set, DEFERRED."""
+    """Answer a query. Returns ANSWERED or, only if `result.later` is set, DEFERRED."""
     cdef bint needs_targets = query.wanted not in (FIELD, TREE)
     if query.sources.count == 0 or (needs_targets and query.targets.count == 0):
         return answer_without_ends(map, query, scratch, result)
@@ -36,7 +36,10 @@ cdef inline Outcome answer(
 cdef inline Outcome answer_without_ends(
     const Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """Nothing is reached. Engines may thus count on a source, and on a target if they need one."""
+    """Answer that nothing is reached, for a query that lacks sources or targets.
+
+    So engines may count on a source, and on a target if they need one.
+    """
     if query.wanted in (FIELD, TREE) and map.has_weights:
         begin_lengths(map, result, &scratch.work)
         end_lengths(map, result, &scratch.work)

@@ -78,7 +78,7 @@ cdef inline void write_minutes(const Batch* batch, Py_ssize_t item, double minut
 
 
 cdef inline void begin_batch(Batch* batch, void* out, bint wants_routes) noexcept nogil:
-    """For minutes or routes. finish_backlogs() must follow the last item."""
+    """Prepare a batch for minutes or routes. Call finish_backlogs() after its last item."""
     batch.out = out
     batch.own_starts = borrow_list(batch.scratch)
     batch.own_exits = borrow_list(batch.scratch)
@@ -117,7 +117,10 @@ cdef inline int answer_all(const Batch* batch) except -1 nogil:
 cdef inline int find_fields(
     const Batch* batch, double limit, const double* delays, Result result
 ) except -1 nogil:
-    """From the starts. `result.field` has room for them all. `delays` is for a single field."""
+    """Fill a field from each item's starts, one after the other in `result.field`.
+
+    `delays` may be given only if there is a single item.
+    """
     cdef List* sources = borrow_list(batch.scratch)
     cdef size_t cell_size = sizeof(double) if batch.map.has_weights else sizeof(int32_t)
     cdef Query query

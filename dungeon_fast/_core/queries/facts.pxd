@@ -73,13 +73,13 @@ cdef inline Conditions unless(uint32_t facts) noexcept nogil:
 
 
 cdef inline Conditions conditions_met(const Map* map, const Query* query) noexcept nogil:
-    """All the conditions that a query meets, but those on the texture."""
+    """All the conditions that a query meets, except those on the map's texture."""
     cdef uint32_t moves = move_facts(map)
     if query.delays != NULL:  # no shortcut knows them
         moves &= WEIGHTS
     if query.wanted == ROUTE and not map.has_weights:  # jumps would not give the least route
         moves &= ~JUMPS
-    if query.is_backward and map.weights.cost_type != NO_COSTS:  # it pays for the cell that it leaves
+    if query.is_backward and map.weights.cost_type != NO_COSTS:  # it pays for the cell it leaves
         moves &= ~COSTS_ONLY
     cdef uint32_t facts = moves | end_facts(map, query) | size_facts(map) | index_facts(map)
     if query.wanted == ROUTE:  # which of equally quick routes is given must not depend on the past

@@ -1,4 +1,4 @@
-"""A search costs a front around each of its sources, so it sets out from the side with fewer."""
+"""Searches from the side with fewer ends, since a search costs a front around each source."""
 
 from ..grid.cells cimport cells_in
 from ..grid.memory cimport Block, List, append, reserve

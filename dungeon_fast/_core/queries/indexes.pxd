@@ -44,7 +44,7 @@ cdef inline bint could_use_landmarks(const Map* map, const Query* query) noexcep
 cdef inline void note_missed_savings(
     Map* map, const Query* query, const Result* result, Outcome outcome, Py_ssize_t cycles
 ) noexcept nogil:
-    """After a search for minutes or a route, which has cost `cycles`."""
+    """Credit the `cycles` of a finished search to each index that could have shortened it."""
     if move_facts(map) & STRAIGHT:
         add_savings(&map.tiles, cycles)
     if move_facts(map) & JUMPS and query.wanted == MINUTES:
@@ -58,7 +58,10 @@ cdef inline void note_missed_savings(
 
 
 cdef inline bint is_winding(const Map* map, const Query* query, double minutes) noexcept nogil:
-    """Landmarks spare nothing where the Manhattan distance is a good estimate already."""
+    """Whether a route is over a third longer than the Manhattan distance between its ends.
+
+    On any other, that distance is a good estimate already, and landmarks spare nothing.
+    """
     return 3 * minutes > 4 * manhattan(
         first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
     )
@@ -70,7 +73,7 @@ cdef inline void add_savings(SharedIndex* index, Py_ssize_t cycles) noexcept nog
 
 
 cdef inline bint claim(SharedIndex* index, Py_ssize_t cost, const Plan* plan) noexcept nogil:
-    """Whether this thread is to build the index now."""
+    """Claim the building of an index for this thread, if its missed savings exceed its cost."""
     if plan.is_forced:
         return True
     cdef Py_ssize_t savings = load_shared(&index.missed_savings)
@@ -84,7 +87,7 @@ cdef inline bint is_wanted(const SharedIndex* index, int fact, const Plan* plan)
 cdef inline int build_indexes_if_worthwhile(
     Plan* plan, Map* map, const Query* query, Scratch* scratch
 ) except -1 nogil:
-    """Before a search for minutes or a route."""
+    """Build each index that is due, before a search for minutes or a route."""
     cdef Loans lent = scratch.lent
     if is_wanted(&map.tiles, TILED, plan) and claim(&map.tiles, tiling_cycles(&map.grid), plan):
         tiling_of(map, scratch)

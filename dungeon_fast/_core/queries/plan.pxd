@@ -11,8 +11,8 @@ Two figures may follow a row, both in cycles for each cell of the map:
 - A `budget` is for an engine that could take far longer than the next. It gives up when that is
   spent, so a wrong guess wastes only about that much.
 
-Each table ends in the general engines, dijkstra and bfs. All others are shortcuts, whose rows may go.
-Only tiny text goes round the plan: see reading.pxd.
+Each table ends in the general engines, dijkstra and bfs. All others are shortcuts, whose rows may
+go. Only tiny text goes round the plan: see reading.pxd.
 """
 
 from ..engines.bfs.bfs cimport bfs
@@ -71,6 +71,7 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
 cdef inline void write_minutes_table(Table* to) noexcept nogil:
     cdef Conditions new = unless(TILED)  # a map that has hardly been asked yet
     cdef Conditions open_ground = new | OPEN | THICK
+    cdef Conditions open_one_off = open_ground | unless(KEPT)  # a dungeon of a file or of a stack
     #       name           engine       needs                    when
     add(to, "regions",     regions,     PAIR | REGIONS,          ALWAYS)
     add(to, "lockstep",    lockstep,    STRAIGHT | TINY,         ALWAYS)
@@ -88,7 +89,7 @@ cdef inline void write_minutes_table(Table* to) noexcept nogil:
     # The wavefront is not local, but only stands in until the tiles have paid. So a loaded map
     # spends this budget about once, as it does the cost of an index.
     add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   open_ground | KEPT).budget = 1
-    add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   open_ground | unless(KEPT)).budget = 10
+    add(to, "wavefront",   wavefront,   STRAIGHT | ONE_TO_FEW,   open_one_off).budget = 10
     add_common_tail(to)
 
 
@@ -131,7 +132,7 @@ cdef inline void add_common_tail(Table* to) noexcept nogil:
 
 
 cdef inline void write_field_table(Table* to) noexcept nogil:
-    """A field costs the whole map with any engine, so no row here needs a setup."""
+    """Add the rows for fields. None needs a setup, since any field costs the whole map."""
     add(to, "walk",        walk,        STRAIGHT | ONE_START,    CORRIDORS)
     add(to, "interleaved", interleaved, STRAIGHT,                CORRIDORS)
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)

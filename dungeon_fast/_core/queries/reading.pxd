@@ -38,7 +38,7 @@ cdef struct Reader:
 
 
 cdef inline noinline_int read_some(Reader* reader) except -1 nogil:
-    """Fill `answers` anew. False if it has come to text that is not plain, or to the end.
+    """Solve the next dungeons into `answers`. False at the end, or at text that is not plain.
 
     After a MemoryError, finish_backlogs() completes the answers before that dungeon.
     """
@@ -70,9 +70,9 @@ cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
 cdef inline bint answer_tiny(
     Reader* reader, const Extent* extent, int32_t* minutes
 ) except -1 nogil:
-    """The one way round the plan, since to load a tiny dungeon takes longer than to solve it.
+    """Hand a tiny dungeon's text straight to lockstep. Returns False if that does not apply.
 
-    It hands the text straight to lockstep. False if it does not apply.
+    This is the one way round the plan: to load a tiny dungeon takes longer than to solve it.
     """
     cdef Py_ssize_t pitch = extent.shape.column + extent.line_end
     if extent.line_end == 0 or not fits_lane(extent.shape.level, extent.shape.row, pitch):
@@ -92,7 +92,7 @@ cdef inline bint answer_tiny(
 cdef inline noinline_int answer_by_plan(
     Reader* reader, const Extent* extent, int32_t* minutes
 ) except -1 nogil:
-    """False if its text has a fault."""
+    """Load one dungeon and run the plan on it. Returns False if its text has a fault."""
     cdef Result result = empty_result()
     cdef Scratch* scratch = reader.scratch
     scratch.work.prefetch = next_text(extent, reader.end)

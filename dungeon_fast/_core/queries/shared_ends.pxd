@@ -72,7 +72,9 @@ cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1
     return done
 
 
-cdef inline int find_single(const Batch* batch, Py_ssize_t item, Evidence* evidence) except -1 nogil:
+cdef inline int find_single(
+    const Batch* batch, Py_ssize_t item, Evidence* evidence
+) except -1 nogil:
     """Answer one pair by itself, and add its cost to the evidence."""
     cdef Py_ssize_t began = batch.scratch.work.cycles
     answer_item(batch, item)
@@ -86,7 +88,7 @@ cdef inline int find_single(const Batch* batch, Py_ssize_t item, Evidence* evide
 
 
 cdef inline bint would_pay(const Evidence* evidence, Py_ssize_t pairs, double whole) noexcept nogil:
-    """Whether so many more single searches seem to cost over `whole` cycles."""
+    """Whether `pairs` more single searches seem to cost more than a `whole` shared one."""
     return EVIDENCE * evidence.cycles > whole and evidence.cycles / evidence.count * pairs > whole
 
 

@@ -62,7 +62,7 @@ cdef struct Attempt:
 cdef inline Step* add(
     Table* table, const char* name, Engine engine, Conditions needs, Conditions when
 ) noexcept nogil:
-    """Add a row for a local engine with no budget. Returns it, for the caller to change those."""
+    """Append a row with no setup and no budget. Returns it, so that the caller can set them."""
     invariant(table.count < MOST_STEPS, "a table of the plan has room for every step")
     table.steps[table.count] = Step(name, engine, needs, when, setup=0, budget=INFINITY, answers=0)
     table.count += 1
@@ -135,6 +135,6 @@ cdef inline Outcome justify_setup(Attempt* attempt, Table* table, double setup) 
 
 
 cdef inline noinline_int run_out_of_engines() except -1 nogil:
-    """Only a test's own plan can lack a general engine."""
+    """Raise an error because no engine answered. Only a test's own plan can do that."""
     with gil:
         raise NotImplementedError("no engine of this plan can answer")

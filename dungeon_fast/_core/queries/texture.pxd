@@ -64,7 +64,7 @@ cdef inline Texture sample_texture(const Grid* grid) noexcept nogil:
 cdef inline void count_ways(
     Census* census, const Grid* grid, Cell first, const Py_ssize_t* steps
 ) noexcept nogil:
-    """For SPAN cells at once."""
+    """Count the open neighbours of the SPAN cells from `first` on, and add to the census."""
     cdef uint64_t open = open_from(grid, first) & low_bits(SPAN)
     cdef uint64_t one = 0, two = 0, three = 0  # the cells with at least that many ways
     cdef uint64_t near, every = open

@@ -28,7 +28,10 @@ cdef enum:
 
 
 cdef inline Cell32* push_if_unseen(uint8_t* chars, Cell cell, Cell32* tail) noexcept nogil:
-    """Returns the new tail. A branch here would be a coin toss, so the slot is always written."""
+    """Queue a cell if it is unseen, and return the queue's new tail.
+
+    A branch here would be a coin toss, so the slot is always written.
+    """
     cdef uint8_t found = chars[cell]
     chars[cell] = found & ~UNSEEN
     tail[0] = cell
@@ -47,7 +50,7 @@ cdef inline Cell32* push_moves(
 cdef inline Cell32* push_neighbours(
     const Map* map, uint8_t* chars, Cell cell, Cell32* tail
 ) noexcept nogil:
-    """The same, but also across seams, and in the order that routes prefer."""
+    """Queue a cell's unseen neighbours, also across seams, in the order that routes prefer."""
     cdef Neighbour[CUBE] neighbours
     cdef int i
     for i in range(list_neighbours(map, cell, neighbours)):
@@ -63,7 +66,9 @@ cdef inline Outcome bfs(
     cdef Py_ssize_t[CUBE] steps
     cdef Py_ssize_t[6] straight
     cdef Py_ssize_t i, way, move_count = bit_count(map.moves.permitted)
-    cdef Py_ssize_t cell_cycles = MOVE_CYCLES * move_count + DIAGONAL_CYCLES * has_diagonals(map.moves)
+    cdef Py_ssize_t cell_cycles = (
+        MOVE_CYCLES * move_count + DIAGONAL_CYCLES * has_diagonals(map.moves)
+    )
     cdef Cells front
     cdef Cell cell
     cdef Py_ssize_t minutes = 0, limit = <Py_ssize_t>min(query.limit, <double>INT32_MAX)

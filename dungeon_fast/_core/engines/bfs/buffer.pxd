@@ -37,7 +37,7 @@ cdef struct Buffer:
 cdef inline int borrow_buffer(
     Buffer* buffer, Scratch* scratch, const Grid* grid, const Query* query
 ) except -1 nogil:
-    """With the chars of the sources written."""
+    """Make a buffer in the scratch's memory, and write only the part that spans the sources."""
     cdef Py_ssize_t i, guard = guard_words(grid)
     cdef Py_ssize_t least = query.sources.items[0], most = least
     for i in range(query.sources.count):
@@ -52,14 +52,17 @@ cdef inline int borrow_buffer(
 
 
 cdef inline int write_up_to(Buffer* buffer, Py_ssize_t minutes, Work* work) except -1 nogil:
-    """Make sure of every char that the search can reach in that many minutes."""
+    """Make sure that every char is written that the search can reach in that many minutes."""
     if unlikely(minutes > buffer.safe_minutes):
         write_more(buffer, work)
     return 0
 
 
 cdef inline noinline_int write_more(Buffer* buffer, Work* work) except -1 nogil:
-    """Double the safe minutes, or more. No move is longer than the bitmap's guard."""
+    """Write enough of the buffer to double its safe minutes, or more.
+
+    No move is longer than the bitmap's guard, so each minute needs one guard's length.
+    """
     cdef Py_ssize_t guard = guard_words(buffer.grid)
     cdef Py_ssize_t more_minutes = max(buffer.safe_minutes, FIRST_WORDS // guard, 1)
     cdef Py_ssize_t first = max(buffer.first_word - more_minutes * guard, -guard)

@@ -21,7 +21,7 @@ from .buffer cimport PHASE, TARGET
 
 
 cdef inline uint8_t phase_of(int minutes) noexcept nogil:
-    """Never 0, which is the phase of a cell that has not had its turn."""
+    """Encode minutes modulo 3 in a char's PHASE bits. 0 is kept for cells not yet expanded."""
     return (1 + minutes % 3) << 2
 
 
@@ -49,7 +49,7 @@ cdef inline int begin_record(
 cdef inline inlined_int record_front(
     const Map* map, const Query* query, Result* result, uint8_t* chars, Cells front, int minutes
 ) noexcept nogil:
-    """Returns whether the front holds a target."""
+    """Note what the query needs of one BFS front. Returns whether the front holds a target."""
     cdef Py_ssize_t i
     cdef uint8_t found = 0
     if query.wanted == FIELD:
@@ -70,7 +70,7 @@ cdef inline inlined_int record_front(
 cdef inline void note_arrivals(
     const Map* map, Cells front, Cell source, uint8_t* arrivals
 ) noexcept nogil:
-    """Each cell keeps the first move that comes to it.
+    """Give each neighbour of the front the first move that comes to it, as its parent link.
 
     Each cell queues its neighbours in the order that routes prefer. So the queue holds a front in
     the order of its least routes, and that move ends the least route too.
@@ -106,7 +106,7 @@ cdef inline Outcome report_arrival(
     const Map* map, const Query* query, Scratch* scratch, Result* result, const uint8_t* chars,
     Cells front, int minutes,
 ) except FAILED nogil:
-    """For the first front that holds a target."""
+    """Answer with the minutes, and any route, of the first front that holds a target."""
     cdef Cell start
     if query.wanted == ROUTE:
         start = least_target(chars, front)

@@ -22,7 +22,7 @@ cdef struct Ring:
 
 
 cdef inline int borrow_ring(Ring* ring, Scratch* scratch, const Grid* grid) except -1 nogil:
-    """No cell is queued twice, so even a lap that never wraps fits one slot for each."""
+    """Make an empty queue with a slot for each cell, which is enough: none is queued twice."""
     cdef Py_ssize_t slots = volume(grid) + 1
     cdef Block* block = borrow_block(scratch)
     reserve(block, sizeof(Cell32) * slots)

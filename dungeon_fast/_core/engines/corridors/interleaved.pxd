@@ -56,7 +56,7 @@ cdef inline Outcome interleaved(
 cdef inline Outcome find_route(
     Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """For one start."""
+    """Find the route from one start: fill a field from the exits until it is met, and trace."""
     cdef const Grid* grid = &map.grid
     cdef int32_t* minutes = <int32_t*>borrow_array(scratch, sizeof(int32_t) * volume(grid))
     cdef Cell start = query.targets.items[0]

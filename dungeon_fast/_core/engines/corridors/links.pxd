@@ -18,7 +18,7 @@ cdef enum:
 
 
 cdef inline int ways_but_back(int way) noexcept nogil:
-    """Those by which a search may go on, after a move along `way`."""
+    """The set of ways by which a search may go on after a move along `way`: all but back."""
     return WAYS & ~(1 << (5 - way))
 
 
@@ -27,10 +27,10 @@ cdef inline Py_ssize_t links_size(const Grid* grid) noexcept nogil:
 
 
 cdef inline void write_links(const Grid* grid, uint8_t* links) noexcept nogil:
-    """Needs links_size() bytes. The links of rock mean nothing.
+    """Write each open cell's link into `links`, which needs links_size() bytes.
 
     It first writes plain chars a little further on. Each link then overwrites a char that lies
-    more than a step behind, and so is no longer needed.
+    more than a step behind, and so is no longer needed. The links of rock mean nothing.
     """
     cdef Py_ssize_t guard = guard_words(grid)
     cdef uint8_t* chars = links + 2 * 64 * guard

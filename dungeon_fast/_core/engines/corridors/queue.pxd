@@ -58,7 +58,10 @@ cdef inline int slot_of(uint32_t entry) noexcept nogil:
 cdef inline int clear_ring(
     Queue* queue, Block* block, Py_ssize_t links, Py_ssize_t sources
 ) except -1 nogil:
-    """Between two wraps, each link adds six entries at most. Few of the pages are ever touched."""
+    """Make an empty ring that is large enough for so many links and sources.
+
+    Between two wraps, each link adds six entries at most. Few of the pages are ever touched.
+    """
     reserve(block, sizeof(uint32_t) * (6 * links + sources) + sizeof(Successors))
     queue.ring = queue.head = queue.tail = <uint32_t*>block.memory
     queue.has_one_shape = True

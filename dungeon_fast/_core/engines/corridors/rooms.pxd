@@ -116,7 +116,7 @@ cdef inline Cell room_at(const Rooms* maze, Triple position) noexcept nogil:
 cdef inline inlined_int read_rooms(
     Rooms maze, Grid grid, Py_ssize_t byte_count, Py_ssize_t parts
 ) noexcept nogil:
-    """Fill both arrays, from `parts` words of each row. False at an open pillar.
+    """Read the rooms and doors from `parts` words of each row. False at an open pillar.
 
     A row of rooms and east doors is in pairs already. The rows south of it and below it are doors
     and pillars, so one fits into the gaps of the other. Each store may spill into the next row.
@@ -159,7 +159,7 @@ cdef inline void store_word(uint8_t* at, uint64_t word) noexcept nogil:
 
 
 cdef inline uint32_t pairs_to_bytes(uint32_t pairs) noexcept nogil:
-    """Each of four pairs of bits, at the bottom of a byte of its own."""
+    """Spread four pairs of bits, each to the bottom of a byte of its own."""
     pairs |= pairs << 12
     pairs |= pairs << 6
     return pairs & 0x03030303
@@ -173,7 +173,10 @@ cdef inline byte_lanes door_back(const uint8_t* before, uint8_t door, int shift)
 cdef inline int write_room_links(
     Rooms maze, Py_ssize_t size, uint8_t* links, Scratch* scratch
 ) except -1 nogil:
-    """A door may lead to a room of rock, or of padding. Those get no ways, so it is a dead end."""
+    """Write each room's link, which says which of its six doors are open.
+
+    A door may lead to a room of rock, or of padding. Those get no ways, so it is a dead end.
+    """
     cdef Py_ssize_t i, guard = round_up(longest_step_in(&maze), 64)
     cdef uint8_t* at = <uint8_t*>memset(borrow_array(scratch, guard + size), 0, guard) + guard
     for i in range(size // 4):

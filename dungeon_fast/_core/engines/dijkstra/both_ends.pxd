@@ -67,7 +67,9 @@ cdef inline Outcome both_ends(
     return GAVE_UP if goes_on else ANSWERED
 
 
-cdef inline bint is_turn_of_target(const Front* from_source, const Front* from_target) noexcept nogil:
+cdef inline bint is_turn_of_target(
+    const Front* from_source, const Front* from_target
+) noexcept nogil:
     """Whether to advance the front from the target: if it is the smaller, and so the cheaper.
 
     But only the front from the source is sure to end where Dijkstra's search would, so the other

@@ -3,8 +3,8 @@
 Costs may span many decades, so the buckets cover only a window of keys, and a heap holds the rest.
 When the window is empty, it moves on to the heap's least key.
 
-A bucket is a stack, in no order, made of chunks from one pool. A chunk's first entry links it to the
-bucket's earlier chunk, or to the next spare one.
+A bucket is a stack, in no order, made of chunks from one pool. A chunk's first entry links it to
+the bucket's earlier chunk, or to the next spare one.
 """
 
 from libc.stdint cimport uint64_t

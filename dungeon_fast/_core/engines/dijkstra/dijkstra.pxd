@@ -88,7 +88,10 @@ cdef inline bint has_minutes(const void* front, Cell cell, int minutes) noexcept
 cdef inline int prepare_for_ties(
     Front* front, const Query* query, Scratch* scratch
 ) except -1 nogil:
-    """With weights any quickest route will do. Without, all equally near ends and ways count."""
+    """Set a search up to keep what its answer needs of equally quick routes.
+
+    With weights any will do, so parent links are enough. Without, it must reach all that tie.
+    """
     if query.wanted == ROUTE and front.map.has_weights:
         keep_arrivals(front, scratch)
     elif query.wanted != MINUTES and not front.map.has_weights:
@@ -99,7 +102,7 @@ cdef inline int prepare_for_ties(
 cdef inline int report(
     const Front* front, const Query* query, Scratch* scratch, Result* result
 ) except -1 nogil:
-    """The minutes and any route, from a search that has gone from the query's sources."""
+    """Give the result its minutes and any route, after a search from the query's sources."""
     result.minutes = front.best
     if query.wanted != ROUTE or front.best == INFINITY:
         return 0

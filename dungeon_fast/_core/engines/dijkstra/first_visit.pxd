@@ -36,7 +36,7 @@ cdef struct Visitor:
 
 
 cdef inline bint has_one_length(const Map* map) noexcept nogil:
-    """Whether all its straight moves are equally long."""
+    """Whether all the straight moves of a map are equally long."""
     cdef const double* lengths = &map.weights.lengths[0]
     if map.grid.shape.row > 1 and lengths[<int>ROWS] != lengths[<int>COLUMNS]:
         return False
@@ -110,7 +110,10 @@ cdef inline Node* list_if_unvisited(
 cdef inline inlined_int spread(
     Queue queue, Visitor visitor, Work* work, int axes, bint is_whole
 ) except -1 nogil:
-    """Empty the queue. If `is_whole`, a node's `minutes` are its costs, not yet times the length."""
+    """Run the search until the queue is empty.
+
+    If `is_whole`, a node's `minutes` are its sum of costs, not yet times the length.
+    """
     cdef double length = visitor.weights.lengths[<int>COLUMNS]
     cdef Entries popped
     cdef Node[6 * CHUNK] visited

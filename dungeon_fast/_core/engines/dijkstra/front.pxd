@@ -243,7 +243,7 @@ cdef inline double minutes_beyond(const Front* front, Node node, Kind kind) noex
 cdef inline inlined_int expand(
     Front* front, Turn* turn, Node node, uint32_t ways, Kind kind
 ) except -1 nogil:
-    """Make those of the moves in `ways` that are open."""
+    """Relax those of a node's moves in `ways` that are open."""
     cdef Triple at = Triple(0, 0, 0)  # only an aimed search needs it
     if is_aimed(kind):
         if ways == 0:

@@ -108,7 +108,7 @@ cdef inline double known_at(const Jumper* jumper, Triple at) noexcept nogil:
 
 
 cdef inline inlined_int expand(Jumper* jumper, Moves moves, Arrival point) except -1 nogil:
-    """An Arrival's `how` is the move that came to it.
+    """Jump from a point by each move that may follow `point.how`, the move that came to it.
 
     If only one straight ray goes on, the point at its end is caught in `lone` and expanded next.
     """

@@ -62,7 +62,7 @@ cdef inline Py_ssize_t bit_of(
 
 
 cdef inline uint64_t stops_from(const Rays* rays, Py_ssize_t bit, int move) noexcept nogil:
-    """For SPAN cells or more."""
+    """Load the stops of a straight move for SPAN cells or more, with `bit` as bit 0."""
     cdef const uint8_t* stops = <const uint8_t*>rays.stops[move >> 1]
     return (<const loose_word*>(stops + (bit >> 3)))[0] >> (bit & 7)
 
@@ -141,7 +141,7 @@ cdef inline int build_rays(Map* map, Scratch* scratch) except -1 nogil:
 
 
 cdef inline int transpose(Grid grid, Grid transposed, Work* work) except -1 nogil:
-    """In squares of SPAN cells a side."""
+    """Write the transpose of a flat grid's bitmap, in squares of SPAN cells a side."""
     cdef uint64_t[64] words
     cdef Py_ssize_t band, square, row, column, i, apart
     cdef Cell cell
@@ -171,7 +171,7 @@ cdef inline uint64_t word_after(const uint64_t* open, Py_ssize_t step) noexcept 
 
 
 cdef inline void find_stops(Grid grid, uint64_t* stops, int way, bint cuts_corners) noexcept nogil:
-    """For rays along the grid's rows: eastwards if `way` is 1, and westwards if it is -1."""
+    """Mark where rays along the rows must stop: eastwards if `way` is 1, westwards if -1."""
     cdef Py_ssize_t i, side, beside, count = word_count(&grid)
     cdef Py_ssize_t past_rock = way if cuts_corners else 0
     cdef const uint64_t* open
@@ -190,7 +190,10 @@ cdef inline void find_stops(Grid grid, uint64_t* stops, int way, bint cuts_corne
 
 
 cdef inline Turns turns_after(int move, bint cuts_corners) noexcept nogil:
-    """The pruning rules of Harabor and Grastien. In the square, a step is added to a move."""
+    """The moves that may follow `move`, by the pruning rules of Harabor and Grastien.
+
+    Moves are places in the 3x3 square, so adding 1 or 3 shifts one by a column or a row.
+    """
     cdef int across = move % 3 - 1, down = 3 * (move // 3 - 1)
     cdef int side, aside
     cdef Turns turns

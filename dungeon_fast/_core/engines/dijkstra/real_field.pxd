@@ -41,7 +41,9 @@ cdef inline int begin_real_field(
     if query.wanted != FIELD:
         own.field = borrow_array(scratch, sizeof(double) * volume(&map.grid))
         result = &own
-    field[0] = RealField(begin_lengths(map, result, &scratch.work), query.limit, &map.grid, query, 0)
+    field[0] = RealField(
+        begin_lengths(map, result, &scratch.work), query.limit, &map.grid, query, 0
+    )
     return 0
 
 
@@ -89,7 +91,7 @@ cdef inline Cell nearest_target(const RealField* field) noexcept nogil:
 cdef inline Outcome end_real_field(
     const RealField* field, const Map* map, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """Give the answer, once the engine's queue is empty."""
+    """Read the query's answer off the field, once the engine's queue is empty."""
     cdef const Query* query = field.query
     cdef Py_ssize_t i
     if query.wanted == FIELD:
@@ -126,7 +128,7 @@ cdef inline Outcome descend(
 cdef inline Cell cell_before(
     const RealField* field, const Map* map, const Py_ssize_t* steps, Cell cell
 ) noexcept nogil:
-    """The neighbour that gives a cell its minutes, or -1 if that has no fewer itself."""
+    """The neighbour before a cell on a quickest route, or -1 if its minutes are no lower."""
     cdef uint32_t ways = open_moves(&map.grid, map.moves, cell)
     cdef double cost = cost_at(&map.weights, index_of(&map.grid, cell))
     cdef double arrival, least = INFINITY

@@ -1,4 +1,4 @@
-"""One cell's turn in Dijkstra's search: it offers each neighbour the way through itself."""
+"""Edge relaxation in Dijkstra's search: a cell offers each neighbour the way through itself."""
 
 from libc.stdint cimport uint32_t
 
@@ -16,7 +16,7 @@ cdef inline inlined_int relax(
     Search* search, const MoveTable* table, Queue* queue, Node node, Triple at, uint32_t ways,
     Kind kind,
 ) except -1 nogil:
-    """Make each of the open moves in `ways` from a node, which lies `at` that position."""
+    """Relax each of the open moves in `ways` from a node, which lies `at` that position."""
     cdef int move
     cdef Node near
     cdef double cost

@@ -32,9 +32,9 @@ cdef struct Sifted:
 cdef inline inlined_int sift(
     const Search* search, const MoveTable* table, Entries popped, Sifted* out, Kind kind
 ) noexcept nogil:
-    """Fill `out`, and return how many nodes it has.
+    """List in `out` the popped nodes that are not stale, with their moves. Returns how many.
 
-    Call it before any of their offers is stored, because a vector load would wait for those stores.
+    Call it before any of them is relaxed, because a vector load would wait for those stores.
     """
     if table.row_count == FLAT_ROWS:  # two calls, so that the first has its loops unrolled
         return sift_rows(search, table, popped, out, FLAT_ROWS, kind)
@@ -45,7 +45,7 @@ cdef inline inlined_int sift_rows(
     const Search* search, const MoveTable* table, Entries popped, Sifted* out, Py_ssize_t rows,
     Kind kind,
 ) noexcept nogil:
-    """Do the work of sift(), for that many rows of moves.
+    """Drop stale nodes, and filter `rows` rows of moves for the others. Returns how many stay.
 
     Both loops always write, and count only what they keep: branches would be coin tosses.
     """

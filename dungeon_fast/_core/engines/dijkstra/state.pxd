@@ -114,7 +114,7 @@ cdef inline double minutes_at(const Search* search, Index index, Kind kind) noex
 
 
 cdef inline double with_margin(double minutes) noexcept nogil:
-    """Raise an offer a little, so that a gain by mere rounding does not reopen a cell."""
+    """Raise new minutes a little, so that a gain by mere rounding does not reopen a cell."""
     return minutes * (1 + 1e-14)
 
 
@@ -130,7 +130,7 @@ cdef inline bint is_aimed(Kind kind) noexcept nogil:
 cdef inline double key_of(
     const Search* search, double minutes, Triple at, Kind kind
 ) noexcept nogil:
-    """The place in the queue of a cell with these minutes. Only an aimed search needs `at`."""
+    """The priority of a cell with these minutes. Only A*'s heuristic needs its position `at`."""
     if not is_aimed(kind):
         return minutes
     cdef double ahead = estimate_ahead(search, at)
@@ -166,9 +166,9 @@ cdef inline double flat_length(
 
 
 cdef inline double estimate(const Weights* weights, Triple at, Triple target) noexcept nogil:
-    """The minutes to the target over the cheapest ground and with no rock: never too many.
+    """A*'s heuristic: the minutes to the target over the cheapest ground and with no rock.
 
-    That way goes along three axes while it can, then along two, and then along one.
+    That route goes along three axes while it can, then along two, and then along one.
     """
     cdef const double* lengths = &weights.lengths[0]
     cdef Py_ssize_t levels = llabs(at.level - target.level)

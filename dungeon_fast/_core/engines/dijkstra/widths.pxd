@@ -40,7 +40,7 @@ cdef inline Fitter new_fitter(const Queue* queue) noexcept nogil:
 cdef inline int fit_width(
     Fitter* fitter, Queue* queue, KeyOf key_of, const void* search
 ) except -1 nogil:
-    """Change the width if that is due. Call this every few hundred pops.
+    """Change the width of the buckets if that is due. Call this every few hundred pops.
 
     A change costs the whole queue, so a period lasts for at least as many pops as it has entries.
     """

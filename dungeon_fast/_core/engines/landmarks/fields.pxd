@@ -42,7 +42,10 @@ cdef inline Py_ssize_t longest_route_that_pays(const Grid* grid) noexcept nogil:
 
 
 cdef inline int16_t* draft_entry(const Landmarks* index, int number, Cell cell) noexcept nogil:
-    """While it is built, one landmark's minutes for a GROUP of cells are one cache line."""
+    """The address of a cell's minutes from one landmark, while the index is being built.
+
+    Until it is finished, one landmark's minutes for a GROUP of cells are one cache line.
+    """
     return index.minutes + (cell & -GROUP) * LANDMARK_COUNT + number * GROUP + (cell & (GROUP - 1))
 
 

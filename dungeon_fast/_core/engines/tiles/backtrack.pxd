@@ -55,8 +55,8 @@ cdef inline int mark_dead_end(const Trace* trace, Triple at) except -1 nogil:
 
 
 cdef inline int backtrack_route(
-    const Map* map, const Tiling* tiling, DetourSearch* search, Triple start, Triple exit, List* route,
-    Work* work,
+    const Map* map, const Tiling* tiling, DetourSearch* search, Triple start, Triple exit,
+    List* route, Work* work,
 ) except -1 nogil:
     """Append the route, always by the least move that may lead on."""
     cdef Py_ssize_t minutes = manhattan(start, exit) + 2 * search.detours

@@ -20,7 +20,7 @@ cdef struct Marks:
 
 
 cdef inline int borrow_marks(Marks* marks, Scratch* scratch, const Tiling* tiling) except -1 nogil:
-    """The search must leave no cell arriving, and end with clear_marks()."""
+    """Make clear marks. The search must leave no cell arriving, and end with clear_marks()."""
     cdef size_t size = (tiling.count + 2 * tiling.guard) * sizeof(Mark)
     cdef Block* touched = borrow_block(scratch)
     reserve(touched, sizeof(uint32_t) * (tiling.count + 1))

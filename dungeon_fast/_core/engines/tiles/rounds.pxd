@@ -52,9 +52,10 @@ cdef struct DetourSearch:
 
 
 cdef inline int begin_search(
-    DetourSearch* search, Scratch* scratch, const Tiling* tiling, Triple start, Triple goal, Times* times
+    DetourSearch* search, Scratch* scratch, const Tiling* tiling, Triple start, Triple goal,
+    Times* times,
 ) except -1 nogil:
-    """It must be ended with end_search()."""
+    """Begin a minimum-detour search from `start` to `goal`. End it with end_search()."""
     cdef Spot spot = spot_at(tiling, start)
     search.state = SEARCHING
     search.detours = 0
@@ -124,7 +125,9 @@ cdef inline inlined_int run_turn(
     return 0
 
 
-cdef inline inlined_int begin_round(DetourSearch* search, Tiling tiling, bint is_flat) except -1 nogil:
+cdef inline inlined_int begin_round(
+    DetourSearch* search, Tiling tiling, bint is_flat
+) except -1 nogil:
     search.head = search.queue.count = 0
     make_room_for(search.queue, 7 * search.visited.count + 1)
     cdef uint32_t* tail = items_of(search.queue)

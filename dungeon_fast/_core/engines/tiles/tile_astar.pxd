@@ -57,7 +57,7 @@ cdef inline Outcome tile_astar(
 cdef inline int take_turns(
     DetourSearch* search, Scratch* scratch, const Tiling* tiling, Triple source, Triple goal
 ) except -1 nogil:
-    """Until the search has its answer, or the budget is spent."""
+    """Run the search, and now and then one back from the goal, to an answer or the budget."""
     cdef Py_ssize_t _, turn = 0
     for _ in range(1 + manhattan(source, goal) // TURN_VISITS):  # enough for a straight line
         take_turn(search, tiling, is_deep=True)

@@ -91,7 +91,7 @@ cdef inline Spot spot_of(const Flood* flood, Cell cell) noexcept nogil:
 cdef inline int begin_flood(
     Flood* flood, Map* map, const Query* query, Scratch* scratch
 ) except -1 nogil:
-    """With the sources arriving, and neither times nor goals."""
+    """Begin a BFS with the sources as its first front, and with neither times nor goals."""
     cdef const Tiling* tiling = tiling_of(map, scratch)
     cdef Block* live = borrow_block(scratch)
     cdef Block* fronts = borrow_block(scratch)
@@ -129,7 +129,7 @@ cdef inline void mark_goals(Flood* flood, Cells targets, bint is_goal) noexcept 
 cdef inline inlined_int spread(
     Flood* flood, Work* work, Result* result, bint is_flat, bint is_cube
 ) except -1 nogil:
-    """Until it meets a goal, reaches the limit or dies out. Returns the Outcome."""
+    """Run the BFS until it meets a goal, reaches the limit or dies out. Returns the Outcome."""
     # These are copies, so that the compiler knows that no store changes them.
     cdef Tiling tiling = flood.tiling[0]
     cdef Marks marks = flood.marks
@@ -176,7 +176,7 @@ cdef inline inlined_int spread(
 cdef inline void prefetch_around(
     const Tiling* tiling, const Mark* marks, Py_ssize_t tile
 ) noexcept nogil:
-    """The front in a volume outgrows the cache."""
+    """Prefetch the tiles around one, since the front in a volume outgrows the cache."""
     cdef Py_ssize_t side
     for side in range(-1, 2, 2):
         prefetch_at(marks + tile + side * tiling.level_step, 0)
@@ -186,7 +186,7 @@ cdef inline void prefetch_around(
 
 
 cdef inline void dilate_along(uint64_t bits, TileAxis along, uint64_t* parts) noexcept nogil:
-    """The three parts lie in the tile before, in this one, and in the next."""
+    """Dilate a tile's bits along one axis, into `parts` for the tile before, it and the next."""
     parts[0] = (bits & along.first) << along.across
     parts[1] = bits | (bits & ~along.last) << along.shift | (bits & ~along.first) >> along.shift
     parts[2] = (bits & along.last) >> along.across

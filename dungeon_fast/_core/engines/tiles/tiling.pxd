@@ -48,7 +48,7 @@ cdef struct TileAxis:
 
 
 cdef inline int axis_count(bint is_flat) noexcept nogil:
-    """Axis 0 is that of the columns, 1 that of the rows and 2 that of the levels."""
+    """The number of a tile's axes. Axis 0 is the columns, 1 the rows and 2 the levels."""
     return 2 if is_flat else 3
 
 

@@ -42,7 +42,7 @@ cdef inline int borrow_times(Times* times, Scratch* scratch, const Tiling* tilin
 cdef inline int note_time(
     Times* times, Py_ssize_t tile, uint64_t bits, int32_t time, bint is_first
 ) except -1 nogil:
-    """`is_first` says that no cell of the tile has a time yet."""
+    """Give the cells `bits` of a tile a time. `is_first` says that none of it has one yet."""
     cdef int32_t first = times.firsts[tile]
     first = time if is_first else first
     times.firsts[tile] = first
@@ -57,7 +57,7 @@ cdef inline int note_time(
 
 
 cdef inline int32_t time_at(const Times* times, const Marks* marks, Spot spot) noexcept nogil:
-    """TRAPPED for a cell that the search has not seen."""
+    """The time of a cell, or TRAPPED if the search has not seen it."""
     cdef Py_ssize_t at = 64 * spot.tile + spot.bit
     if not is_seen(marks, spot):
         return TRAPPED
@@ -70,7 +70,10 @@ cdef inline int write_field(
     const Times* times, const Marks* marks, const Tiling* tiling, Triple shape, WholeField field,
     Work* work,
 ) except -1 nogil:
-    """One row of tiles at a time, so that its cells are still in the cache from their filling."""
+    """Write the times into the user's field, and its fill for the cells that are not seen.
+
+    It takes one row of tiles at a time, so that its cells are still in the cache once filled.
+    """
     cdef Py_ssize_t side = tile_side(tiling.is_flat)
     cdef Py_ssize_t band_level, band_row, level, rows, tile
     cdef int32_t* first

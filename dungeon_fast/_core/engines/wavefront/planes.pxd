@@ -57,7 +57,10 @@ cdef struct Planes:
 
 
 cdef inline Py_ssize_t skew_for(Py_ssize_t depth) noexcept nogil:
-    """With 2, a step of many vectors need not wait for the last vector of the step before."""
+    """The number of steps by which each lane lags behind the one before.
+
+    With 2, a step of many vectors need not wait for the last vector of the step before.
+    """
     return 2 if depth > 2 else 1
 
 
@@ -90,7 +93,7 @@ cdef inline bint fills_vectors(Triple shape) noexcept nogil:
 cdef inline int borrow_planes(
     Planes* planes, Scratch* scratch, const Grid* grid, Triple start, Triple exit
 ) except -1 nogil:
-    """With the open cells loaded, and nothing reached."""
+    """Lay the planes out in the scratch's memory, with the map loaded and nothing reached."""
     cdef Triple shape = grid.shape
     cdef Axis levels = Axis(shape.level, grid.level_pitch, is_flipped=exit.level < start.level)
     cdef Axis rows = Axis(shape.row, grid.row_pitch, is_flipped=exit.row < start.row)

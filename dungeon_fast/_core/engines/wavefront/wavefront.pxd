@@ -100,7 +100,10 @@ cdef inline Span joined(Span one, Span other) noexcept nogil:
 cdef inline int first_pass(
     const Planes* planes, Place start, Span* live, Work* work
 ) except -1 nogil:
-    """It makes no move back. The start counts as a change, for this pass and for the next."""
+    """Reach the cells that need no move back from the start.
+
+    The start counts as a change, for this pass and for the next.
+    """
     cdef Py_ssize_t lane = lane_at(planes, start)
     cdef Py_ssize_t sheet = sheet_at(planes, start)
     cdef uint32_t vector = lane // LANES - sheet * planes.sheet_size
@@ -120,7 +123,7 @@ cdef inline int first_pass(
 cdef inline inlined_int make_pass(
     const Planes* planes, Span* live, Work* work, bint may_go_back
 ) except -1 nogil:
-    """Only where something has changed: in the `live` sheets, and those that they reach."""
+    """Make one pass over the `live` sheets and those that they reach, and update `live`."""
     cdef const Span* changed = planes.changed
     cdef Span steps, sheets = live[0]
     cdef Py_ssize_t sheet = max(sheets.first - 1, 0), cycles = 0
@@ -144,7 +147,7 @@ cdef inline inlined_void pass_sheet(
     const Planes* planes, Py_ssize_t sheet, Span steps, Prefetch* next_text, bint may_go_back,
     bint is_flat,
 ) noexcept nogil:
-    """Go through `steps`, and on for as long as something changes. It works in place.
+    """Update one sheet in place, through `steps` and on for as long as something changes.
 
     So what lies behind a vector is of this pass already, and what lies ahead is of the last. With
     the layout of planes.pxd, the neighbours of vector at[j] are:
