@@ -1,24 +1,29 @@
-"""The race that earns each shortcut its place. The BFS has none: it is what is left."""
+"""The race that earns each shortcut its place. The BFS has none: it is what is left.
+
+Every input is one that another race uses, and a comment names that race. None is made for a
+shortcut. A shortcut with several inputs is judged by the one on which it gains most.
+"""
 
 import sys
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from inputs.costs import small_integers
 from inputs.files import batch, sized, unusual_batch
-from inputs.maps import generated, with_random_pairs
-from inputs.unusual import blobs
+from inputs.maps import generated, hall_with_sealed_room, halved_foam
 
 from dungeon_fast import Dungeon, Terrain, solve_text
 from dungeon_fast._core import backend
 
 from .maps import fresh
-from .timing import Job, Row, best_times, require
+from .terrain import LARGE
+from .timing import Job, Row, are_same, best_times, require
 
-TARGET = 1.5  # the speed-up that a shortcut must bring, on some ordinary input, to be kept
+TARGET = 1.5  # the speed-up that a shortcut must bring, on an input of the races, to be kept
 
 
 def without(engine: str, job: Job) -> Any:
@@ -36,37 +41,38 @@ def without(engine: str, job: Job) -> Any:
 
 def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     for engine, name, path in (
-        ("tiny_text", "tiny", batch("tiny", seed)),
+        ("tiny_text", "tiny", batch("tiny", seed)),  # text
         ("lockstep tiny_text", "tiny", batch("tiny", seed)),
-        ("sweep", "hall 100³", sized("hall", 100, seed, count=12)),
+        ("sweep", "hall", batch("hall", seed)),
+        ("sweep", "hall 300³", sized("hall", 300, seed)),  # large
+        ("walk", "snake 300³", sized("snake", 300, seed)),
+        ("walk", "snake", batch("snake", seed)),  # text
         ("wave_ring", "sponge", batch("sponge", seed)),
-        ("wavefront", "sponge 65³", unusual_batch("sponge 65³", seed)),
+        ("wavefront", "sponge 65³", unusual_batch("sponge 65³", seed)),  # unusual
         ("interleaved", "off-lattice maze 29³", unusual_batch("off-lattice maze 29³", seed)),
         ("rooms", "maze 61³", unusual_batch("maze 61³", seed)),
-        ("walk", "snake 100³", sized("snake", 100, seed, count=12)),
     ):
         yield engine, name, partial(solve_text, path.read_bytes())
 
 
 def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
+    # pairs
     foam = generated("foam", seed)
     yield "tile_astar", "foam pairs", fresh(Dungeon, foam.passable, "escape_times", *foam[1:])
-    caves = generated("caves", seed)
-    yield (
-        "tile_bfs",
-        "caves field",
-        fresh(Dungeon, caves.passable, "distances", caves.middle_start()),
-    )
-    rng = np.random.default_rng(seed)
-    winding, *ends = with_random_pairs(blobs(rng, (512, 512), 8, 0.52), rng, 5000)
-    yield "landmarks", "winding caves", fresh(Dungeon, winding, "escape_times", *ends)
-    halves = foam.passable.copy()
-    halves[80] = False
-    ends = foam.starts[foam.starts[:, 0] < 80][:50], foam.exits[foam.exits[:, 0] > 80][:50]
+    for name in ("rooms", "caves", "noise", "maze"):
+        passable, *ends = generated(name, seed)
+        yield "landmarks", f"{name} pairs", fresh(Dungeon, passable, "escape_times", *ends)
+    # fields
+    for name in ("caves", "foam"):
+        whole = generated(name, seed)
+        field = fresh(Dungeon, whole.passable, "distances", whole.middle_start())
+        yield "tile_bfs", f"{name} field", field
+    # cliffs
+    halves, *ends = halved_foam(seed)
     yield "regions", "pairs apart", fresh(Dungeon, halves, "escape_times", *ends)
-    yard = np.ones((3000, 3000), bool)
-    yard[30, :31] = yard[:31, 30] = False
-    yield "reverse_bfs", "shut in a room", fresh(Dungeon, yard, "route", (0, 0), (2999, 2999))
+    # traps
+    hall = hall_with_sealed_room(2000)
+    yield "reverse_bfs", "a sealed room", fresh(Dungeon, hall, "route", (9, 9), (1999, 5))
 
 
 def terrain_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
@@ -74,29 +80,40 @@ def terrain_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     caves, foam = generated("caves", seed).sample(50), generated("foam", seed).sample(10)
     in_caves = partial(fresh, Terrain, caves.passable, connectivity=8)
     in_foam = partial(fresh, Terrain, foam.passable, connectivity=26)
+    # jumps
     yield "jump_points", "caves, lengths", in_caves("escape_times", *caves[1:])
+    # release_maps
     yield "jump_field", "caves, lengths", in_caves("distances", caves.middle_start())
     yield "astar", "foam, lengths", in_foam("escape_times", *foam[1:])
-    hall = rng.random((100, 100, 100)) > 0.002
-    hall[0, 0, 0] = True
-    field = fresh(Terrain, hall, "distances", (0, 0, 0), connectivity=26)
-    yield "canonical", "a hall, lengths", field
     costs = small_integers(rng, foam.passable)
     field = fresh(Terrain, foam.passable, "distances", foam.middle_start(), costs=costs)
     yield "first_visit", "foam, costs", field
-    ground = np.ones((80, 80, 80), bool)
-    ends, costs = rng.integers(0, 80, (2, 10, 3)), small_integers(rng, ground)
-    pairs = fresh(Terrain, ground, "escape_times", *ends, costs=costs, connectivity=26)
-    yield "both_ends", "noisy costs in 3D", pairs
+    # terrain
+    for name, moves in (("rooms", 8), ("caves", 8), ("foam", 26)):
+        whole = generated(name, seed)
+        rules = {"connectivity": moves, "cut_corners": True}
+        field = fresh(Terrain, whole.passable, "distances", whole.middle_start(), **rules)
+        yield "canonical", f"{name}, lengths", field
+    # costs
+    for shape in LARGE:
+        ground = np.ones(shape, bool)
+        ends, costs = rng.integers(0, shape[0], (2, 8, len(shape))), small_integers(rng, ground)
+        pairs = fresh(Terrain, ground, "escape_times", *ends, costs=costs)
+        yield "both_ends", f"noisy costs in {len(shape)}D", pairs
+
+
+def row_for(engine: str, name: str, job: Job) -> Row:
+    rival = partial(without, engine, job)
+    require(are_same(job(), rival()), engine)
+    return Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)
 
 
 def engines(seed: int) -> Iterator[Row]:
     """a job with all engines, against the same without one"""
-    for engine, name, job in chain(text_jobs(seed), map_jobs(seed), terrain_jobs(seed)):
-        rival = partial(without, engine, job)
-        ours, theirs = job(), rival()
-        require(np.array_equal(ours, theirs) or np.allclose(ours, theirs, 1e-9, atol=0), engine)
-        yield Row(f"{engine}: {name}", *best_times(job, rival, rounds=3), TARGET)
+    jobs = chain(text_jobs(seed), map_jobs(seed), terrain_jobs(seed))
+    for _, of_one_engine in groupby(jobs, itemgetter(0)):
+        rows = [row_for(*each) for each in of_one_engine]
+        yield max(rows, key=lambda row: row.rival / row.ours)
 
 
 RACES = (engines,)
