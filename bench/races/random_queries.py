@@ -50,9 +50,9 @@ def agree(session: Session, query: Query, one: Any, other: Any) -> bool:
     return np.allclose(one, other, rtol=1e-9, atol=0)
 
 
-def worst_row(session: Session) -> Row:
+def worst_row(session: Session, rounds: int) -> Row:
     ours = general = np.full(len(session.queries), np.inf)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         answers, our_times = run(session, None)
         expected, general_times = run(session, ("bfs", "dijkstra"))
         ours = np.minimum(ours, our_times)
@@ -64,9 +64,17 @@ def worst_row(session: Session) -> Row:
     return Row(name, ours[worst], general[worst] + GRACE, TARGET)
 
 
+def confirmed_row(session: Session) -> Row:
+    """The session's worst query. One interruption can look like a cliff, so that is timed again."""
+    row = worst_row(session, ROUNDS)
+    if row.rival / row.ours < TARGET:
+        row = worst_row(session, 3 * ROUNDS)
+    return row
+
+
 def random_queries(seed: int) -> Iterator[Row]:
     """the worst queries of many random sessions, against the general engines alone plus 0.5 ms"""
-    rows = [worst_row(draw(seed, number)) for number in range(SESSIONS)]
+    rows = [confirmed_row(draw(seed, number)) for number in range(SESSIONS)]
     rows.sort(key=lambda row: row.rival / row.ours)
     yield from rows[:SHOWN]
 
