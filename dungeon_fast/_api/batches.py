@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
@@ -57,7 +57,7 @@ class Batch:
         cls,
         maps: Maps,
         shape: tuple[int, ...],
-        ends: dict[str, object],
+        ends: Mapping[str, object],
         ignores_rock: bool,
         threads: int,
     ) -> Batch:

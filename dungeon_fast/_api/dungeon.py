@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
-from .._base.moves import STRAIGHT, Moves
 from .._base.shape import TRAPPED, Cell, cell_at, in_three_axes
 from .._text.write import as_text
 from .checks.cells import indices
-from .checks.options import checked_moves, whole_fill, whole_limit
+from .checks.options import whole_fill, whole_limit
 from .grid import Grid
-from .pickles import GridState
+from .problem import open_ones
+from .rules import Keywords, Rules, unweighted_rules
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from .._core.contract import Indices
     from .checks.cells import Cells
+
+_DEFAULT_RULES = Rules()
 
 
 class Dungeon(Grid[int]):
@@ -102,17 +104,20 @@ class Dungeon(Grid[int]):
         prefer_straight: bool = False,
         ends_in_rock: str = "raise",
     ) -> None:
-        import dungeon_fast._api.checks.passable as checks  # 0.5 µs quicker than a relative import
+        from .checks.passable import checked_mask
 
-        mask = checks.checked_mask(passable)
-        moves = checked_moves(mask.shape, connectivity, cut_corners, wrap, prefer_straight)
-        self._load(mask, mask.shape, moves)
-        self._check_and_keep_ends(start, exit, ends_in_rock)
+        mask = checked_mask(passable)
+        keywords = Keywords(connectivity, cut_corners, wrap, prefer_straight, ends_in_rock)
+        self._load(mask, mask.shape, unweighted_rules(keywords, mask.shape))
+        self._check_and_keep_ends(start, exit)
+
+    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
+        self._load(mask, shape, unweighted_rules(keywords, shape))
 
     @property
     def prefer_straight(self) -> bool:
         """Whether, of equally quick routes, the one that puts off its diagonals is given."""
-        return self._moves.prefers_straight
+        return self._rules.moves.prefers_straight
 
     def distances(
         self,
@@ -322,7 +327,7 @@ class Dungeon(Grid[int]):
         exits = self._sources(self._exits_or_own(exit), delays, "exit")
         minutes = arrays.checked_out(None, self._shape, "int32")
         exits.fill_field(minutes, inf, TRAPPED)
-        return directions(minutes, exits.unbeaten(minutes), self._moves)
+        return directions(minutes, exits.unbeaten(minutes), self._rules.moves)
 
     def regions(self) -> tuple[NDArray[np.int32], int]:
         """Label the connected components, under the grid's own moves.
@@ -401,27 +406,18 @@ class Dungeon(Grid[int]):
         >>> Dungeon([[1, 0, 1], [1, 1, 1]], start=(0, 0), exit=(0, 2)).to_text()
         '1 2 3\\nS#E\\n...\\n\\n'
         """
-        starts = self._open_ones(self._starts)
-        exits = self._open_ones(self._exits)
+        starts = open_ones(self._maps, self._starts)
+        exits = open_ones(self._maps, self._exits)
         if len(set(starts)) != 1 or starts[0] in exits:
             raise ValueError("text needs exactly one start, which is not also an exit")
         return as_text(self._maps.mask(), in_three_axes(self._shape), starts, exits)
 
-    def __setstate__(self, state: object) -> None:
-        saved = GridState(state, "Dungeon")
-        self._load(saved.mask, saved.shape, saved.moves)
-        self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)
-
 
 def assemble(
-    mask: bytes,
-    shape: tuple[int, ...],
-    starts: Iterable[int],
-    exits: Iterable[int],
-    moves: Moves = STRAIGHT,
+    mask: bytes, shape: tuple[int, ...], starts: Iterable[int], exits: Iterable[int]
 ) -> Dungeon:
-    """A dungeon from parts that are known to be sound, without NumPy."""
+    """A dungeon with the default rules, from parts that are known to be sound, without NumPy."""
     dungeon = Dungeon.__new__(Dungeon)
-    dungeon._load(mask, shape, moves)
-    dungeon._keep_ends(indices(starts), indices(exits), ignores_rock=False)
+    dungeon._load(mask, shape, _DEFAULT_RULES)
+    dungeon._keep_ends(indices(starts), indices(exits))
     return dungeon

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from array import array
-from itertools import compress
-from math import inf
 from struct import Struct
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from .._base.moves import CONNECTIVITIES, Moves, Weights
-from .._base.shape import Cell, cell_at, in_three_axes
-from .._core import backend
-from .._draw.answers import format_answer
-from .._draw.scene import Scene, is_drawable
+from .._base.moves import CONNECTIVITIES
+from .._base.shape import Cell, cell_at
 from .checks.cells import indices, none_open
 from .checks.chosen import checked_ends
-from .checks.options import ignores_rock
-from .pickles import newest_state
+from .pickles import GridState, newest_state
+from .problem import Problem, open_ones
+from .rules import Keywords, Rules
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,48 +34,39 @@ _NO_ENDS = indices()
 class Grid(Generic[Minutes]):
     __slots__ = (
         "__weakref__",
-        "_backend",
         "_exits",
         "_has_start",
-        "_ignores_rock",
         "_maps",
         "_mask",
-        "_moves",
+        "_rules",
         "_shape",
         "_starts",
     )
-    _NAME: str
+    _NAME: str  # of the public class, even in a user's subclass
     _shape: tuple[int, ...]
+    _rules: Rules
     _maps: Maps
     # Its own ends as they were given. Any in rock stay, since `delays` and `nearest` count them.
     _starts: array[int]
     _exits: array[int]
 
-    def _load(
-        self, mask: Mask, shape: tuple[int, ...], moves: Moves, weights: Weights | None = None
-    ) -> None:
+    def _load(self, mask: Mask, shape: tuple[int, ...], rules: Rules) -> None:
         self._shape = shape
-        self._moves = moves
-        self._backend = backend.core
-        self._maps = self._backend.load(mask, shape, moves, weights)
+        self._rules = rules
+        self._maps = rules.load(mask, shape)
         self._mask: bytes | None = None
 
-    def _check_and_keep_ends(
-        self, start: Cells | None, exit: Cells | None, ends_in_rock: str
-    ) -> None:
-        is_lenient = ignores_rock(ends_in_rock)
-        starts = exits = _NO_ENDS
-        if start is not None:
-            starts = checked_ends(start, self._shape, "start", self._maps, is_lenient)
-        if exit is not None:
-            exits = checked_ends(exit, self._shape, "exit", self._maps, is_lenient)
-        self._keep_ends(starts, exits, is_lenient)
+    def _check_and_keep_ends(self, start: Cells | None, exit: Cells | None) -> None:
+        starts = _NO_ENDS if start is None else self._checked_ends(start, "start")
+        exits = _NO_ENDS if exit is None else self._checked_ends(exit, "exit")
+        self._keep_ends(starts, exits)
 
-    def _keep_ends(self, starts: array[int], exits: array[int], ignores_rock: bool) -> None:
+    def _keep_ends(self, starts: array[int], exits: array[int]) -> None:
         self._starts = starts
         self._exits = exits
-        self._ignores_rock = ignores_rock
-        self._has_start = len(starts) > 0 and (ignores_rock or 1 in self._maps.mask(starts))
+        self._has_start = len(starts) > 0 and (
+            self._rules.ignores_rock or 1 in self._maps.mask(starts)
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -108,22 +95,22 @@ class Grid(Generic[Minutes]):
     @property
     def connectivity(self) -> int:
         """The neighbours of a cell: 4 or 8 in 2D, and 6, 18 or 26 in 3D."""
-        return list(CONNECTIVITIES[len(self._shape)])[self._moves.most_axes - 1]
+        return list(CONNECTIVITIES[len(self._shape)])[self._rules.moves.most_axes - 1]
 
     @property
     def cut_corners(self) -> bool:
         """Whether a diagonal needs only its two ends to be open."""
-        return self._moves.cuts_corners
+        return self._rules.moves.cuts_corners
 
     @property
     def wrap(self) -> tuple[bool, ...]:
         """For each axis, whether its first cell lies past its last."""
-        return self._moves.wrap if self._moves.wrap else (False,) * len(self._shape)
+        return self._rules.moves.wrap or (False,) * len(self._shape)
 
     @property
     def ends_in_rock(self) -> str:
         """What a start or an exit in rock leads to: "raise" or "trapped"."""
-        return "trapped" if self._ignores_rock else "raise"
+        return "trapped" if self._rules.ignores_rock else "raise"
 
     def escape_time(self, start: Cells | None = None, exit: Cells | None = None) -> Minutes | None:
         """Find the minutes that a quickest route takes.
@@ -260,12 +247,12 @@ class Grid(Generic[Minutes]):
         from .batches import Batch
 
         ends: dict[str, object] = {"starts": starts, "exits": exits}
-        return Batch.on_grid(self._maps, self._shape, ends, self._ignores_rock, threads)
+        return Batch.on_grid(self._maps, self._shape, ends, self._rules.ignores_rock, threads)
 
     def _sources(self, ends: array[int], delays: ArrayLike | None, name: str) -> Sources:
         from .sources import Sources
 
-        return Sources(self._maps, ends, delays, name, is_whole=self._NAME == "Dungeon")
+        return Sources(self._maps, ends, delays, name, self._rules.minutes)
 
     def to_svg(self) -> str:
         """Draw the grid, with the route from its own start to its own exit.
@@ -287,32 +274,11 @@ class Grid(Generic[Minutes]):
         """
         from .._draw.svg import draw_svg
 
-        return draw_svg(self._scene())
+        starts = self._starts if self._has_start else _NO_ENDS
+        problem = Problem(self._maps, self._shape, self._rules, starts, self._exits)
+        return draw_svg(problem.scene(*problem.solve()))
 
     _repr_svg_ = to_svg
-
-    def _own_route(self) -> bytes:
-        """The index of each of its cells, as an int32. Empty if there is none."""
-        if not self._has_start:
-            return b""
-        lengths = array("i", (0,))
-        return self._maps.routes(self._starts, self._exits, lengths, as_indices=True)
-
-    def _scene(self) -> Scene:
-        """What the pictures show. It needs no NumPy."""
-        route = self._own_route()
-        shape = in_three_axes(self._shape)
-        ends = self._open_ones(self._starts), self._open_ones(self._exits)
-        scene = Scene(shape, self._maps.mask(), ends, route)
-        is_trapped = self._has_start and len(route) == 0
-        if is_trapped:
-            scene.verdict = format_answer(None)  # also if every start is in rock
-        if is_trapped and is_drawable(shape):
-            unweighted = self._backend.load(scene.mask, self._shape, self._moves)
-            minutes = array("i", [0]) * len(scene.mask)
-            unweighted.fields(self._starts, minutes, inf, 0)
-            scene.minutes = minutes
-        return scene
 
     def __repr__(self) -> str:
         parts = [
@@ -320,7 +286,7 @@ class Grid(Generic[Minutes]):
             f"start {self._summary(self._starts)}",
             f"exit {self._summary(self._exits)}",
         ]
-        if self._moves.most_axes > 1:
+        if self._rules.moves.most_axes > 1:
             parts.append(f"connectivity {self.connectivity}")
         if any(self.wrap):
             parts.append(f"wrap {self.wrap}")
@@ -338,11 +304,27 @@ class Grid(Generic[Minutes]):
             return list(self._exits)
         return getattr(self, name)
 
+    def __setstate__(self, state: object) -> None:
+        saved = GridState(state, self._NAME)
+        keywords = saved.keywords()
+        try:
+            self._restore(saved.mask, saved.shape, keywords)
+        except (TypeError, ValueError) as error:
+            raise saved.damaged(f"keyword ({error})") from error
+        self._keep_ends(saved.starts, saved.exits)
+
+    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
+        """Check and load the cells and the keywords of a pickle."""
+        raise NotImplementedError
+
+    def _checked_ends(self, cells: Cells, name: str, needs_one: bool = False) -> array[int]:
+        return checked_ends(
+            cells, self._shape, name, self._maps, self._rules.ignores_rock, needs_one
+        )
+
     def _starts_or_own(self, start: Cells | None) -> array[int]:
         if start is not None:
-            return checked_ends(
-                start, self._shape, "start", self._maps, self._ignores_rock, needs_one=True
-            )
+            return self._checked_ends(start, "start", needs_one=True)
         if not self._has_start:
             raise none_open("start")
         return self._starts
@@ -350,7 +332,7 @@ class Grid(Generic[Minutes]):
     def _exits_or_own(self, exit: Cells | None) -> array[int]:
         if exit is None:
             return self._exits
-        return checked_ends(exit, self._shape, "exit", self._maps, self._ignores_rock)
+        return self._checked_ends(exit, "exit")
 
     def _ends_or_own(
         self, start: Cells | None, exit: Cells | None
@@ -359,11 +341,8 @@ class Grid(Generic[Minutes]):
             return self._starts, self._exits
         return self._starts_or_own(start), self._exits_or_own(exit)
 
-    def _open_ones(self, ends: array[int]) -> array[int]:
-        return indices(compress(ends, self._maps.mask(ends)))
-
     def _described(self, ends: array[int]) -> Cell | tuple[Cell, ...] | None:
-        cells = tuple(cell_at(index, self._shape) for index in self._open_ones(ends))
+        cells = tuple(cell_at(index, self._shape) for index in open_ones(self._maps, ends))
         if not cells:
             return None
         return cells[0] if len(cells) == 1 else cells

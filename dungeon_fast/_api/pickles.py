@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from math import prod
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from .._base.errors import damaged_pickle, versioned_state
-from .._base.moves import CONNECTIVITIES, Moves
 from .._base.shape import MAX_CELLS
-from .checks.options import GroundKeywords, checked_moves, ignores_rock
+from .checks.cells import indices
+from .rules import Keywords
 
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Callable
 
     import numpy as np
@@ -41,9 +42,9 @@ def newest_state(class_name: str, value_of: Callable[[str], object]) -> tuple[ob
 
 
 class GridState:
-    """The parts that a Dungeon and a Terrain share. If one is malformed, a ValueError says so.
+    """A state with its parts checked for their form. If one is malformed, a ValueError names it.
 
-    A keyword that the state's format lacks has its default.
+    The values of the keywords are checked when the grid is loaded, as a caller's are.
     """
 
     def __init__(self, state: object, class_name: str) -> None:
@@ -51,100 +52,82 @@ class GridState:
         formats = _FORMATS[class_name]
         version, (_, *parts) = versioned_state(state, class_name, max(formats))
         if len(parts) != len(formats[version]):
-            raise self._damaged("number of parts")
-        self._parts = dict(zip(formats[version], parts, strict=True))
+            raise self.damaged("number of parts")
+        self._parts: dict[str, Any] = dict(zip(formats[version], parts, strict=True))
         self.shape = self._checked_shape()
         self.mask = self._checked_mask()
         self.starts = self._checked_ends("starts")
         self.exits = self._checked_ends("exits")
-        self.moves = self._checked_moves()
-        try:
-            self.ignores_rock = ignores_rock(self._parts.get("ends_in_rock", "raise"))
-        except ValueError as error:
-            raise self._damaged("ends_in_rock") from error
 
-    def _damaged(self, part: str) -> ValueError:
+    def damaged(self, part: str) -> ValueError:
         return damaged_pickle(self._class_name, part)
 
     def _checked_shape(self) -> tuple[int, ...]:
         shape = self._parts["shape"]
         if not _are_ints(shape) or len(shape) not in (2, 3):
-            raise self._damaged("shape")
+            raise self.damaged("shape")
         if min(shape) < 1 or prod(shape) > MAX_CELLS:
-            raise self._damaged("shape")
+            raise self.damaged("shape")
         return tuple(shape)
 
     def _checked_mask(self) -> bytes:
         mask = self._parts["cells"]
         if not isinstance(mask, bytes) or len(mask) != prod(self.shape):
-            raise self._damaged("cells")
+            raise self.damaged("cells")
         return mask
 
-    def _checked_ends(self, part: str) -> list[int]:
+    def _checked_ends(self, part: str) -> array[int]:
         ends = self._parts[part]
         if not _are_ints(ends) or not all(0 <= index < len(self.mask) for index in ends):
-            raise self._damaged(part)
+            raise self.damaged(part)
         keeps_ends_in_rock = "ends_in_rock" in self._parts
         if not keeps_ends_in_rock and not all(self.mask[index] for index in ends):
-            raise self._damaged(part)
-        return list(ends)
+            raise self.damaged(part)
+        return indices(ends)
 
-    def _checked_flag(self, part: str) -> bool:
-        flag = self._parts.get(part, False)
-        if not isinstance(flag, bool):
-            raise self._damaged(part)
-        return flag
+    def keywords(self) -> Keywords:
+        """The stored keywords. One that the state's format lacks has its default."""
+        stored = {name: self._parts[name] for name in Keywords._fields if name in self._parts}
+        for name, value in stored.items():
+            if not _HAS_STORED_FORM[name](value):
+                raise self.damaged(name)
+        if stored.get("costs") is not None:
+            stored["costs"] = self._unpacked_costs(*stored["costs"])
+        if stored.get("move_lengths") is not None and stored["spacing"] == (1,) * len(self.shape):
+            stored["spacing"] = None  # all ones is how it reads back when it was not given
+        return Keywords(**stored)
 
-    def _checked_moves(self) -> Moves:
-        known = CONNECTIVITIES[len(self.shape)]
-        connectivity = self._parts.get("connectivity", min(known))
-        if type(connectivity) is not int or connectivity not in known:
-            raise self._damaged("connectivity")
-        wrap = self._parts.get("wrap", (False,) * len(self.shape))
-        if not isinstance(wrap, tuple) or list(map(type, wrap)) != [bool] * len(self.shape):
-            raise self._damaged("wrap")
-        cut_corners = self._checked_flag("cut_corners")
-        prefer_straight = self._checked_flag("prefer_straight")
-        return checked_moves(self.shape, connectivity, cut_corners, wrap, prefer_straight)
-
-
-class TerrainState(GridState):
-    """Checks only the form of the costs and the lengths. Loading them checks their values."""
-
-    def __init__(self, state: object) -> None:
-        super().__init__(state, "Terrain")
-        spacing: tuple[float, ...] | None = self._checked_lengths("spacing", len(self.shape))
-        move_lengths = None
-        if self._parts.get("move_lengths") is not None:
-            move_lengths = self._checked_lengths("move_lengths", self.moves.most_axes)
-            if spacing == (1,) * len(self.shape):  # as it reads back when it was not given
-                spacing = None
-        average_costs = self._checked_flag("average_costs")
-        self.ground = GroundKeywords(self._checked_costs(), spacing, move_lengths, average_costs)
-
-    def _checked_costs(self) -> NDArray[np.generic] | None:
+    def _unpacked_costs(self, dtype: object, values: object) -> NDArray[np.generic]:
         from .checks.extra import np
 
-        costs = self._parts["costs"]
-        if costs is None:
-            return None
-        if not isinstance(costs, tuple) or len(costs) != 2:
-            raise self._damaged("costs")
-        dtype, values = costs
         if not isinstance(dtype, str) or dtype not in _COST_TYPES:
-            raise self._damaged("costs")
+            raise self.damaged("costs")
         size = len(self.mask) * np.dtype(dtype).itemsize
         if not isinstance(values, bytes) or len(values) != size:
-            raise self._damaged("costs")
+            raise self.damaged("costs")
         return np.frombuffer(values, dtype).reshape(self.shape)
 
-    def _checked_lengths(self, part: str, count: int) -> tuple[float, ...]:
-        lengths = self._parts[part]
-        if not isinstance(lengths, tuple) or len(lengths) != count:
-            raise self._damaged(part)
-        if not all(type(length) in (int, float) for length in lengths):
-            raise self._damaged(part)
-        return lengths
+
+def _is_flag(value: object) -> bool:
+    return isinstance(value, bool)
+
+
+def _are_lengths(values: object) -> bool:
+    return isinstance(values, tuple) and all(type(value) in (int, float) for value in values)
+
+
+# A caller may give a keyword in many forms, but we store it in one. Any other is damage.
+_HAS_STORED_FORM: dict[str, Callable[[Any], bool]] = {
+    "connectivity": lambda value: type(value) is int,
+    "cut_corners": _is_flag,
+    "wrap": lambda value: isinstance(value, tuple),
+    "prefer_straight": _is_flag,
+    "ends_in_rock": lambda value: isinstance(value, str),
+    "costs": lambda value: value is None or (isinstance(value, tuple) and len(value) == 2),
+    "spacing": _are_lengths,
+    "move_lengths": lambda value: value is None or _are_lengths(value),
+    "average_costs": _is_flag,
+}
 
 
 def _are_ints(values: object) -> TypeGuard[tuple[int, ...] | list[int]]:

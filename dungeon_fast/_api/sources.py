@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .._base.shape import MOST_WHOLE_MINUTES, TRAPPED
 from .checks.delays import checked_delays
 from .checks.extra import NDArray, np
+from .minutes import WHOLE, MinutesType
 
 if TYPE_CHECKING:
     from .._core.contract import Indices, Maps
@@ -16,12 +17,13 @@ if TYPE_CHECKING:
 class Sources:
     """The open ones among some ends, each with its number among them all, and its delay.
 
-    `name` is "start" or "exit", for messages. `is_whole` says that the minutes are a Dungeon's.
+    `name` is "start" or "exit", for messages.
     """
 
     def __init__(
-        self, maps: Maps, ends: Indices, delays: object, name: str, is_whole: bool
+        self, maps: Maps, ends: Indices, delays: object, name: str, minutes: MinutesType
     ) -> None:
+        is_whole = minutes is WHOLE
         if delays is None:
             all_delays = np.zeros(len(ends))
         else:
@@ -39,7 +41,7 @@ class Sources:
         fill: float,
         arrivals: NDArray[np.uint8] | None = None,
     ) -> None:
-        """As the backend's `fields` does."""
+        """Write the minutes from these sources to `out`. See `fields` in _core/contract.py."""
         if not self._delays.any():  # without delays, quicker engines apply
             self._maps.fields(self._cells, out, limit, fill, arrivals)
             return
@@ -51,7 +53,7 @@ class Sources:
         )
 
     def _check_that_minutes_fit(self, cell_count: int) -> None:
-        """They do, if all that can be reached at all is reached by the last minute of an int32."""
+        """Raise a ValueError if the delays make some cell's minutes too many for an int32."""
         if self._delays.max() + cell_count <= MOST_WHOLE_MINUTES:
             return
         field = np.empty(cell_count, np.int32)

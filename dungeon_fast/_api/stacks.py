@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .._base.shape import TRAPPED
-from .checks.options import GroundKeywords, real, real_limit, whole_fill, whole_limit
+from .rules import Keywords
 
 if TYPE_CHECKING:
     import numpy as np
@@ -82,10 +80,11 @@ def solve_stack(
     """
     from .checked_stack import Stack
 
-    ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
-    stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
-    batch = stack.batch({"starts": starts, "exits": exits}, ends_in_rock, threads)
-    return batch.escape_times(stack.minutes_type)
+    moves = connectivity, cut_corners, wrap, prefer_straight
+    ground = costs, spacing, move_lengths, average_costs
+    stack = Stack(passable, Keywords(*moves, ends_in_rock, *ground))
+    batch = stack.batch({"starts": starts, "exits": exits}, threads)
+    return batch.escape_times(stack.rules.minutes.dtype)
 
 
 def routes_stack(
@@ -143,9 +142,10 @@ def routes_stack(
     """
     from .checked_stack import Stack
 
-    ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
-    stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
-    return stack.batch({"starts": starts, "exits": exits}, ends_in_rock, threads).routes()
+    moves = connectivity, cut_corners, wrap, prefer_straight
+    ground = costs, spacing, move_lengths, average_costs
+    stack = Stack(passable, Keywords(*moves, ends_in_rock, *ground))
+    return stack.batch({"starts": starts, "exits": exits}, threads).routes()
 
 
 def distances_stack(
@@ -213,15 +213,12 @@ def distances_stack(
     from .checked_stack import Stack
     from .checks.arrays import checked_out
 
-    ground = GroundKeywords(costs, spacing, move_lengths, average_costs)
-    stack = Stack(passable, connectivity, cut_corners, wrap, prefer_straight, ground)
-    if stack.minutes_type == "int32":
-        limit = whole_limit(limit)
-        fill = TRAPPED if fill is None else whole_fill(fill)
-    else:
-        limit = real_limit(limit)
-        fill = inf if fill is None else real(fill, "fill must be a number")
-    batch = stack.batch({"starts": starts}, ends_in_rock, threads)
-    minutes = checked_out(out, (batch.count, *batch.shape), stack.minutes_type)
+    moves = connectivity, cut_corners, wrap, prefer_straight
+    ground = costs, spacing, move_lengths, average_costs
+    stack = Stack(passable, Keywords(*moves, ends_in_rock, *ground))
+    limit = stack.rules.minutes.checked_limit(limit)
+    fill = stack.rules.minutes.checked_fill(fill)
+    batch = stack.batch({"starts": starts}, threads)
+    minutes = checked_out(out, (batch.count, *batch.shape), stack.rules.minutes.dtype)
     batch.fields(limit, fill, minutes)
     return minutes

@@ -6,19 +6,17 @@ from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .._base.errors import damaged_pickle
-from .._base.moves import CUBE, STAY, Moves, long_axes
-from .._draw.scene import SHADES, Scene
-from .checks.cells import indices
-from .checks.options import GroundKeywords, checked_moves, real, real_limit
+from .._base.moves import CUBE, STAY, long_axes
+from .checks.options import real_fill, real_limit
 from .grid import Grid
-from .pickles import TerrainState
+from .rules import Keywords, weighted_rules
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
     from .checks.cells import Cells
+    from .checks.weights import Ground
 
 
 class Terrain(Grid[float]):
@@ -94,7 +92,7 @@ class Terrain(Grid[float]):
     """
 
     __module__ = "dungeon_fast"  # pickles must name the public home
-    __slots__ = ("_ground",)
+    __slots__ = ()
     _NAME = "Terrain"
 
     def __init__(
@@ -112,21 +110,34 @@ class Terrain(Grid[float]):
         wrap: bool | Sequence[bool] = False,
         ends_in_rock: str = "raise",
     ) -> None:
-        import dungeon_fast._api.checks.passable as checks  # 0.5 µs quicker than a relative import
+        from .checks.passable import checked_mask
 
-        mask = checks.checked_mask(passable, costs)
-        moves = checked_moves(mask.shape, connectivity, cut_corners, wrap)
-        keywords = GroundKeywords(costs, spacing, move_lengths, average_costs)
-        self._load_weighted(mask, moves, keywords)
-        self._check_and_keep_ends(start, exit, ends_in_rock)
+        keywords = Keywords(
+            connectivity,
+            cut_corners,
+            wrap,
+            ends_in_rock=ends_in_rock,
+            costs=costs,
+            spacing=spacing,
+            move_lengths=move_lengths,
+            average_costs=average_costs,
+        )
+        self._check_and_load(checked_mask(passable, costs), keywords)
+        self._check_and_keep_ends(start, exit)
 
-    def _load_weighted(
-        self, mask: NDArray[np.generic], moves: Moves, keywords: GroundKeywords
-    ) -> None:
-        from .checks.weights import checked_ground, weights_of
+    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
+        from .checks.extra import np
 
-        self._ground, mask = checked_ground(keywords, mask, mask.ndim, moves)
-        self._load(mask, mask.shape, moves, weights_of(self._ground, mask, mask.shape, moves))
+        self._check_and_load(np.frombuffer(mask, np.uint8).reshape(shape), keywords)
+
+    def _check_and_load(self, mask: NDArray[np.generic], keywords: Keywords) -> None:
+        rules, mask = weighted_rules(keywords, mask, mask.shape)
+        self._load(mask, mask.shape, rules)
+
+    @property
+    def _ground(self) -> Ground:
+        assert self._rules.ground is not None
+        return self._rules.ground
 
     @property
     def costs(self) -> NDArray[Any] | None:
@@ -206,7 +217,7 @@ class Terrain(Grid[float]):
 
         starts = self._starts_or_own(start)
         limit = real_limit(limit)
-        fill = real(fill, "fill must be a number")
+        fill = real_fill(fill)
         minutes = arrays.checked_out(out, self._shape, "float64")
         if delays is None:
             self._maps.fields(starts, minutes, limit, fill)
@@ -364,47 +375,7 @@ class Terrain(Grid[float]):
         reversed_moves[:, axes] = -np.array(CUBE)[:, 3 - len(axes) :]
         return reversed_moves[arrivals]
 
-    def _scene(self) -> Scene:
-        from .checks.extra import np
-
-        scene = super()._scene()
-        if scene.route:
-            scene.verdict = f"Escaped in {self.escape_time():.6g} minute(s)."
-        if self.costs is not None and self.passable.any():
-            costs = self.costs[self.passable]
-            shades = np.zeros(self._shape, np.uint8)
-            shades[self.passable] = _shades_of(costs)
-            scene.shades = shades.tobytes()
-            scene.cost_range = float(costs.min()), float(costs.max())
-        return scene
-
     def _pickled_part(self, name: str) -> object:
         if name == "costs" and self.costs is not None:
             return self.costs.dtype.str, self.costs.tobytes()
         return super()._pickled_part(name)
-
-    def __setstate__(self, state: object) -> None:
-        from .checks.extra import np
-
-        saved = TerrainState(state)
-        mask = np.frombuffer(saved.mask, np.uint8).reshape(saved.shape)
-        try:
-            self._load_weighted(mask, saved.moves, saved.ground)
-        except (TypeError, ValueError) as error:
-            raise damaged_pickle("Terrain", "costs, spacing or move_lengths") from error
-        self._keep_ends(indices(saved.starts), indices(saved.exits), saved.ignores_rock)
-
-
-def _shades_of(costs: NDArray[Any]) -> NDArray[np.float64]:
-    """From 0 up to just under SHADES, by the logarithm. Free cells have shade 0 to themselves."""
-    from .checks.extra import np
-
-    shades = np.zeros(len(costs))
-    is_paid = costs > 0
-    if is_paid.any():
-        log_costs = np.log(costs[is_paid], dtype=np.float64)
-        first_shade = 0 if is_paid.all() else 1
-        # The margin keeps the dearest cell below SHADES, and the range from being empty.
-        log_range = log_costs.min(), log_costs.max() + 1e-9
-        shades[is_paid] = np.interp(log_costs, log_range, (first_shade, SHADES))
-    return shades

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from io import FileIO
 
 from .._text.source import FileSource
-from .ends_and_moves import grid_of
+from .ends_and_moves import problem_of
 from .kinds import DRAWING, IMAGE, MAP
 from .options import Options
 from .readers.board import Board
@@ -18,7 +18,7 @@ def answer_board(
 ) -> Iterator[str]:
     board = _read_board(kind, file, options, warn)
     if options.scenario is None:
-        return report.of_grid(grid_of(board, options))
+        return report.of_problem(problem_of(board, options))
     from .scenarios import answer_scenario
 
     return answer_scenario(board, options.scenario, report, options.threads)

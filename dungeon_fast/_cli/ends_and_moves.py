@@ -1,25 +1,18 @@
-"""Makes a grid of a board, with the ends and the moves that the flags choose."""
+"""Makes a problem of a board, with the ends and the moves that the flags choose."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
-
 from .._api.checks.cells import checked_index, indices
-from .._api.checks.options import checked_moves
-from .._api.dungeon import assemble
-from .._api.grid import Grid
+from .._api.problem import Problem
+from .._api.rules import Keywords, Rules, unweighted_rules, weighted_rules
 from .._base.errors import InputError
 from .._base.moves import CONNECTIVITIES
 from .._base.shape import Cell
 from .options import Options
 from .readers.board import Board
 
-if TYPE_CHECKING:
-    from .._api.terrain import Terrain
 
-
-def grid_of(board: Board, options: Options, needs_exit: bool = True) -> Grid[Any]:
+def problem_of(board: Board, options: Options, needs_exit: bool = True) -> Problem:
     starts = [index_of(cell, board, "--start") for cell in options.start] or board.starts
     exits = [index_of(cell, board, "--exit") for cell in options.exit] or board.exits
     form = _form_of_a_cell(board)
@@ -28,44 +21,24 @@ def grid_of(board: Board, options: Options, needs_exit: bool = True) -> Grid[Any
     if not exits and needs_exit:
         raise InputError(f"there is no exit; give --exit {form}, from 0")
 
-    connectivity = _connectivity(board, options)
+    keywords = Keywords(_connectivity(board, options), options.cut_corners)
     if options.true_lengths:
-        return terrain_of(board, connectivity, options.cut_corners, starts, exits)
-    moves = checked_moves(
-        board.shape, connectivity, options.cut_corners, wrap=False, prefer_straight=True
-    )
-    return assemble(board.mask, board.shape, starts, exits, moves)
+        rules = rules_with_true_lengths(board, keywords)
+    else:
+        rules = unweighted_rules(keywords._replace(prefer_straight=True), board.shape)
+    maps = rules.load(board.mask, board.shape)
+    return Problem(maps, board.shape, rules, indices(starts), indices(exits))
 
 
-def with_chosen_ends_and_moves(dungeon: Grid[Any], number: int, options: Options) -> Grid[Any]:
-    """For the `number`-th dungeon of a text. As without flags, one with no exit is trapped."""
-    legend = "'#' is rock"
-    board = Board(dungeon._maps.mask(), dungeon.shape, legend, dungeon._starts, dungeon._exits)
-    try:
-        return grid_of(board, options, needs_exit=False)
-    except InputError as error:
-        error.dungeon = number
-        raise
+def rules_with_true_lengths(board: Board, keywords: Keywords) -> Rules:
+    from .._api.checks.arrays import view_of
 
-
-def terrain_of(
-    board: Board,
-    connectivity: int | None,
-    cut_corners: bool,
-    starts: Sequence[int] = (),
-    exits: Sequence[int] = (),
-) -> Terrain:
-    from .._api.checks.extra import np
-    from .._api.terrain import Terrain
-
-    passable = np.frombuffer(board.mask, np.uint8).reshape(board.shape) != 0
-    terrain = Terrain(passable, connectivity=connectivity, cut_corners=cut_corners)
-    terrain._keep_ends(indices(starts), indices(exits), ignores_rock=False)
-    return terrain
+    rules, _ = weighted_rules(keywords, view_of(board.mask, board.shape), board.shape)
+    return rules
 
 
 def index_of(cell: Cell, board: Board, name: str) -> int:
-    """Of an open cell. On a board of one level, the level may be left out."""
+    """The index of an open cell. On a board of one level, the level may be left out."""
     given = f"{name} {','.join(map(str, cell))}"
     if len(cell) == 2 and _is_one_level_of_three_axes(board):
         cell = (0, *cell)
@@ -91,7 +64,7 @@ def _is_one_level_of_three_axes(board: Board) -> bool:
 
 
 def _connectivity(board: Board, options: Options) -> int | None:
-    """As the library counts it. Dungeon text has three axes, but one level may count as in 2D."""
+    """The flag's value for the library. Text has three axes, but one level may count as 2D."""
     chosen = options.connectivity
     if chosen is None:
         return None

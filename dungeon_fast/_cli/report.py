@@ -12,22 +12,23 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .._api.dungeon import Dungeon
-from .._api.grid import Grid
-from .._api.text.parse import parse_run
+from .._api.problem import Problem
 from .._api.text.solve import solver
-from .._base.plain import Run, extents
-from .._base.shape import Shape, cell_at, in_three_axes
+from .._base.errors import InputError
+from .._base.plain import CELLS_TO_MASK, Run, extents, map_run
+from .._base.shape import Shape, cell_at, find_all, in_three_axes
 from .._draw.answers import ITEMS_PER_CHUNK, answer_line, comma_separated, move_names, runs_of
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from .._text.reader import read_batches
 from .._text.stream import Stream
-from .ends_and_moves import with_chosen_ends_and_moves
+from .ends_and_moves import problem_of
 from .options import Options
+from .readers.board import Board
 from .streams import STDOUT
 
 if TYPE_CHECKING:
@@ -75,14 +76,14 @@ class Report:
 
     def _of_each_dungeon(self, stream: Stream, warn: Warn) -> Iterator[str]:
         numbers = count(1)
-        for dungeons in read_batches(stream, parse_run, warn):
-            # Take each out of the list, so that its memory is freed before the next is searched.
-            dungeons.reverse()
-            while dungeons:
-                grid: Grid[Any] = dungeons.pop()
-                if self._options.chooses_ends_or_moves():
-                    grid = with_chosen_ends_and_moves(grid, next(numbers), self._options)
-                yield from self.of_grid(grid)
+        for boards in read_batches(stream, partial(map_run, _board_of, enough=1 << 16), warn):
+            for board, number in zip(boards, numbers, strict=False):
+                try:
+                    problem = problem_of(board, self._options, needs_exit=False)
+                except InputError as error:
+                    error.dungeon = number
+                    raise
+                yield from self.of_problem(problem)
 
     def of_minutes(self, shape: tuple[int, ...], answers: list[float | None]) -> str:
         """For several answers on one grid, unless the report `needs_routes`."""
@@ -93,22 +94,16 @@ class Report:
             for minutes in answers
         )
 
-    def of_grid(self, grid: Grid[Any]) -> Iterator[str]:
-        """For the grid's own start and exit."""
+    def of_problem(self, problem: Problem) -> Iterator[str]:
         options = self._options
         number = next(self._numbers)
         width = shutil.get_terminal_size().columns if options.show else 0
-        notice = too_large_notice(in_three_axes(grid.shape), width) if options.show else None
+        notice = too_large_notice(in_three_axes(problem.shape), width) if options.show else None
         is_drawn = options.show and notice is None
 
-        scene = None
-        route: Sequence[int] | None = None
-        if is_drawn or options.svg:
-            scene = grid._scene()
-            route = scene.route
-        elif options.route:
-            route = memoryview(grid._own_route()).cast("I")
-        minutes = _minutes_of(grid, route)
+        minutes, cells = problem.solve() if self.needs_routes else (problem.minutes(), b"")
+        scene = problem.scene(minutes, cells) if is_drawn or options.svg else None
+        route = memoryview(cells).cast("I")
 
         if options.show:
             is_first = self._position == 1 and number == 1
@@ -118,20 +113,20 @@ class Report:
             elif scene is not None:
                 yield separator + draw_text(scene, width, in_colour=_enable_colour())
         if options.json:
-            yield from self._json_answer(number, grid.shape, minutes, route)
+            yield from self._json_answer(number, problem.shape, minutes, route)
         else:
-            yield from self._text_answer(grid, minutes, route)
+            yield from self._text_answer(problem, minutes, route)
         # This comes last, so that the answer is printed even if the picture cannot be written.
         if scene is not None and options.svg:
             _save_picture(draw_svg(scene), os.path.join(options.svg, self._picture_name(number)))
 
     def _text_answer(
-        self, grid: Grid[Any], minutes: float | None, route: Sequence[int] | None
+        self, problem: Problem, minutes: float | None, route: Sequence[int]
     ) -> Iterator[str]:
         answer = answer_line(minutes)
         if self._options.route and route:
-            has_diagonals = grid._moves.most_axes > 1
-            names = move_names(route, in_three_axes(grid.shape), has_diagonals)
+            has_diagonals = problem.rules.moves.most_axes > 1
+            names = move_names(route, in_three_axes(problem.shape), has_diagonals)
             yield from comma_separated(answer, runs_of(names), "\n")
         else:
             yield answer
@@ -141,7 +136,7 @@ class Report:
         number: int,
         shape: tuple[int, ...],
         minutes: float | None,
-        route: Sequence[int] | None,
+        route: Sequence[int],
     ) -> Iterator[str]:
         record = self._unclosed_record(number, shape, minutes)
         if not self._options.route:
@@ -171,14 +166,10 @@ class Report:
         return f"{self._position}-{safe_stem}-{number:04}.svg"
 
 
-def _minutes_of(grid: Grid[Any], route: Sequence[int] | None) -> float | None:
-    """`route` is None if it was not looked for. A Dungeon's spares a second search."""
-    if route is not None and not route:
-        return None
-    if route is not None and isinstance(grid, Dungeon):
-        return len(route) - 1
-    minutes: float | None = grid.escape_time()
-    return minutes
+def _board_of(cells: bytes, shape: Shape) -> Board:
+    starts = find_all(cells, ord("S"))
+    exits = find_all(cells, ord("E"))
+    return Board(cells.translate(CELLS_TO_MASK), shape, "'#' is rock", starts, exits)
 
 
 def _enable_colour() -> bool:

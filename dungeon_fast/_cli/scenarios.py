@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
+from .._api.batches import Batch
+from .._api.checks.arrays import view_of
 from .._api.checks.cells import indices
 from .._api.checks.extra import NDArray, np
+from .._api.problem import Problem
+from .._api.rules import Keywords
 from .._api.text.movingai_scenarios import Scenario, read_scenario_and_shapes
 from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
 from .._draw.answers import ITEMS_PER_CHUNK
-from .ends_and_moves import terrain_of
+from .ends_and_moves import rules_with_true_lengths
 from .readers.board import Board
 from .report import Report
 from .streams import Failure
@@ -32,19 +36,22 @@ def answer_scenario(board: Board, path: str, report: Report, threads: int) -> It
         )
 
     # The published lengths have all diagonals, and cut no corner.
-    terrain = terrain_of(board, max(CONNECTIVITIES[len(board.shape)]), cut_corners=False)
-    count, fault = _first_fault(terrain.passable, scenario, shapes)
+    rules = rules_with_true_lengths(board, Keywords(max(CONNECTIVITIES[len(board.shape)])))
+    maps = rules.load(board.mask, board.shape)
+    count, fault = _first_fault(view_of(maps.mask(), board.shape), scenario, shapes)
     if report.needs_routes:
-        # A report shows a grid's own ends. Nobody else knows this terrain, so it can be given new
-        # ones, which spares loading it and building its indexes for each pair.
         for start, exit in zip(starts[:count], exits[:count], strict=True):
             start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
-            terrain._keep_ends(indices([start_index]), indices([exit_index]), ignores_rock=False)
-            yield from report.of_grid(terrain)
+            problem = Problem(
+                maps, board.shape, rules, indices([start_index]), indices([exit_index])
+            )
+            yield from report.of_problem(problem)
     else:
         for first in range(0, count, ITEMS_PER_CHUNK):
             part = slice(first, min(first + ITEMS_PER_CHUNK, count))
-            found = terrain.escape_times(starts[part], exits[part], threads=threads).tolist()
+            ends = {"starts": starts[part], "exits": exits[part]}
+            batch = Batch.on_grid(maps, board.shape, ends, rules.ignores_rock, threads)
+            found = batch.escape_times(rules.minutes.dtype).tolist()
             yield report.of_minutes(board.shape, [None if each == inf else each for each in found])
     if fault is not None:
         raise InputError(f"in pair {count + 1} of {path}, {fault}")

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from .._base.plain import letters_of
 from .._base.shape import Shape
-from .answers import format_answer
 
 SHADES = 8  # the number of colours for a terrain's costs
 REACHED = "*"  # the letter for an open cell that a trapped start can reach
@@ -48,10 +47,8 @@ class Scene:
         self.route = memoryview(route).cast("I")
 
         # The caller may set the rest before drawing.
-        # The answer in the title. An empty route gives -1 minutes, which reads "Trapped!".
-        self.verdict = format_answer(len(self.route) - 1) if self.starts else "No start"
-        # For a trapped start: a number for each cell, positive if the start can reach it.
-        self.minutes: Sequence[int] = ()
+        self.verdict = "No start"  # the answer in the title
+        self.reached: Sequence[int] = ()  # for a trapped start, the cells that it can reach
         # For a terrain: each cell's shade, from 0 for the lowest cost to SHADES - 1 for the
         # highest, and those two costs.
         self.shades = b""
@@ -61,10 +58,8 @@ class Scene:
     def letters(self) -> str:
         """A letter for each cell: one of "#.SE", or REACHED."""
         letters = letters_of(self.mask, self.starts, self.exits)
-        reached = ord(REACHED)
-        for index, minutes in enumerate(self.minutes):
-            if minutes > 0:
-                letters[index] = reached
+        for index in set(self.reached).difference(self.starts):
+            letters[index] = ord(REACHED)
         return letters.decode()
 
     def level(self, level: int) -> list[str]:

@@ -192,7 +192,7 @@ def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
 def _legend(scene: Scene, y: int, *, with_stairs: bool) -> list[str]:
     """One line of symbols and captions, centred on the height `y`."""
     entries = []
-    if any(scene.minutes):
+    if REACHED in scene.letters:
         entries.append((swatch(_REACHED_COLOUR), "reachable"))
     elif scene.route:
         entries.append((ROUTE, "route"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from ..._base.errors import warn
@@ -86,7 +87,7 @@ def _cell_indices(given: object, cells: NDArray[Any], shape: tuple[int, ...], na
 
 
 def batch_indices(
-    ends: dict[str, object], shape: tuple[int, ...], count: int | None = None
+    ends: Mapping[str, object], shape: tuple[int, ...], count: int | None = None
 ) -> list[Indices]:
     """N indices for each argument, which holds N cells or one for all. One for all is a view.
 

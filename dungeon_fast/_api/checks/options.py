@@ -5,25 +5,17 @@ Each check returns its argument in the form that a backend takes. None of them n
 
 from __future__ import annotations
 
+from math import inf
 from operator import index
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..._base.moves import CONNECTIVITIES, STRAIGHT, Moves
-from ..._base.shape import MOST_WHOLE_MINUTES
+from ..._base.shape import MOST_WHOLE_MINUTES, TRAPPED
 
 _BAD_LIMIT = "limit must be 0 or more, or None for no limit, not {}"
 _TOLERANCE = 1e-9  # relative; a Terrain's minutes are exact to within this
 _INT32_MIN = -(2**31)
 _INT32_MAX = 2**31 - 1
-
-
-class GroundKeywords(NamedTuple):
-    """The keywords that only a Terrain has, as they were given. weights.py checks them."""
-
-    costs: Any
-    spacing: Any
-    move_lengths: Any
-    average_costs: Any
 
 
 def _integer(value: Any, demand: str) -> int:
@@ -34,7 +26,7 @@ def _integer(value: Any, demand: str) -> int:
         raise TypeError(f"{demand}, not {type(value).__name__}") from None
 
 
-def real(value: Any, demand: str) -> float:
+def _real(value: Any, demand: str) -> float:
     """`value` as a float, or a TypeError whose message begins with `demand`."""
     # float() alone would also accept a string, or an array of one element.
     if not hasattr(value, "__float__") or getattr(value, "shape", ()) != ():
@@ -54,7 +46,7 @@ def checked_moves(
     connectivity: Any,
     cut_corners: Any,
     wrap: Any,
-    prefer_straight: Any = False,
+    prefer_straight: Any,
 ) -> Moves:
     """The moves in a grid of that shape. A connectivity of None means no diagonals."""
     if connectivity is None and cut_corners is False and wrap is False and prefer_straight is False:
@@ -113,15 +105,22 @@ def real_limit(limit: Any) -> float:
     A limit of 0 stays 0. One that overflows to infinity was beyond every route already.
     """
     if limit is None:
-        return float("inf")
-    minutes = real(limit, "limit must be a number or None")
+        return inf
+    minutes = _real(limit, "limit must be a number or None")
     if not minutes >= 0:  # unlike `minutes < 0`, this also refuses NaN
         raise ValueError(_BAD_LIMIT.format(minutes))
     return minutes * (1 + _TOLERANCE)
 
 
+def real_fill(fill: Any) -> float:
+    """The value for unreached cells in a float64 field."""
+    return inf if fill is None else _real(fill, "fill must be a number")
+
+
 def whole_fill(fill: Any) -> int:
-    """The value for unreached cells in an int32 array of distances."""
+    """The value for unreached cells in an int32 field."""
+    if fill is None:
+        return TRAPPED
     number = _integer(fill, "fill must be an integer, such as 2**31 - 1")
     if not _INT32_MIN <= number <= _INT32_MAX:
         raise ValueError(f"fill must fit an int32, so from -2**31 to 2**31 - 1, not {number}")

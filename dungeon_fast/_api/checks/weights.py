@@ -10,7 +10,7 @@ from ..._base.moves import Moves, Weights, long_axes
 from .arrays import as_array, is_masked
 from .costs import CostRange, checked_costs, range_of
 from .extra import NDArray, np
-from .options import GroundKeywords, checked_flag
+from .options import checked_flag
 
 if TYPE_CHECKING:
     from ..._base.moves import Costs
@@ -33,7 +33,7 @@ class Ground(NamedTuple):
 
 
 def checked_ground(
-    keywords: GroundKeywords, mask: NDArray[Any], axes: int, moves: Moves
+    keywords: tuple[Any, Any, Any, Any], mask: NDArray[Any], axes: int, moves: Moves
 ) -> tuple[Ground, NDArray[Any]]:
     """For one grid with `axes` axes, or a stack. Also the mask, with rock for masked costs."""
     costs, spacing, move_lengths, average_costs = keywords
