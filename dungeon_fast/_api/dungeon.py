@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from .._base.shape import TRAPPED, Cell, cell_at, in_three_axes
 from .._text.write import as_text
 from .checks.cells import indices
-from .checks.options import whole_fill, whole_limit
 from .grid import Grid
 from .problem import open_ones
 from .rules import Keywords, Rules, unweighted_rules
@@ -20,11 +19,12 @@ if TYPE_CHECKING:
 
     from .._core.contract import Indices
     from .checks.cells import Cells
+    from .sources import Sources
 
 _DEFAULT_RULES = Rules()
 
 
-class Dungeon(Grid[int]):
+class Dungeon(Grid[int, "np.int32"]):
     """A 2D or 3D grid in which every move takes a minute.
 
     It copies its cells and never changes, so load it once and ask it often, from any number of
@@ -119,213 +119,10 @@ class Dungeon(Grid[int]):
         """Whether, of equally quick routes, the one that puts off its diagonals is given."""
         return self._rules.moves.prefers_straight
 
-    def distances(
-        self,
-        start: Cells | None = None,
-        *,
-        delays: ArrayLike | None = None,
-        limit: int | None = None,
-        out: NDArray[np.int32] | None = None,
-        fill: int = TRAPPED,
-    ) -> NDArray[np.int32]:
-        """Find the minutes from the nearest start to every cell.
-
-        Parameters
-        ----------
-        start : cell, sequence of cells or bool mask, optional
-            By default the grid's own.
-        delays : array_like of int, optional
-            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
-            order of np.argwhere, those in rock included.
-        limit : int, optional
-            Search no farther than this many minutes.
-        out : ndarray, optional
-            An array to reuse: int32, writable, C-contiguous and of the grid's shape.
-        fill : int, default TRAPPED
-            The value for rock, for cells that cannot be reached, and for those beyond `limit`.
-
-        Returns
-        -------
-        ndarray of int32
-            The minutes, in the grid's shape. It is `out`, if that was given.
-
-        Raises
-        ------
-        ValueError
-            If there is no start, a start is in rock (see `ends_in_rock`), or an argument has the
-            wrong shape or is out of range.
-            Also if delays take the minutes past 2**31 - 1.
-        IndexError
-            If a cell is out of range.
-        TypeError
-            If an argument has the wrong type, or `out` the wrong dtype.
-
-        Warns
-        -----
-        UserWarning
-            If `out` has masked cells, or the starts can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Dungeon
-        >>> dungeon = Dungeon([[1, 0, 1], [1, 1, 1]])
-        >>> dungeon.distances((0, 0)).tolist()
-        [[0, -1, 4], [1, 2, 3]]
-        >>> dungeon.distances((0, 0), limit=2, fill=99).tolist()
-        [[0, 99, 99], [1, 2, 99]]
-        """
-        import dungeon_fast._api.checks.arrays as arrays  # 0.5 µs quicker than a relative import
-
-        starts = self._starts_or_own(start)
-        limit = whole_limit(limit)
-        fill = whole_fill(fill)
-        minutes = arrays.checked_out(out, self._shape, "int32")
-        if delays is None:
-            self._maps.fields(starts, minutes, limit, fill)
-        else:
-            self._sources(starts, delays, "start").fill_field(minutes, limit, fill)
-        return minutes
-
-    def nearest(
-        self,
-        start: Cells | None = None,
-        *,
-        delays: ArrayLike | None = None,
-        limit: int | None = None,
-    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """Find which start reaches each cell first, and when.
-
-        Parameters
-        ----------
-        start : cell, sequence of cells or bool mask, optional
-            By default the grid's own.
-        delays : array_like of int, optional
-            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
-            order of np.argwhere, those in rock included.
-        limit : int, optional
-            Search no farther than this many minutes.
-
-        Returns
-        -------
-        minutes : ndarray of int32
-            What `distances` gives.
-        which : ndarray of int32
-            For each cell the number of that start, or -1 if none reaches it. Starts count from 0,
-            in the same order as `delays`. A tie goes to the lower number.
-
-        Raises
-        ------
-        ValueError, IndexError, TypeError
-            As for `distances`.
-
-        Warns
-        -----
-        UserWarning
-            If the ends can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Dungeon
-        >>> corridor = Dungeon([[1, 1, 1, 1, 1]])
-        >>> minutes, which = corridor.nearest([(0, 0), (0, 4)], delays=[2, 0])
-        >>> minutes.tolist(), which.tolist()
-        ([[2, 3, 2, 1, 0]], [[0, 0, 1, 1, 1]])
-        """
-        from .checks import arrays
-
-        starts = self._sources(self._starts_or_own(start), delays, "start")
-        minutes = arrays.checked_out(None, self._shape, "int32")
-        starts.fill_field(minutes, whole_limit(limit), TRAPPED)
-        return minutes, starts.labels(minutes)
-
-    def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.int32]:
-        """Find the minutes for each of N pairs.
-
-        This is quicker than `escape_time` in a loop, and pairs with an end in common may share
-        a search.
-
-        Parameters
-        ----------
-        starts, exits : array_like of int
-            N cells each, of shape (N, axes), or one cell for all N.
-        threads : int, default 1
-            How many threads share the pairs. 0 uses every CPU.
-
-        Returns
-        -------
-        ndarray of int32
-            N minutes, with TRAPPED (-1) where there is no route.
-
-        Raises
-        ------
-        ValueError
-            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
-            or `threads` is negative.
-        IndexError
-            If a cell is out of range.
-        TypeError
-            If an argument has the wrong type.
-
-        Warns
-        -----
-        UserWarning
-            If the ends can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Dungeon
-        >>> Dungeon([[1, 1, 0, 1]]).escape_times((0, 0), [(0, 1), (0, 3)]).tolist()
-        [1, -1]
-        """
-        return self._batch(starts, exits, threads).escape_times("int32")
-
-    def directions(
-        self, exit: Cells | None = None, *, delays: ArrayLike | None = None
-    ) -> NDArray[np.int8]:
-        """Find every cell's first move on its `route` to an exit: a flow field.
-
-        Parameters
-        ----------
-        exit : cell, sequence of cells or bool mask, optional
-            By default the grid's own.
-        delays : array_like of int, optional
-            For each exit, minutes that are added to the routes that end there: 0 or more. A mask's
-            cells count in the order of np.argwhere, those in rock included.
-
-        Returns
-        -------
-        ndarray of int8
-            Of shape (*shape, axes): what to add to a cell to make the move, modulo the shape with
-            `wrap`. It is zeros in rock, where there is no route, and at an exit, unless `delays`
-            make another exit better from there.
-
-        Raises
-        ------
-        ValueError
-            If an exit is in rock (see `ends_in_rock`), an argument has the wrong shape, or a delay
-            is out of range.
-            Also if delays take the minutes past 2**31 - 1.
-        IndexError
-            If a cell is out of range.
-        TypeError
-            If an argument has the wrong type.
-
-        Warns
-        -----
-        UserWarning
-            If the ends can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Dungeon
-        >>> Dungeon([[1, 1, 1, 1]]).directions((0, 2)).tolist()
-        [[[0, 1], [0, 1], [0, 0], [0, -1]]]
-        """
-        from .checks import arrays
+    def _directions(self, exits: Sources) -> NDArray[np.int8]:
         from .directions import directions
 
-        exits = self._sources(self._exits_or_own(exit), delays, "exit")
-        minutes = arrays.checked_out(None, self._shape, "int32")
+        minutes = self._field_array()
         exits.fill_field(minutes, inf, TRAPPED)
         return directions(minutes, exits.unbeaten(minutes), self._rules.moves)
 
@@ -347,9 +144,9 @@ class Dungeon(Grid[int]):
         >>> labels.tolist(), count
         ([[1, 1, 0, 2]], 2)
         """
-        from .checks import arrays
+        from .checks.extra import np
 
-        labels = arrays.checked_out(None, self._shape, "int32")
+        labels = np.empty(self._shape, np.int32)
         return labels, self._maps.regions(labels)
 
     def farthest_pair(self) -> tuple[Cell, Cell, int] | None:
@@ -379,9 +176,7 @@ class Dungeon(Grid[int]):
         return cell_at(first, self._shape), cell_at(second, self._shape), minutes
 
     def _field(self, sources: Indices) -> NDArray[np.int32]:
-        from .checks import arrays
-
-        minutes = arrays.checked_out(None, self._shape, "int32")
+        minutes = self._field_array()
         self._maps.fields(sources, minutes, inf, TRAPPED)
         return minutes
 

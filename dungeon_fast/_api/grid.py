@@ -1,116 +1,33 @@
-"""What a Dungeon and a Terrain share: a grid that is loaded once and asked often."""
+"""The questions that every class of grid answers."""
 
 from __future__ import annotations
 
 from array import array
 from struct import Struct
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from .._base.moves import CONNECTIVITIES
-from .._base.shape import Cell, cell_at
-from .checks.cells import indices, none_open
-from .checks.chosen import checked_ends
-from .pickles import GridState, newest_state
-from .problem import Problem, open_ones
-from .rules import Keywords, Rules
+from .._base.shape import Cell
+from .loaded import LoadedGrid
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from .._core.contract import Maps, Mask
     from .batches import Batch
     from .checks.cells import Cells
     from .sources import Sources
 
+# The types of a class's minutes: alone and in an array.
 Minutes = TypeVar("Minutes", bound=float)
+ArrayMinutes = TypeVar("ArrayMinutes", bound="np.generic")
 
 # For each number of axes, a cell as the backend writes it. Of the standard library's ways to make
 # tuples of them, iter_unpack is the quickest.
 _CELL_FORMATS = {2: Struct("2i"), 3: Struct("3i")}
-_NO_ENDS = indices()
 
 
-class Grid(Generic[Minutes]):
-    __slots__ = (
-        "__weakref__",
-        "_exits",
-        "_has_start",
-        "_maps",
-        "_mask",
-        "_rules",
-        "_shape",
-        "_starts",
-    )
-    _NAME: str  # of the public class, even in a user's subclass
-    _shape: tuple[int, ...]
-    _rules: Rules
-    _maps: Maps
-    # Its own ends as they were given. Any in rock stay, since `delays` and `nearest` count them.
-    _starts: array[int]
-    _exits: array[int]
-
-    def _load(self, mask: Mask, shape: tuple[int, ...], rules: Rules) -> None:
-        self._shape = shape
-        self._rules = rules
-        self._maps = rules.load(mask, shape)
-        self._mask: bytes | None = None
-
-    def _check_and_keep_ends(self, start: Cells | None, exit: Cells | None) -> None:
-        starts = _NO_ENDS if start is None else self._checked_ends(start, "start")
-        exits = _NO_ENDS if exit is None else self._checked_ends(exit, "exit")
-        self._keep_ends(starts, exits)
-
-    def _keep_ends(self, starts: array[int], exits: array[int]) -> None:
-        self._starts = starts
-        self._exits = exits
-        self._has_start = len(starts) > 0 and (
-            self._rules.ignores_rock or 1 in self._maps.mask(starts)
-        )
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The size of the grid: (rows, columns) or (levels, rows, columns)."""
-        return self._shape
-
-    @property
-    def passable(self) -> NDArray[np.bool_]:
-        """A read-only bool array, True for open."""
-        from .checks import arrays
-
-        if self._mask is None:
-            self._mask = self._maps.mask()
-        return arrays.view_of(self._mask, self._shape)
-
-    @property
-    def start(self) -> Cell | tuple[Cell, ...] | None:
-        """Its own open starts: one cell, a tuple of several, or None."""
-        return self._described(self._starts)
-
-    @property
-    def exit(self) -> Cell | tuple[Cell, ...] | None:
-        """Its own open exits: one cell, a tuple of several, or None."""
-        return self._described(self._exits)
-
-    @property
-    def connectivity(self) -> int:
-        """The neighbours of a cell: 4 or 8 in 2D, and 6, 18 or 26 in 3D."""
-        return list(CONNECTIVITIES[len(self._shape)])[self._rules.moves.most_axes - 1]
-
-    @property
-    def cut_corners(self) -> bool:
-        """Whether a diagonal needs only its two ends to be open."""
-        return self._rules.moves.cuts_corners
-
-    @property
-    def wrap(self) -> tuple[bool, ...]:
-        """For each axis, whether its first cell lies past its last."""
-        return self._rules.moves.wrap or (False,) * len(self._shape)
-
-    @property
-    def ends_in_rock(self) -> str:
-        """What a start or an exit in rock leads to: "raise" or "trapped"."""
-        return "trapped" if self._rules.ignores_rock else "raise"
+class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
+    __slots__ = ()
 
     def escape_time(self, start: Cells | None = None, exit: Cells | None = None) -> Minutes | None:
         """Find the minutes that a quickest route takes.
@@ -243,6 +160,225 @@ class Grid(Generic[Minutes]):
         """
         return self._batch(starts, exits, threads).routes()
 
+    def distances(
+        self,
+        start: Cells | None = None,
+        *,
+        delays: ArrayLike | None = None,
+        limit: Minutes | None = None,
+        out: NDArray[ArrayMinutes] | None = None,
+        fill: Minutes | None = None,
+    ) -> NDArray[ArrayMinutes]:
+        """Find the minutes from the nearest start to every cell.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like, optional
+            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
+            order of np.argwhere, those in rock included.
+        limit : int or float, optional
+            Search no farther than this many minutes. Float minutes may pass it by a relative 1e-9.
+        out : ndarray, optional
+            An array to reuse: writable, C-contiguous, and with the result's shape and dtype.
+        fill : int or float, optional
+            The value for rock, for cells that cannot be reached, and for those beyond `limit`. By
+            default TRAPPED (-1) for a Dungeon, and otherwise inf.
+
+        Returns
+        -------
+        ndarray
+            The minutes, in the grid's shape: int32 for a Dungeon, and otherwise float64. It is
+            `out`, if that was given.
+
+        Raises
+        ------
+        ValueError
+            If there is no start, a start is in rock (see `ends_in_rock`), or an argument has the
+            wrong shape or is out of range.
+            Also if a Dungeon's delays are not whole, or take its minutes past 2**31 - 1.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type, or `out` the wrong dtype.
+
+        Warns
+        -----
+        UserWarning
+            If `out` has masked cells, or the starts can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> dungeon = Dungeon([[1, 0, 1], [1, 1, 1]])
+        >>> dungeon.distances((0, 0)).tolist()
+        [[0, -1, 4], [1, 2, 3]]
+        >>> dungeon.distances((0, 0), limit=2, fill=99).tolist()
+        [[0, 99, 99], [1, 2, 99]]
+        """
+        starts = self._starts_or_own(start)
+        bound = self._rules.minutes.checked_limit(limit)
+        unreached = self._rules.minutes.checked_fill(fill)
+        minutes = self._field_array(out)
+        if delays is None:
+            self._maps.fields(starts, minutes, bound, unreached)
+        else:
+            self._sources(starts, delays, "start").fill_field(minutes, bound, unreached)
+        return minutes
+
+    def nearest(
+        self,
+        start: Cells | None = None,
+        *,
+        delays: ArrayLike | None = None,
+        limit: Minutes | None = None,
+    ) -> tuple[NDArray[ArrayMinutes], NDArray[np.int32]]:
+        """Find which start reaches each cell first, and when.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like, optional
+            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
+            order of np.argwhere, those in rock included.
+        limit : int or float, optional
+            Search no farther than this many minutes. Float minutes may pass it by a relative 1e-9.
+
+        Returns
+        -------
+        minutes : ndarray
+            What `distances` gives.
+        which : ndarray of int32
+            For each cell the number of that start, or -1 if none reaches it. Starts count from 0,
+            in the same order as `delays`. A tie goes to the lower number, unless the rounding of
+            float minutes settles it.
+
+        Raises
+        ------
+        ValueError, IndexError, TypeError
+            As for `distances`.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> corridor = Dungeon([[1, 1, 1, 1, 1]])
+        >>> minutes, which = corridor.nearest([(0, 0), (0, 4)], delays=[2, 0])
+        >>> minutes.tolist(), which.tolist()
+        ([[2, 3, 2, 1, 0]], [[0, 0, 1, 1, 1]])
+        """
+        starts = self._sources(self._starts_or_own(start), delays, "start")
+        bound = self._rules.minutes.checked_limit(limit)
+        minutes = self._field_array()
+        starts.fill_field(minutes, bound, self._rules.minutes.unreached)
+        return minutes, starts.labels(minutes)
+
+    def escape_times(
+        self, starts: Cells, exits: Cells, *, threads: int = 1
+    ) -> NDArray[ArrayMinutes]:
+        """Find the minutes for each of N pairs.
+
+        This is quicker than `escape_time` in a loop, and pairs with an end in common may share
+        a search.
+
+        Parameters
+        ----------
+        starts, exits : array_like of int
+            N cells each, of shape (N, axes), or one cell for all N.
+        threads : int, default 1
+            How many threads share the pairs. 0 uses every CPU.
+
+        Returns
+        -------
+        ndarray
+            N minutes. A Dungeon's are int32, with TRAPPED (-1) where there is no route. Others are
+            float64, with inf.
+
+        Raises
+        ------
+        ValueError
+            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
+            or `threads` is negative.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> Dungeon([[1, 1, 0, 1]]).escape_times((0, 0), [(0, 1), (0, 3)]).tolist()
+        [1, -1]
+        """
+        return self._batch(starts, exits, threads).escape_times(self._rules.minutes.dtype)
+
+    def directions(
+        self, exit: Cells | None = None, *, delays: ArrayLike | None = None
+    ) -> NDArray[np.int8]:
+        """Find every cell's first move on a quickest route to an exit: a flow field.
+
+        For a Dungeon, that route is the one that `route` gives.
+
+        Parameters
+        ----------
+        exit : cell, sequence of cells or bool mask, optional
+            By default the grid's own.
+        delays : array_like, optional
+            For each exit, minutes that are added to the routes that end there: 0 or more. A mask's
+            cells count in the order of np.argwhere, those in rock included.
+
+        Returns
+        -------
+        ndarray of int8
+            Of shape (*shape, axes): what to add to a cell to make the move, modulo the shape with
+            `wrap`. It is zeros in rock, where there is no route, and at an exit, unless `delays`
+            make another exit better from there.
+
+        Raises
+        ------
+        ValueError
+            If an exit is in rock (see `ends_in_rock`), an argument has the wrong shape, or a delay
+            is out of range.
+            Also if a Dungeon's delays are not whole, or take its minutes past 2**31 - 1.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If an argument has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the ends can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> Dungeon([[1, 1, 1, 1]]).directions((0, 2)).tolist()
+        [[[0, 1], [0, 1], [0, 0], [0, -1]]]
+        """
+        return self._directions(self._sources(self._exits_or_own(exit), delays, "exit"))
+
+    def _directions(self, exits: Sources) -> NDArray[np.int8]:
+        """Each class has its own way to find them."""
+        raise NotImplementedError
+
+    def _field_array(self, out: object = None) -> NDArray[Any]:
+        """An array for the minutes of every cell: `out`, checked, or a new one."""
+        from .checks.arrays import checked_out
+
+        return checked_out(out, self._shape, self._rules.minutes.dtype)
+
     def _batch(self, starts: Cells, exits: Cells, threads: int) -> Batch:
         from .batches import Batch
 
@@ -253,102 +389,3 @@ class Grid(Generic[Minutes]):
         from .sources import Sources
 
         return Sources(self._maps, ends, delays, name, self._rules.minutes)
-
-    def to_svg(self) -> str:
-        """Draw the grid, with the route from its own start to its own exit.
-
-        If there is no route, the picture shows what the start can reach. A notebook displays it
-        without this call.
-
-        Returns
-        -------
-        str
-            An SVG document, with the levels side by side. Save it as UTF-8.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Dungeon
-        >>> picture = Dungeon([[1, 0, 1], [1, 1, 1]], start=(0, 0), exit=(0, 2)).to_svg()
-        >>> "Escaped in 4 minute(s)." in picture
-        True
-        """
-        from .._draw.svg import draw_svg
-
-        starts = self._starts if self._has_start else _NO_ENDS
-        problem = Problem(self._maps, self._shape, self._rules, starts, self._exits)
-        return draw_svg(problem.scene(*problem.solve()))
-
-    _repr_svg_ = to_svg
-
-    def __repr__(self) -> str:
-        parts = [
-            f"{self._NAME} of shape {self._shape}",
-            f"start {self._summary(self._starts)}",
-            f"exit {self._summary(self._exits)}",
-        ]
-        if self._rules.moves.most_axes > 1:
-            parts.append(f"connectivity {self.connectivity}")
-        if any(self.wrap):
-            parts.append(f"wrap {self.wrap}")
-        return f"<{', '.join(parts)}>"
-
-    def __getstate__(self) -> tuple[object, ...]:
-        return newest_state(self._NAME, self._pickled_part)
-
-    def _pickled_part(self, name: str) -> object:
-        if name == "cells":
-            return self._maps.mask()
-        if name == "starts":
-            return list(self._starts)
-        if name == "exits":
-            return list(self._exits)
-        return getattr(self, name)
-
-    def __setstate__(self, state: object) -> None:
-        saved = GridState(state, self._NAME)
-        keywords = saved.keywords()
-        try:
-            self._restore(saved.mask, saved.shape, keywords)
-        except (TypeError, ValueError) as error:
-            raise saved.damaged(f"keyword ({error})") from error
-        self._keep_ends(saved.starts, saved.exits)
-
-    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
-        """Check and load the cells and the keywords of a pickle."""
-        raise NotImplementedError
-
-    def _checked_ends(self, cells: Cells, name: str, needs_one: bool = False) -> array[int]:
-        return checked_ends(
-            cells, self._shape, name, self._maps, self._rules.ignores_rock, needs_one
-        )
-
-    def _starts_or_own(self, start: Cells | None) -> array[int]:
-        if start is not None:
-            return self._checked_ends(start, "start", needs_one=True)
-        if not self._has_start:
-            raise none_open("start")
-        return self._starts
-
-    def _exits_or_own(self, exit: Cells | None) -> array[int]:
-        if exit is None:
-            return self._exits
-        return self._checked_ends(exit, "exit")
-
-    def _ends_or_own(
-        self, start: Cells | None, exit: Cells | None
-    ) -> tuple[array[int], array[int]]:
-        if start is None and exit is None and self._has_start:  # the usual case, without two calls
-            return self._starts, self._exits
-        return self._starts_or_own(start), self._exits_or_own(exit)
-
-    def _described(self, ends: array[int]) -> Cell | tuple[Cell, ...] | None:
-        cells = tuple(cell_at(index, self._shape) for index in open_ones(self._maps, ends))
-        if not cells:
-            return None
-        return cells[0] if len(cells) == 1 else cells
-
-    def _summary(self, ends: array[int]) -> str:
-        count = self._maps.mask(ends).count(1)
-        if count > 1:
-            return f"{count} cells"
-        return str(self._described(ends))

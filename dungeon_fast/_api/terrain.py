@@ -7,7 +7,6 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from .._base.moves import CUBE, STAY, long_axes
-from .checks.options import real_fill, real_limit
 from .grid import Grid
 from .rules import Keywords, weighted_rules
 
@@ -17,9 +16,10 @@ if TYPE_CHECKING:
 
     from .checks.cells import Cells
     from .checks.weights import Ground
+    from .sources import Sources
 
 
-class Terrain(Grid[float]):
+class Terrain(Grid[float, "np.float64"]):
     """A 2D or 3D grid in which a move takes its length times the cost of the cell that it enters.
 
     Minutes are floats, right to a relative 1e-9. Like a Dungeon, it copies its arrays and never
@@ -159,212 +159,10 @@ class Terrain(Grid[float]):
         """Whether a move pays the mean of its two cells, and not the cell that it enters."""
         return self._ground.average_costs
 
-    def distances(
-        self,
-        start: Cells | None = None,
-        *,
-        delays: ArrayLike | None = None,
-        limit: float | None = None,
-        out: NDArray[np.float64] | None = None,
-        fill: float = inf,
-    ) -> NDArray[np.float64]:
-        """Find the minutes from the nearest start to every cell.
-
-        Parameters
-        ----------
-        start : cell, sequence of cells or bool mask, optional
-            By default the grid's own.
-        delays : array_like of float, optional
-            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
-            order of np.argwhere, those in rock included.
-        limit : float, optional
-            Search no farther than this many minutes, give or take a relative 1e-9.
-        out : ndarray, optional
-            An array to reuse: float64, writable, C-contiguous and of the grid's shape.
-        fill : float, default inf
-            The value for rock, for cells that cannot be reached, and for those beyond `limit`.
-
-        Returns
-        -------
-        ndarray of float64
-            The minutes, in the grid's shape. It is `out`, if that was given.
-
-        Raises
-        ------
-        ValueError
-            If there is no start, a start is in rock (see `ends_in_rock`), or an argument has the
-            wrong shape or is out of range.
-        IndexError
-            If a cell is out of range.
-        TypeError
-            If an argument has the wrong type, or `out` the wrong dtype.
-
-        Warns
-        -----
-        UserWarning
-            If `out` has masked cells, or the starts can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Terrain
-        >>> terrain = Terrain([[1, 1, 1, 1]], costs=[[9, 2, 0, 0.5]])
-        >>> terrain.distances((0, 0)).tolist()
-        [[0.0, 2.0, 2.0, 2.5]]
-        >>> terrain.distances((0, 0), limit=2).tolist()
-        [[0.0, 2.0, 2.0, inf]]
-        """
-        import dungeon_fast._api.checks.arrays as arrays  # 0.5 µs quicker than a relative import
-
-        starts = self._starts_or_own(start)
-        limit = real_limit(limit)
-        fill = real_fill(fill)
-        minutes = arrays.checked_out(out, self._shape, "float64")
-        if delays is None:
-            self._maps.fields(starts, minutes, limit, fill)
-        else:
-            self._sources(starts, delays, "start").fill_field(minutes, limit, fill)
-        return minutes
-
-    def nearest(
-        self,
-        start: Cells | None = None,
-        *,
-        delays: ArrayLike | None = None,
-        limit: float | None = None,
-    ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        """Find which start reaches each cell first, and when.
-
-        Parameters
-        ----------
-        start : cell, sequence of cells or bool mask, optional
-            By default the grid's own.
-        delays : array_like of float, optional
-            For each start, the minute at which it sets out: 0 or more. A mask's cells count in the
-            order of np.argwhere, those in rock included.
-        limit : float, optional
-            Search no farther than this many minutes, give or take a relative 1e-9.
-
-        Returns
-        -------
-        minutes : ndarray of float64
-            What `distances` gives.
-        which : ndarray of int32
-            For each cell the number of that start, or -1 if none reaches it. Starts count from 0,
-            in the same order as `delays`. A tie goes to the lower number, unless rounding
-            settles it.
-
-        Raises
-        ------
-        ValueError, IndexError, TypeError
-            As for `distances`.
-
-        Warns
-        -----
-        UserWarning
-            If the ends can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Terrain
-        >>> terrain = Terrain([[1, 1, 1, 1]], costs=[[1, 1, 5, 1]])
-        >>> minutes, which = terrain.nearest([(0, 0), (0, 3)])
-        >>> minutes.tolist(), which.tolist()
-        ([[0.0, 1.0, 5.0, 0.0]], [[0, 0, 1, 1]])
-        """
-        from .checks import arrays
-
-        starts = self._sources(self._starts_or_own(start), delays, "start")
-        minutes = arrays.checked_out(None, self._shape, "float64")
-        starts.fill_field(minutes, real_limit(limit), inf)
-        return minutes, starts.labels(minutes)
-
-    def escape_times(self, starts: Cells, exits: Cells, *, threads: int = 1) -> NDArray[np.float64]:
-        """Find the minutes for each of N pairs.
-
-        This is quicker than `escape_time` in a loop, and pairs with an end in common may share
-        a search.
-
-        Parameters
-        ----------
-        starts, exits : array_like of int
-            N cells each, of shape (N, axes), or one cell for all N.
-        threads : int, default 1
-            How many threads share the pairs. 0 uses every CPU.
-
-        Returns
-        -------
-        ndarray of float64
-            N minutes, with inf where there is no route.
-
-        Raises
-        ------
-        ValueError
-            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
-            or `threads` is negative.
-        IndexError
-            If a cell is out of range.
-        TypeError
-            If an argument has the wrong type.
-
-        Warns
-        -----
-        UserWarning
-            If the ends can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Terrain
-        >>> Terrain([[1, 1, 0, 1]], spacing=2.5).escape_times((0, 0), [(0, 1), (0, 3)]).tolist()
-        [2.5, inf]
-        """
-        return self._batch(starts, exits, threads).escape_times("float64")
-
-    def directions(
-        self, exit: Cells | None = None, *, delays: ArrayLike | None = None
-    ) -> NDArray[np.int8]:
-        """Find every cell's first move on a quickest route to an exit: a flow field.
-
-        Parameters
-        ----------
-        exit : cell, sequence of cells or bool mask, optional
-            By default the grid's own.
-        delays : array_like of float, optional
-            For each exit, minutes that are added to the routes that end there: 0 or more. A mask's
-            cells count in the order of np.argwhere, those in rock included.
-
-        Returns
-        -------
-        ndarray of int8
-            Of shape (*shape, axes): what to add to a cell to make the move, modulo the shape with
-            `wrap`. It is zeros in rock, where there is no route, and at an exit, unless `delays`
-            make another exit better from there.
-
-        Raises
-        ------
-        ValueError
-            If an exit is in rock (see `ends_in_rock`), an argument has the wrong shape, or a delay
-            is out of range.
-        IndexError
-            If a cell is out of range.
-        TypeError
-            If an argument has the wrong type.
-
-        Warns
-        -----
-        UserWarning
-            If the ends can be read in two ways: see `Dungeon`.
-
-        Examples
-        --------
-        >>> from dungeon_fast import Terrain
-        >>> terrain = Terrain([[1, 1, 1], [1, 1, 1]], costs=[[1, 9, 1], [1, 1, 1]])
-        >>> terrain.directions((0, 2))[0, 0].tolist()  # south, round the costly cell
-        [1, 0]
-        """
+    def _directions(self, exits: Sources) -> NDArray[np.int8]:
         from .checks.extra import np
 
-        exits = self._sources(self._exits_or_own(exit), delays, "exit")
-        minutes = np.empty(self._shape, np.float64)
+        minutes = self._field_array()
         arrivals = np.full(self._shape, STAY, np.uint8)
         exits.fill_field(minutes, inf, inf, arrivals)
         del minutes  # before the result takes its memory
