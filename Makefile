@@ -69,8 +69,19 @@ bench: $(VENV)/built $(VENV)/has-bench
 		$(BENCH_OPTIONS)
 
 RACES ?= all
-race: $(VENV)/built $(VENV)/has-bench
-	$(BIN)/python bench/race.py $(RACES)
+RELEASE ?= 0b7d813
+RELEASED := build/release-$(RELEASE)
+race: $(VENV)/built $(VENV)/has-bench $(if $(filter all release_%,$(RACES)),$(RELEASED))
+	DUNGEON_FAST_RELEASE=$(RELEASED) $(BIN)/python bench/race.py $(RACES)
+
+# It gets its name last, so that a broken install does not count as done.
+$(RELEASED): | $(VENV)/has-build
+	rm -rf $@.unfinished
+	mkdir -p build
+	git archive --prefix=release/ --output=$@.tar.gz $(RELEASE)
+	$(PIP) install --no-build-isolation --no-deps --target $@.unfinished $@.tar.gz
+	rm $@.tar.gz
+	mv $@.unfinished $@
 
 SIDES ?= 100 300
 scale: $(VENV)/built $(VENV)/has-bench

@@ -7,7 +7,7 @@ from typing import Any
 import cc3d
 import dijkstra3d
 import numpy as np
-from inputs.maps import Mask, each_map, generated
+from inputs.maps import Mask, each_map, generated, hall_with_sealed_room, halved_foam
 from rivals.on_maps import numba_fields, route_finders, with_inf
 from rivals.programs import c_astar
 from scipy import ndimage
@@ -93,8 +93,7 @@ def diagonals(seed: int) -> Iterator[Row]:
 
 
 def sealed_room(side: int) -> Job:
-    hall = np.ones((side, side), bool)
-    hall[60, :61] = hall[:61, 60] = False
+    hall = hall_with_sealed_room(side)
     return partial(Dungeon(hall).escape_time, (0, 0), (side - 1, side - 1))
 
 
@@ -125,15 +124,17 @@ def cliffs(seed: int) -> Iterator[Row]:
     ours = fresh(Dungeon, pores, "escape_times", wide[0], wide)
     yield array_row("one start / a field", ours, lambda: field()[tuple(wide.T)], 0.6)
 
-    halves = pores.copy()
-    halves[80] = False
-    ends = (rng.choice(wide[side], 100) for side in (wide[:, 0] < 80, wide[:, 0] > 80))
+    halves, *ends = halved_foam(seed)
     label = partial(cc3d.connected_components, halves, connectivity=6)
     apart = fresh(Dungeon, halves, "escape_times", *ends)
     yield Row("100 apart / cc3d", *best_times(apart, label), 0.4)
+
+
+def sizes(seed: int) -> Iterator[Row]:
+    """a query in a large grid, against the same in a small one"""
     yield Row("room in 10000 / 1000", *best_times(sealed_room(10000), sealed_room(1000)), 0.3)
     yield Row("cell in 10^8 / 10^4", *best_times(sealed_cell(10**8), sealed_cell(10**4)), 0.3)
     yield Row("pinhole 464 / 215", pinhole(464), pinhole(215), 0.4)
 
 
-RACES = pairs, routes, fields, regions, diagonals, cliffs
+RACES = pairs, routes, fields, regions, diagonals, cliffs, sizes

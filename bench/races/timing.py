@@ -35,6 +35,14 @@ def require(holds: object, what: str) -> None:
         sys.exit(f"wrong: {what}")
 
 
+def are_same(one: Any, other: Any) -> bool:
+    """Whether two of this package's answers are equal, but for the rounding of float minutes."""
+    one, other = np.asarray(one), np.asarray(other)
+    if one.dtype.kind == other.dtype.kind == "f" and one.shape == other.shape:
+        return np.allclose(one, other, rtol=1e-9, atol=0)
+    return np.array_equal(one, other)
+
+
 def array_row(
     name: str, ours: Job, rival: Job, target: float, seconds: float = LEAST_SECONDS
 ) -> Row:
