@@ -118,6 +118,9 @@ class Maps(Protocol):
         Users call this in their hot loops, so a backend may read one open cell by itself.
         """
 
+    def index_if_open(self, given: object) -> int | None:
+        """The index of `given`, if it is plainly one open cell. In any doubt, None."""
+
     def nearest(
         self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]
     ) -> None:

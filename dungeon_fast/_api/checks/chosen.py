@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from array import array
 from collections.abc import Sequence
-from operator import index as as_int
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ..._base.shape import cell_at
@@ -28,11 +26,9 @@ def checked_ends(
     Those in rock are among them. Unless `ignores_rock`, only a mask may have such cells, and
     `needs_one` demands that some cell is open.
     """
-    index = _quick_index(cells, shape)
+    index = maps.index_if_open(cells)  # a query can take less time than the checks below
     if index is not None:
-        found = array("q", (index,))  # indices() would be one more call
-        if maps.mask(found)[0]:
-            return found
+        return indices((index,))
 
     if _is_plain_cell(cells):
         found = indices([checked_index(cells, shape, name)])
@@ -56,51 +52,6 @@ def checked_ends(
     if needs_one and 1 not in are_open:
         raise none_open(name)
     return found
-
-
-def _quick_index(cell: Any, shape: tuple[int, ...]) -> int | None:
-    """The index of one cell inside the shape, or None in any doubt. It raises no errors.
-
-    A whole query can take 10 µs, so the usual forms of a cell are read without a loop or NumPy.
-    """
-    kind = type(cell)
-    if kind is not tuple and kind is not list:
-        # If NumPy is not imported, this cannot be one of its arrays.
-        if kind is getattr(sys.modules.get("numpy"), "ndarray", None):
-            if cell.ndim != 1 or cell.size > 3 or cell.dtype.kind not in "iu":
-                return None
-            cell = cell.tolist()
-        elif not isinstance(cell, tuple):
-            return None
-
-    axes = len(shape)
-    if len(cell) != axes:
-        return None
-    if axes == 3:
-        level, row, column = cell
-        levels, rows, columns = shape
-    else:
-        row, column = cell
-        rows, columns = shape
-        level = 0
-        levels = 1
-
-    if type(level) is not int or type(row) is not int or type(column) is not int:
-        return _quick_index_of_numpy_integers(cell, shape)
-    if 0 <= level < levels and 0 <= row < rows and 0 <= column < columns:
-        return (level * rows + row) * columns + column
-    return None
-
-
-def _quick_index_of_numpy_integers(cell: Sequence[Any], shape: tuple[int, ...]) -> int | None:
-    numpy_integer = getattr(sys.modules.get("numpy"), "integer", ())
-    for position in cell:
-        if type(position) is not int and not isinstance(position, numpy_integer):
-            return None
-    try:
-        return _quick_index(tuple(map(as_int, cell)), shape)
-    except TypeError:  # NumPy counts a timedelta among its integers
-        return None
 
 
 def _is_plain_cell(value: object) -> TypeGuard[Sequence[int]]:

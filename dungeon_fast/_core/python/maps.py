@@ -55,7 +55,7 @@ class PythonMaps:
 
     @cached_property
     def _dijkstra(self) -> Dijkstra:
-        """Of one map, for the queries that BreadthFirst does not know."""
+        """Dijkstra's search on the one map, for the queries that BreadthFirst does not know."""
         if isinstance(self._search, Dijkstra):
             return self._search
         return Dijkstra(self._mask, self._shape, self._moves, self._weights)
@@ -203,6 +203,9 @@ class PythonMaps:
     ) -> float | None:
         starts, exits = check(start, exit)
         return self._search.escape_time(starts.tolist(), exits.tolist(), stop=None)
+
+    def index_if_open(self, given: object) -> int | None:
+        return None  # the caller's checks are as quick as any that could be made here
 
     def nearest(
         self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]

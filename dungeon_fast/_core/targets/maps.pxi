@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 
 from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
-from ..grid.bitmap cimport Grid
+from ..grid.bitmap cimport Grid, index_of
 from ..grid.cells cimport cells_in, index_at, is_inside, position_at
 from ..grid.memory cimport List, items_of
 from ..grid.weights cimport Weights, unit_weights
@@ -101,7 +101,7 @@ cdef class Maps:
         return held
 
     cdef int give_back(self, HeldScratch held) except -1:
-        """After an exception this is not reached, and the scratch is dropped."""
+        """Keep a scratch for a later call. One that met an exception never gets here."""
         held.scratch.lent = Loans(0, 0, 0)
         if self.core.plan.keeps_tally:
             self.core.cycles += held.scratch.work.cycles
@@ -211,8 +211,12 @@ cdef class Maps:
         take_share(exits, &call.batch, call.batch.exits, 0)
         return self.minutes_between(cells_in(starts), cells_in(exits), call.scratch)
 
+    def index_if_open(self, object given):
+        cdef Cell32 cell
+        return index_of(&self.map.grid, cell).value if self.read_cell(given, &cell) else None
+
     cdef bint read_cell(self, object given, Cell32* cell) except -1:
-        """False unless it is plainly one open cell. Python then reads it, or names the fault."""
+        """Read `given` if it is plainly one open cell. If not, False: Python must look at it."""
         cdef Triple position
         if not read_position(given, self.axes, &position) or not is_inside(self.shape, position):
             return False
@@ -220,7 +224,7 @@ cdef class Maps:
         return is_open(&self.map.grid, cell[0])
 
     cdef object minutes_between(self, Cells starts, Cells exits, HeldScratch held):
-        """Gives the scratch back."""
+        """Find the minutes as a Python number or None, and give the scratch back."""
         cdef Query query = minutes_query(starts, exits)
         cdef Result result = empty_result()
         cdef Plan* plan = &self.core.plan
