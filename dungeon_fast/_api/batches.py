@@ -153,7 +153,7 @@ class Batch:
         self._run_sorted(answer, items)
 
     def _run_sorted(self, job: SortedJob, items: Indices) -> None:
-        """Each pair goes with the others of its start or of its exit, whichever are more."""
+        """Run `job` on the pairs, each grouped by its start or its exit, whichever more share."""
         maps = self._maps_for(slice(0, self.count))  # one map: the pairs of a stack share nothing
         starts, exits = self._ends
         by_exit = _times_each_occurs(exits[items]) > _times_each_occurs(starts[items])
@@ -185,7 +185,7 @@ def check_open(
     shape: tuple[int, ...],
     mask_at: Callable[[slice, Indices], NDArray[np.generic]],
 ) -> None:
-    """`mask_at(part, cells)` gives non-zero for each of those items whose cell is open."""
+    """Refuse an end in rock. `mask_at(part, cells)` is non-zero where an item's cell is open."""
     for name, cells in zip(("start", "exit"), ends, strict=False):
         for part in _steps(slice(0, len(cells)), STEP_ITEMS):
             found = mask_at(part, np.ascontiguousarray(cells[part]))

@@ -86,7 +86,7 @@ class Report:
                 yield from self.of_problem(problem)
 
     def of_minutes(self, shape: tuple[int, ...], answers: list[float | None]) -> str:
-        """For several answers on one grid, unless the report `needs_routes`."""
+        """The output for several answers on one grid, if no route or picture is wanted."""
         if not self._options.json:
             return "".join(map(answer_line, answers))
         return "".join(
@@ -158,7 +158,7 @@ class Report:
         )
 
     def _picture_name(self, number: int) -> str:
-        """It begins with the input's position, so that inputs of the same name cannot collide."""
+        """Name a picture's file, with the input's position first, so that no two collide."""
         stem = "stdin"
         if self._name != "-":
             stem, _ = os.path.splitext(os.path.basename(self._name))

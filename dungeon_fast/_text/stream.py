@@ -214,6 +214,6 @@ class Stream:
 
 
 def _decode_utf8(data: bytes, *, final: bool) -> str:
-    """Unless `final`, an incomplete character at the end is left out."""
+    """Decode `data`. Unless `final`, leave out an incomplete character at its end."""
     text, _ = codecs.utf_8_decode(data, "surrogateescape", final)
     return text

@@ -40,7 +40,7 @@ def none_open(name: str) -> ValueError:
 
 
 def checked_index(cell: Sequence[int], shape: tuple[int, ...], name: str) -> int:
-    """As numpy.ravel_multi_index, which a dungeon from text must do without."""
+    """The index of a cell, or an error that calls it `name`. It needs no NumPy."""
     if len(cell) != len(shape):
         raise ValueError(f"{name} {tuple(cell)} is not a cell; here one is {cell_form(shape)}")
     index = 0

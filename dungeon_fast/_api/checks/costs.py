@@ -15,7 +15,7 @@ _BLOCK_BYTES = 1 << 18  # of costs that are checked at a time, so that the work 
 
 
 class CostRange(NamedTuple):
-    """Of the open cells. If none costs anything, `least` and `most` are 1."""
+    """The range of the open cells' costs. If all are free, `least` and `most` are 1."""
 
     least: float  # above 0
     most: float

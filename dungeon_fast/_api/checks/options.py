@@ -89,7 +89,7 @@ def ignores_rock(ends_in_rock: object) -> bool:
 
 
 def whole_limit(limit: Any) -> int:
-    """A Dungeon's limit. One above MOST_WHOLE_MINUTES means that there is none."""
+    """Check a limit of whole minutes. None becomes one more than MOST_WHOLE_MINUTES."""
     if limit is None:
         return MOST_WHOLE_MINUTES + 1
     minutes = _integer(limit, "limit must be an integer or None")

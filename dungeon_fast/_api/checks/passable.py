@@ -15,7 +15,7 @@ _FOR_COSTS = "if it holds costs, give a Terrain or a stack a mask, and these as 
 
 
 def checked_mask(passable: Any, costs: Any = None) -> NDArray[Any]:
-    """One grid, as a backend takes it."""
+    """Check one grid, and return it with a byte for each cell, as a backend takes it."""
     return as_mask(checked_passable(passable, costs))
 
 

@@ -24,7 +24,7 @@ _ROUNDING = 1 + 1e-12  # by which 2.1 may pass 0.7 + 1.4
 
 
 class Ground(NamedTuple):
-    """Those keywords, as a Terrain reads them back."""
+    """The keywords that only a Terrain has, checked, and in the form that it reads them back."""
 
     costs: Costs | None
     spacing: Lengths
@@ -35,7 +35,10 @@ class Ground(NamedTuple):
 def checked_ground(
     keywords: tuple[Any, Any, Any, Any], mask: NDArray[Any], axes: int, moves: Moves
 ) -> tuple[Ground, NDArray[Any]]:
-    """For one grid with `axes` axes, or a stack. Also the mask, with rock for masked costs."""
+    """Check (costs, spacing, move_lengths, average_costs) for a grid of `axes` axes, or a stack.
+
+    Also returns the mask, with rock wherever a cost is masked.
+    """
     costs, spacing, move_lengths, average_costs = keywords
     if spacing is not None and move_lengths is not None:
         raise ValueError("spacing and move_lengths both set the length of a move; give only one")
@@ -91,7 +94,7 @@ def _positive(numbers: NDArray[np.float64], name: str) -> Lengths:
 
 
 def weights_of(ground: Ground, mask: NDArray[Any], shape: tuple[int, ...], moves: Moves) -> Weights:
-    """`shape` is that of one grid. Here the values of the costs are checked."""
+    """Make the core's Weights, and check the values of the costs. `shape` is that of one grid."""
     costs = ground.costs
     lengths = ground.spacing if ground.move_lengths is None else ground.move_lengths
     if costs is None:

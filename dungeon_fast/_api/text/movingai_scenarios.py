@@ -91,7 +91,7 @@ def read_scenario(file: File) -> Scenario:
 
 
 def read_scenario_and_shapes(file: File) -> tuple[Scenario, NDArray[np.int32]]:
-    """Also the height and width of each pair's map, or an array of no columns for a .3dscen."""
+    """Read a scenario, and the height and width of each pair's map, which a .3dscen lacks."""
     with opened(file) as readable:
         lines = Lines(Stream(FileSource(readable)))
         filled_lines = (line for line in lines if line.strip(_PADDING))

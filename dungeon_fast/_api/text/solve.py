@@ -113,7 +113,7 @@ def solve_file(file: File, *, strict: bool = False, threads: int = 1) -> Iterato
 
 
 def solver(threads: int, spell: Spell | None = None) -> Consumer[Any]:
-    """Its results are the minutes or None or, with `spell`, what that makes of those."""
+    """Make a consumer of text that gives each dungeon's minutes or None, or `spell` of that."""
     threads = thread_count(threads)
     solve_run = backend.core.solve_run
 

@@ -1,4 +1,4 @@
-"""Converts between a map and a mask, which has a byte for each cell in C order, non-zero for open."""
+"""Converts between a map and a mask: a byte for each cell in C order, non-zero for open."""
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset

@@ -26,7 +26,7 @@ cdef struct Ends:
 cdef inline bint note_ends(
     Ends* ends, const uint8_t* chunk, uint64_t marked, Cell first_cell
 ) except -1 nogil:
-    """List the `marked` bytes of `chunk` as ends. False unless each is an exit or the only start."""
+    """List the `marked` bytes of `chunk` as ends. False unless all are exits or a sole start."""
     cdef uint8_t letter
     cdef int at
     while marked:

@@ -85,7 +85,7 @@ class Dijkstra(Padded):
                 yield cell + step, length, number
 
     def _cost(self, left: int, entered: int) -> float:
-        """Of a move between these cells, for each unit of its length."""
+        """The cost of a move between these cells, for each unit of its length."""
         if self._costs is None:
             return 1
         cost = self._costs[self.index_of(entered)]

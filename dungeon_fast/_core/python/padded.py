@@ -47,7 +47,7 @@ class Padded:
         ]
 
     def open_cells_of(self, indices: Iterable[int]) -> list[int]:
-        """For the ends of a search, which ignores those in rock."""
+        """The padded cells for these indices, without those in rock."""
         return [cell for cell in self.cells_of(indices) if self.cells[cell]]
 
     def position_of(self, cell: int) -> tuple[int, int, int]:

@@ -54,7 +54,7 @@ cdef class Core:
         return tally_of(&self.plan)
 
     def c_calls(self):
-        """For capi.pyx, which must keep this core alive."""
+        """The C functions of this core, for capi.pyx. They last only as long as the core."""
         return PyCapsule_New(&self.calls, "c_calls", NULL)
 
     def load(

@@ -32,7 +32,7 @@ cdef class HeldScratch:
 
 
 cdef HeldScratch new_scratch(list stop):
-    """The caller keeps `stop` alive for as long as it searches."""
+    """Make a scratch whose searches end once `stop` has an item. The caller keeps it alive."""
     cdef HeldScratch held = HeldScratch.__new__(HeldScratch)
     held.scratch.work = new_work(stop)
     return held

@@ -17,7 +17,7 @@ cdef bint is_plain_integer(object number) noexcept:
 
 
 cdef bint read_position(object given, Py_ssize_t axes, Triple* position) except -1:
-    """False if in any doubt."""
+    """Read a tuple, list or array of `axes` integers. False if it may be anything else."""
     cdef Py_ssize_t[3] numbers = [0, 0, 0]
     cdef bint is_plain = False
     if isinstance(given, tuple) or type(given) is list:
@@ -44,7 +44,7 @@ cdef bint read_sequence(object given, Py_ssize_t axes, Py_ssize_t* numbers) exce
 
 
 cdef bint read_array(object given, Py_ssize_t axes, Py_ssize_t* numbers) except -1:
-    """For integers in native byte order that are not negative. `numbers` come zeroed."""
+    """Copy an array to the zeroed `numbers`. False unless it has native integers, all >= 0."""
     cdef HeldBuffer held
     try:
         held = hold(given, PyBUF_RECORDS_RO)
