@@ -14,9 +14,15 @@ from .report import Report
 
 
 def answer_board(
-    kind: str, file: FileIO, options: Options, report: Report, warn: Callable[[str], None]
+    kind: str,
+    file: FileIO,
+    source: FileSource,
+    options: Options,
+    report: Report,
+    warn: Callable[[str], None],
 ) -> Iterator[str]:
-    board = _read_board(kind, file, options, warn)
+    """Text is read from `source`, which may hold bytes that have already left `file`."""
+    board = _read_board(kind, file, source, options, warn)
     if options.scenario is None:
         return report.of_problem(problem_of(board, options))
     from .scenarios import answer_scenario
@@ -24,13 +30,15 @@ def answer_board(
     return answer_scenario(board, options.scenario, report, options.threads)
 
 
-def _read_board(kind: str, file: FileIO, options: Options, warn: Callable[[str], None]) -> Board:
+def _read_board(
+    kind: str, file: FileIO, source: FileSource, options: Options, warn: Callable[[str], None]
+) -> Board:
     """Each reader is imported only for its kind, since it may need an extra."""
     if kind == DRAWING:
         from .readers.drawings import read_drawing
 
         assert options.open is not None  # which is what makes text a drawing
-        return read_drawing(FileSource(file), options.open, warn)
+        return read_drawing(source, options.open, warn)
     if kind == IMAGE:
         from .readers.images import read_image
 
@@ -38,5 +46,5 @@ def _read_board(kind: str, file: FileIO, options: Options, warn: Callable[[str],
     from .readers.arrays import read_array, read_movingai_map
 
     if kind == MAP:
-        return read_movingai_map(file, options.open)
+        return read_movingai_map(source, options.open)
     return read_array(file.name, warn)

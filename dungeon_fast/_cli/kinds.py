@@ -18,10 +18,15 @@ _KINDS = {".npy": ARRAY, ".map": MAP, ".3dmap": MAP} | dict.fromkeys(_IMAGE_SUFF
 _SHADES = "light", "dark"
 
 
-def kind_of(name: str, options: Options) -> str:
+def kind_by_suffix(name: str, options: Options) -> str:
+    """The kind that a file's name suggests. A MAP is one only if it also has a map's header."""
     _, suffix = os.path.splitext(name)
-    text = DUNGEON_TEXT if options.open is None else DRAWING
-    return _KINDS.get(suffix.lower(), text)
+    return _KINDS.get(suffix.lower(), kind_of_text(options))
+
+
+def kind_of_text(options: Options) -> str:
+    """The kind of a file that is no image, array or map."""
+    return DUNGEON_TEXT if options.open is None else DRAWING
 
 
 def check_flags(kind: str, options: Options) -> None:
@@ -39,8 +44,8 @@ def check_flags(kind: str, options: Options) -> None:
 def _check_scenario(kind: str, options: Options) -> None:
     if kind != MAP:
         raise InputError(
-            f"--scenario is for a .map or a .3dmap, but this is read as {kind};"
-            " give MAP --scenario FILE"
+            f"--scenario is for a .map or a .3dmap with a MovingAI header, but this is read as"
+            f" {kind}; give MAP --scenario FILE"
         )
     own_choices = {
         "--start": bool(options.start),

@@ -12,10 +12,11 @@ import sys
 from .. import __version__
 from .._base.errors import InputError, in_compiler_style
 from .._draw.answers import answer_line, in_chunks
+from .._text.map_header import has_map_header
 from .._text.reader import read_batches
-from .._text.source import FileSource
+from .._text.source import FileSource, RewindableSource
 from .._text.stream import Stream
-from .kinds import DUNGEON_TEXT, check_flags, kind_of
+from .kinds import DUNGEON_TEXT, MAP, check_flags, kind_by_suffix, kind_of_text
 from .options import HELP, Options, parse_options
 from .progress import Progress
 from .streams import STDIN, STDOUT, Failure, print_error, print_output
@@ -102,16 +103,23 @@ def _solve_input(name: str, position: int, options: Options, progress: Progress)
     def warn(text: str) -> None:
         progress.write_without_bar(print_error, f"{_label(name)}: warning: {text}")
 
-    kind = kind_of(name, options)
-    check_flags(kind, options)
+    kind = kind_by_suffix(name, options)
+    if kind != MAP:  # the kind is certain, so refuse a wrong flag without waiting for the file
+        check_flags(kind, options)
     with _open_input(name) as file:
+        source = RewindableSource(file)
+        if kind == MAP:
+            if not has_map_header(source):
+                kind = kind_of_text(options)
+            check_flags(kind, options)
         if kind == DUNGEON_TEXT:
-            output = _answer_text(file, name, position, options, progress, warn)
+            output = _answer_text(source, name, position, options, progress, warn)
         else:
             from .boards import answer_board
             from .report import Report
 
-            output = answer_board(kind, file, options, Report(name, position, options), warn)
+            report = Report(name, position, options)
+            output = answer_board(kind, file, source, options, report, warn)
         is_terminal = os.isatty(STDOUT)
         for text in output:
             if is_terminal:
@@ -129,14 +137,13 @@ def _open_input(name: str) -> FileIO:
 
 
 def _answer_text(
-    file: FileIO,
+    source: FileSource,
     name: str,
     position: int,
     options: Options,
     progress: Progress,
     warn: Callable[[str], None],
 ) -> Iterator[str]:
-    source = FileSource(file)
     stream = Stream(source, options.strict)
     progress.start_input(lambda: source.bytes_read - stream.backlog())
     if (

@@ -1,7 +1,10 @@
 """The command on drawings, saved arrays, maps and scenarios, and its flags for ends and moves."""
 
 import json
+import os
 import shutil
+import threading
+import time
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,7 +13,7 @@ import numpy as np
 import oracle
 import pytest
 from grids import as_text, scattered
-from running import ROOT, SAMPLE, run, run_program
+from running import ROOT, SAMPLE, SAMPLE_OUTPUT, needs_posix, run, run_program
 
 from dungeon_fast import InputError
 from dungeon_fast._cli.readers.drawings import read_drawing
@@ -257,6 +260,79 @@ def test_a_fault_is_one_line_that_names_the_file(arguments, cause):
     assert (done.returncode, done.stdout) == (1, b"")
     assert line.startswith(arguments.split()[0] + ": ")
     assert cause in line
+
+
+@pytest.mark.parametrize("flags", [[], ["--strict"]])
+@pytest.mark.parametrize("name", ["level.map", "level.3dmap", "LEVEL.MAP"])
+def test_a_map_with_no_header_is_dungeon_text(name, flags):
+    Path(name).write_bytes(SAMPLE)
+    assert output(name, *flags) == SAMPLE_OUTPUT.decode()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"",
+        b"\n\n1 1 2\nS?\n",
+        b"typed\n",
+        b"rev_voxels\n",
+        b"\xff\xfe1",
+        SAMPLE.decode().encode("utf-16"),
+    ],
+    ids=["empty", "bad cell", "typed", "rev_voxels", "cut UTF-16", "UTF-16"],
+)
+def test_with_no_header_the_suffix_changes_nothing(data):
+    Path("level.map").write_bytes(data)
+    Path("level.txt").write_bytes(data)
+    found, expected = run("level.map"), run("level.txt")
+    assert (found.returncode, found.stdout) == (expected.returncode, expected.stdout)
+    assert found.stderr == expected.stderr.replace(b"level.txt", b"level.map")
+
+
+def test_a_map_with_no_header_may_be_a_drawing():
+    Path("drawing.map").write_text(DRAWING)
+    assert output("drawing.map", "--open= .") == "Escaped in 5 minute(s).\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("\r\n  TYPE octile\nheight 1\nwidth 3\nmap\n...\n", "utf-8-sig"),
+        ("height\t1\nwidth 3\nmap\n...\n", "utf-16"),
+        ("width 3\nheight 1\nmap\n...\n", "ascii"),
+        ("voxel 3 1 1\n", "utf-32"),
+        ("rev_voxel 3 1 1\n0 0 0\n1 0 0\n2 0 0\n", "ascii"),
+    ],
+)
+def test_every_header_makes_a_map(text, encoding):
+    Path("row.map").write_bytes(text.encode(encoding))
+    row = "0,0" if "voxel" in text else "0"
+    assert records("row.map", f"--start={row},0", f"--exit={row},2")[0]["minutes"] == 2
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    ("data", "flags", "expected"),
+    [
+        (SAMPLE, [], SAMPLE_OUTPUT.decode()),
+        (
+            b"rev_voxel 1 1 1\n0 0 0\n",
+            ["--start=0,0,0", "--exit=0,0,0"],
+            "Escaped in 0 minute(s).\n",
+        ),
+    ],
+    ids=["text", "map"],
+)
+def test_looking_for_a_header_loses_nothing_of_a_fifo(data, flags, expected):
+    def write_in_pieces():
+        with open("pipe.map", "wb", buffering=0) as pipe:
+            for at in range(0, len(data), 3):
+                pipe.write(data[at : at + 3])
+                time.sleep(0.005)
+
+    os.mkfifo("pipe.map")
+    threading.Thread(target=write_in_pieces, daemon=True).start()
+    assert output("pipe.map", *flags) == expected
 
 
 def test_a_voxel_map_has_no_letters():

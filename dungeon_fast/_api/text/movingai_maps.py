@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..._base.errors import plural
 from ..._text.lines import DEFAULT_MAX_LENGTH, Lines
+from ..._text.map_header import FLAT_KEYWORDS, VOXEL_KEYWORDS
 from ..._text.source import FileSource
 from ..._text.stream import MAX_CHARACTER_BYTES, Stream
 from ..checks.extra import NDArray, np
@@ -73,11 +74,11 @@ def read_map(file: File, *, open: str | None = None) -> NDArray[np.bool_]:
         lines = Lines(Stream(FileSource(readable)))
         first_line = lines.take_next()
         keyword, values = _split_keyword(first_line)
-        if keyword in (b"voxel", b"rev_voxel"):
+        if keyword in VOXEL_KEYWORDS:
             if open is not None:
                 raise lines.error("a voxel map has no letters; leave out open= or --open")
             return _read_voxels(lines, values, lists_open=keyword == b"rev_voxel")
-        if keyword in (b"type", b"height", b"width"):
+        if keyword in FLAT_KEYWORDS:
             height, width = _read_map_header(lines, first_line)
             return _read_rows(lines, height, width, open)
         raise unexpected(lines, "'type octile', 'voxel X Y Z' or 'rev_voxel X Y Z'", first_line)
