@@ -27,19 +27,14 @@ class Progress:
         self._bar: Any = None  # a tqdm, once the delay has passed
         # Guards the three attributes above, and writes to the terminal.
         self._lock = _thread.allocate_lock()
-        # These two locks stand in for threading.Event: to release one is to set the event, and
-        # to acquire it is to wait for the event.
+        # This lock stands in for threading.Event: to release it is to set the event.
         self._stop_requested = _thread.allocate_lock()
         self._stop_requested.acquire()
-        self._thread_ended = _thread.allocate_lock()
+        self._bar_in_use = _thread.allocate_lock()  # held by the thread until it has erased the bar
 
         is_input_typed = "-" in files and os.isatty(STDIN)
         if os.isatty(STDERR) and not is_input_typed:
-            self._thread_ended.acquire()
-            try:
-                _thread.start_new_thread(self._run_thread, ())
-            except RuntimeError:  # the system has no thread to spare, so do without the bar
-                self._thread_ended.release()
+            self._start_thread()
 
     def start_input(self, bytes_done: Callable[[], int]) -> None:
         """Go on to the next input. The bar's thread calls `bytes_done` for the progress in it."""
@@ -59,9 +54,16 @@ class Progress:
             write(text)
 
     def close(self) -> None:
-        """Returns once the bar is erased and its thread has ended."""
+        """Returns once the bar is erased. It does not wait for a thread that never ran."""
         self._stop_requested.release()
-        self._thread_ended.acquire()
+        with self._bar_in_use:
+            pass
+
+    def _start_thread(self) -> None:
+        try:
+            _thread.start_new_thread(self._run_thread, ())
+        except (RuntimeError, MemoryError):
+            return  # the system has no thread to spare, so do without the bar
 
     def _bytes_done(self) -> int:
         return self._bytes_of_earlier_inputs + max(self._bytes_of_this_input(), 0)
@@ -72,13 +74,12 @@ class Progress:
 
     def _run_thread(self) -> None:
         try:
-            if not self._wait_for_stop(_DELAY_SECONDS):
-                self._show_bar_until_stopped()
+            with self._bar_in_use:
+                if not self._wait_for_stop(_DELAY_SECONDS):
+                    self._show_bar_until_stopped()
         except Exception:
             # A broken bar must not disturb the answers. A bad TQDM_* variable is one cause.
             self._bar = None
-        finally:
-            self._thread_ended.release()
 
     def _show_bar_until_stopped(self) -> None:
         from threading import RLock

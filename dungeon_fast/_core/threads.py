@@ -1,12 +1,10 @@
-"""Shares work among threads that end with the call, so none outlives it or meets a fork.
+"""Shares work among threads, none of which works on after the call.
 
-This uses `_thread`, and neither the standard library's pool nor `threading.Thread`:
+A helper may die before it runs a line, as when memory is short. So the caller works too, and waits
+only for the helpers that are at work. One that comes late finds nothing to do, and ends.
 
-- Importing the pool takes 10-30 ms, which the command would pay on every large input. It also
-  refuses work once the interpreter is exiting, and raises if it cannot start a thread.
-- Both lose track of a thread on Ctrl-C. An interrupted `Thread.start` does not say whether the
-  thread exists. On Python 3.11 an interrupted `Thread.join` marks a running thread as stopped,
-  so a second `join` returns at once.
+Helpers are started by `_thread`, since `threading.Thread.start`, on which the standard library's
+pool also rests, waits for ever for a thread that dies so early.
 """
 
 from __future__ import annotations
@@ -57,7 +55,7 @@ def share(job: Callable[[int, list[bool]], object], pieces: int, threads: int) -
     """Call `job(piece, stop)` for each piece, on up to `threads` threads, this one included.
 
     After a failure or Ctrl-C, `stop` is not empty, and a job should end soon. The exception is
-    raised here once every helper thread has finished.
+    raised here once no helper is at work.
     """
     helper_count = min(threads, pieces) - 1
     # A thread that starts while the interpreter is being torn down never gets to run.
@@ -66,13 +64,12 @@ def share(job: Callable[[int, list[bool]], object], pieces: int, threads: int) -
             job(piece, [])
         return
 
-    work = _Work(job, pieces)
-    helpers = _Helpers(work, helper_count)
+    work = _Work(job, pieces, helper_count)
     # Python runs signal handlers at calls and at the ends of loops. So every call from here on
     # is inside a `try`, and the `except` clauses make none: another Ctrl-C could escape there.
     interruption = None
     try:
-        helpers.start()
+        work.start_helpers()
         work.take_pieces()
     except BaseException as error:
         interruption = error
@@ -80,25 +77,43 @@ def share(job: Callable[[int, list[bool]], object], pieces: int, threads: int) -
         try:
             if interruption is not None:
                 work.stop.append(True)
-            helpers.wait()
+            work.finish()
             break
         except BaseException as error:
             interruption = error
 
     if interruption is not None:
         raise interruption
-    if work.failures:
-        raise work.failures.pop(0)  # the later ones may only be jobs that were told to stop
+    if work.failure is not None:
+        try:
+            raise work.failure
+        finally:
+            work.failure = None  # its traceback leads back to `work`, which would make a cycle
 
 
 class _Work:
-    """The pieces that no thread has taken yet, and how the others have gone."""
+    """The pieces that no thread has taken yet, and the helpers that take them."""
 
-    def __init__(self, job: Callable[[int, list[bool]], object], pieces: int) -> None:
+    def __init__(
+        self, job: Callable[[int, list[bool]], object], pieces: int, helper_count: int
+    ) -> None:
         self._job = job
         self._waiting = list(reversed(range(pieces)))
+        # Each helper holds its own lock for as long as it takes pieces.
+        self._at_work = [_thread.allocate_lock() for _ in range(helper_count)]
         self.stop: list[bool] = []
-        self.failures: list[BaseException] = []
+        self.failure: BaseException | None = None  # the first; later ones may come of stopping
+
+    def start_helpers(self) -> None:
+        for helper in range(len(self._at_work)):
+            try:
+                _thread.start_new_thread(self._help, (helper,))
+            except (RuntimeError, MemoryError):
+                return  # the system has no more threads, or Python is exiting; the others will do
+
+    def _help(self, helper: int) -> None:
+        with self._at_work[helper]:
+            self.take_pieces()
 
     def take_pieces(self) -> None:
         """Run one piece after another, until none is left or one fails."""
@@ -110,41 +125,20 @@ class _Work:
             try:
                 self._job(piece, self.stop)
             except BaseException as failure:
-                self.failures.append(failure)
+                if self.failure is None:
+                    self.failure = failure  # takes no memory, so a lost piece is always reported
                 self.stop.append(True)
 
+    def finish(self) -> None:
+        """Wait for the helpers that are at work. This is safe to repeat after an interruption.
 
-class _Helpers:
-    """Threads that take pieces beside the calling one."""
+        No piece may be left, or else `stop` must be set, so that a late helper takes none.
+        """
+        for lock in self._at_work:
+            with lock:
+                pass
+        self._job = _no_job  # a late helper must not keep the caller's buffers alive
 
-    def __init__(self, work: _Work, count: int) -> None:
-        self._work = work
-        self._started: list[int] = []  # an identifier for each thread that exists
-        self._has_finished = [False] * count
-        self._running = [_thread.allocate_lock() for _ in range(count)]  # held until it finishes
-        for lock in self._running:
-            lock.acquire()
 
-    def start(self) -> None:
-        count = len(self._running)
-        functions = [self._run] * count
-        arguments = [(helper,) for helper in range(count)]
-        try:  # noqa: SIM105 (importing contextlib would slow the start)
-            # `extend` and `map` loop in C, so Ctrl-C cannot land between the start of a thread
-            # and its record, as it could in a `for` loop.
-            self._started.extend(map(_thread.start_new_thread, functions, arguments))
-        except RuntimeError:
-            pass  # the system has no more threads, or Python is exiting; those that run will do
-
-    def _run(self, helper: int) -> None:
-        try:
-            self._work.take_pieces()
-        finally:
-            self._has_finished[helper] = True
-            self._running[helper].release()
-
-    def wait(self) -> None:
-        """Return once all have finished. This is safe to repeat after an interruption."""
-        for helper in range(len(self._started)):
-            if not self._has_finished[helper]:
-                self._running[helper].acquire()
+def _no_job(piece: int, stop: list[bool]) -> None:
+    raise AssertionError("a piece was taken after its call had ended")

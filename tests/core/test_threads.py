@@ -1,14 +1,17 @@
 """Work shared among threads is all done, and no thread works on after its call."""
 
 import _thread
+import os
 import sys
 import threading
 import time
+import weakref
 from itertools import count
 
 import pytest
 from running import needs_posix, run_program
 
+from dungeon_fast._cli.progress import Progress
 from dungeon_fast._core.threads import share, split
 
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -72,6 +75,48 @@ def test_a_system_with_too_few_threads(available, monkeypatch):
     share(lambda piece, stop: done.append(piece), pieces=20, threads=4)
     assert sorted(done) == list(range(20))
     assert len(attempts) == available + 1
+
+
+def returns_in_time(function):
+    thread = threading.Thread(target=function, daemon=True)
+    thread.start()
+    thread.join(PATIENCE)
+    return not thread.is_alive()
+
+
+@pytest.mark.parametrize("survivors", [0, 1])
+def test_helpers_that_die_before_they_run(survivors, monkeypatch):
+    start_new_thread = _thread.start_new_thread
+    attempts = count()
+
+    def start_doomed(function, arguments):
+        return start_new_thread(function, arguments) if next(attempts) < survivors else 1
+
+    monkeypatch.setattr(_thread, "start_new_thread", start_doomed)
+    done = []
+    assert returns_in_time(lambda: share(lambda piece, stop: done.append(piece), 20, threads=4))
+    assert sorted(done) == list(range(20))
+
+
+def test_a_late_helper_does_nothing_and_keeps_nothing(monkeypatch):
+    late = []
+    monkeypatch.setattr(_thread, "start_new_thread", lambda *call: late.append(call))
+    done = []
+    jobs = [lambda piece, stop: done.append(piece)]
+    job = weakref.ref(jobs[0])
+    assert returns_in_time(lambda: share(jobs.pop(), pieces=3, threads=2))
+    assert job() is None
+    ((function, arguments),) = late
+    function(*arguments)
+    assert done == [0, 1, 2]
+
+
+def test_a_progress_thread_that_dies_before_it_runs(monkeypatch):
+    doomed = []
+    monkeypatch.setattr(_thread, "start_new_thread", lambda *call: doomed.append(call))
+    monkeypatch.setattr(os, "isatty", lambda descriptor: True)
+    assert returns_in_time(Progress(["sample.in"]).close)
+    assert len(doomed) == 1
 
 
 @needs_posix
