@@ -98,7 +98,8 @@ class Weights:
         # Then the shortest way across open ground takes the most diagonal moves that it can.
         self.is_concave = True
         # Whether it adds less, but something, as with straight lines. Then all others are longer.
-        self.is_strictly_concave = True
+        # It is set only if the differences are too large for rounding to hide.
+        self.is_strictly_concave = False
 
 
 def name_of(move: Move) -> str:

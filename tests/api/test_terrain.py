@@ -2,7 +2,7 @@
 
 import pickle
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import oracle
@@ -200,3 +200,43 @@ def test_extreme_lengths_and_costs_that_make_up_for_each_other(spacing, cost, co
         assert close(each.distances(), field)
         assert close(each.escape_time(), field[24, 5])
         assert close(sum(world.time(*move) for move in pairwise(each.route())), field[24, 5])
+
+
+def test_a_spacing_that_rounds_a_diagonal_to_a_straight_move():
+    mask = np.ones((5, 2, 2), bool)
+    mask[2:, :, 0] = False
+    terrain = Terrain(mask, connectivity=18, spacing=(1, 1e20, 1))
+    assert terrain.distances((4, 0, 1))[0, 1, 1] == 1e20
+
+
+def lengths_that_nearly_tie(connectivity):
+    axes = 2 if connectivity == 8 else 3
+    for ratio in (1e3, 1e5, 1e7, 1e8, 1e15, 1e20, 1e100):
+        for powers in product((0, 1), repeat=axes):
+            yield {"spacing": [ratio**power for power in powers]}
+        yield {"spacing": (ratio, 1 / ratio, 1)[:axes]}
+    for gap in (1e-15, 1e-14, 1e-12, 1e-9):
+        for lengths in (1, 1 + 2 * gap, 1 + 3 * gap), (1, 2 - gap, 3 - 3 * gap), (1, 1.5, 2 - gap):
+            yield {"move_lengths": lengths[: 3 if connectivity == 26 else 2]}
+
+
+@cache
+def cases_that_nearly_tie(connectivity, cut_corners):
+    rng = np.random.default_rng(connectivity)
+    found = []
+    for lengths in lengths_that_nearly_tie(connectivity):
+        mask = scattered(rng, (9, 11) if connectivity == 8 else (5, 4, 4), 0.2)[0]
+        start, exit = (open_cells(rng, mask, 1)[0] for _ in "SE")
+        given = {"connectivity": connectivity, "cut_corners": cut_corners, **lengths}
+        found.append((mask, start, exit, given, oracle.World(mask, **given).field([start])))
+    return found
+
+
+@pytest.mark.parametrize("cut_corners", [False, True])
+@pytest.mark.parametrize("connectivity", [8, 18, 26])
+def test_lengths_that_nearly_tie(connectivity, cut_corners):
+    for mask, start, exit, given, field in cases_that_nearly_tie(connectivity, cut_corners):
+        terrain = Terrain(mask, start, exit, **given)
+        assert close(terrain.distances(), field), given
+        minutes = terrain.escape_time()
+        assert close(np.inf if minutes is None else minutes, field[exit]), given

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import hypot, inf, ldexp, log2, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +21,8 @@ Lengths = tuple[float, ...]
 _FEWEST_MINUTES = 1e-290
 MOST_MINUTES = 1e300
 _ROUNDING = 1 + 1e-12  # by which 2.1 may pass 0.7 + 1.4
+# Times the minutes of a route, the least difference that the core is sure not to take for a tie.
+_LEAST_GAP = 1e-13
 
 
 class Ground(NamedTuple):
@@ -122,7 +124,29 @@ def weights_of(ground: Ground, mask: NDArray[Any], shape: tuple[int, ...], moves
         weights.lengths = _lengths_by_spacing(lengths, shape, moves)
     else:
         _set_lengths_by_count(weights, lengths[: max(len(long_axes(shape)), 1)])
+    weights.is_strictly_concave = _is_strictly_concave(weights.lengths, shape, moves)
     return weights
+
+
+def _is_strictly_concave(lengths: list[float], shape: tuple[int, ...], moves: Moves) -> bool:
+    """Whether each further axis lengthens a move, and by less the more axes the move has.
+
+    Searches that skip moves rely on both. Exact lengths from a spacing always have them, but in
+    floats 1e20 + 1 ties with 1e20. So each gap must outlast the rounding of the longest route.
+    """
+    axes = [1 << bit for bit in range(len(long_axes(shape)))]
+    possible = [move for move in range(1, sum(axes) + 1) if move.bit_count() <= moves.most_axes]
+    gaps = []
+    for move in possible:
+        own_axes = [axis for axis in axes if move & axis]
+        for axis in own_axes:
+            gaps.append(lengths[move] - lengths[move - axis])
+        for axis, other in combinations(own_axes, 2):
+            added_with_other = lengths[move] - lengths[move - axis]
+            added_without = lengths[move - other] - lengths[move - other - axis]
+            gaps.append(added_without - added_with_other)
+    longest_route = prod(shape) * max((lengths[move] for move in possible), default=0.0)
+    return all(gap > _LEAST_GAP * longest_route for gap in gaps)
 
 
 def _balancing_shift(least: float, most: float, lengths: Lengths, cells: int) -> int:
@@ -155,7 +179,6 @@ def _set_lengths_by_count(weights: Weights, move_lengths: Lengths) -> None:
     by_count = [0.0, *move_lengths]
     added = [longer - shorter for shorter, longer in pairwise(by_count)]  # by each further axis
     weights.is_concave = all(first >= second for first, second in pairwise(added))
-    weights.is_strictly_concave = all(first > second > 0 for first, second in pairwise(added))
     while len(by_count) <= 3:  # for moves that do not exist, the most that stays concave
         by_count.append(by_count[-1] + added[-1])
     weights.lengths = [by_count[axis_bits.bit_count()] for axis_bits in range(8)]
