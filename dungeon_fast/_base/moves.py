@@ -1,4 +1,4 @@
-"""The moves, as data. Every search, route and picture takes them from here."""
+"""Describes which moves a grid allows (Moves), and how long they take (Weights)."""
 
 from __future__ import annotations
 
@@ -32,7 +32,10 @@ def across_seam(position: int, step: int, side: int) -> int:
 
 
 class Moves:
-    """A neighbourhood. In a grid with fewer than three axes, only moves along those count."""
+    """A neighbourhood. In a grid with fewer than three axes, only moves along those count.
+
+    It compares and hashes by value, so that it can be the key of a cache. Do not change one.
+    """
 
     def __init__(
         self,
@@ -54,6 +57,17 @@ class Moves:
                 self.seams |= 1 << bit
         self.table = [move for move in CUBE if 0 < sum(map(abs, move)) <= most_axes]
         self.bits = sum(1 << CUBE.index(move) for move in self.table)  # the table as a set
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Moves):
+            return NotImplemented
+        return self._value() == other._value()
+
+    def __hash__(self) -> int:
+        return hash(self._value())
+
+    def _value(self) -> tuple[object, ...]:
+        return self.most_axes, self.cuts_corners, self.prefers_straight, self.wrap, self.seams
 
     def has_seam(self, axis: int, shape: tuple[int, ...]) -> bool:
         """To wrap a side of 1 or 2 adds no neighbour, so there every search can ignore it."""
