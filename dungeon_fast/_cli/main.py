@@ -5,8 +5,8 @@ The first failure ends the run, with one line on standard error and exit status 
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]  # `signal` imports enum, which is slow
 import os
+import signal
 import sys
 
 from .. import __version__
@@ -35,8 +35,8 @@ def main() -> int:
         # Die of SIGPIPE, as other tools do. Python ignores that signal until here, which gave
         # _run() the chance to erase the progress bar.
         if os.name == "posix":
-            _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
-            _signal.raise_signal(_signal.SIGPIPE)
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+            signal.raise_signal(signal.SIGPIPE)
         return 1
     except Failure as failure:
         print_error(str(failure))
@@ -50,8 +50,8 @@ def _let_ctrl_c_end_the_process() -> None:
     The system's default has no such gap, and loses no output, since none is buffered. A process
     that was started with SIGINT ignored goes on ignoring it.
     """
-    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
-        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _run(options: Options) -> None:

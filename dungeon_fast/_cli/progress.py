@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import _thread  # `threading` is slow to import
+import _thread
 import os
 import stat
+import threading
 
 from .streams import STDERR, STDIN
 
@@ -26,11 +27,9 @@ class Progress:
         self._bytes_of_this_input: Callable[[], int] = lambda: 0
         self._bar: Any = None  # a tqdm, once the delay has passed
         # Guards the three attributes above, and writes to the terminal.
-        self._lock = _thread.allocate_lock()
-        # This lock stands in for threading.Event: to release it is to set the event.
-        self._stop_requested = _thread.allocate_lock()
-        self._stop_requested.acquire()
-        self._bar_in_use = _thread.allocate_lock()  # held by the thread until it has erased the bar
+        self._lock = threading.Lock()
+        self._stop_requested = threading.Event()
+        self._bar_in_use = threading.Lock()  # held by the thread until it has erased the bar
 
         is_input_typed = "-" in files and os.isatty(STDIN)
         if os.isatty(STDERR) and not is_input_typed:
@@ -55,11 +54,12 @@ class Progress:
 
     def close(self) -> None:
         """Returns once the bar is erased. It does not wait for a thread that never ran."""
-        self._stop_requested.release()
+        self._stop_requested.set()
         with self._bar_in_use:
             pass
 
     def _start_thread(self) -> None:
+        # threading.Thread.start would wait for ever if the thread died for want of memory.
         try:
             _thread.start_new_thread(self._run_thread, ())
         except (RuntimeError, MemoryError):
@@ -68,26 +68,20 @@ class Progress:
     def _bytes_done(self) -> int:
         return self._bytes_of_earlier_inputs + max(self._bytes_of_this_input(), 0)
 
-    def _wait_for_stop(self, seconds: float) -> bool:
-        """Returns whether close() was called before the time ran out."""
-        return self._stop_requested.acquire(timeout=seconds)
-
     def _run_thread(self) -> None:
         try:
             with self._bar_in_use:
-                if not self._wait_for_stop(_DELAY_SECONDS):
+                if not self._stop_requested.wait(_DELAY_SECONDS):
                     self._show_bar_until_stopped()
         except Exception:
             # A broken bar must not disturb the answers. A bad TQDM_* variable is one cause.
             self._bar = None
 
     def _show_bar_until_stopped(self) -> None:
-        from threading import RLock
-
         from tqdm import tqdm
 
         tqdm.monitor_interval = 0  # this thread refreshes the bar, so tqdm need not start another
-        tqdm.set_lock(RLock())  # tqdm's default would also create a multiprocessing lock
+        tqdm.set_lock(threading.RLock())  # its default would also create a multiprocessing lock
         with self._lock:
             self._bar = tqdm(
                 total=_total_bytes(self._files),
@@ -105,7 +99,7 @@ class Progress:
             with self._lock:
                 self._bar.n = self._bytes_done()
                 self._bar.refresh()
-            if self._wait_for_stop(_REFRESH_SECONDS):
+            if self._stop_requested.wait(_REFRESH_SECONDS):
                 break
         with self._lock:
             self._bar.close()

@@ -12,7 +12,8 @@ from __future__ import annotations
 import _thread
 import os
 import sys
-from _operator import index  # `operator` would slow the start
+import threading
+from operator import index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class _Work:
         self._job = job
         self._waiting = list(reversed(range(pieces)))
         # Each helper holds its own lock for as long as it takes pieces.
-        self._at_work = [_thread.allocate_lock() for _ in range(helper_count)]
+        self._at_work = [threading.Lock() for _ in range(helper_count)]
         self.stop: list[bool] = []
         self.failure: BaseException | None = None  # the first; later ones may come of stopping
 

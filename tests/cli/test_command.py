@@ -201,7 +201,7 @@ def test_every_flag_works_without_numpy(flags, sample):
 def test_a_plain_run_imports_nothing_slow(sample):
     imported = set(run_program("command_without_numpy", sample).splitlines()[-1].split())
     assert "dungeon_fast._text.reader" in imported
-    slow = {"argparse", "dataclasses", "enum", "json", "re", "threading", "tqdm", "typing"}
+    slow = {"argparse", "dataclasses", "json", "re", "tqdm", "typing"}
     assert not imported & slow
 
 
