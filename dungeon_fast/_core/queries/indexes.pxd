@@ -8,8 +8,8 @@ from libc.stdint cimport INT16_MAX, INT32_MAX, int32_t
 
 from ..engines.dijkstra.rays cimport ray_cycles, rays_of
 from ..engines.landmarks.fields cimport (
-    FIRST_LANDMARK, LANDMARK_COUNT, Landmarks, add_landmark, begin_landmarks,
-    end_landmarks, farthest_cell, landmark_cycles, longest_route_that_pays, suits_landmarks,
+    FIRST_LANDMARK, LANDMARK_COUNT, Landmarks, add_landmark, begin_landmarks, end_landmarks,
+    farthest_cell, landmark_cycles, longest_route_that_pays, mark_region, suits_landmarks,
 )
 from ..engines.regions cimport region_cycles, regions_of
 from ..engines.tiles.tiling cimport tiling_cycles, tiling_of
@@ -134,6 +134,7 @@ cdef inline int build_landmarks(
             break
         landmark = cell_of(&map.grid, farthest_cell(field, to_nearest, count))
     else:
+        mark_region(index, &map.grid, field)
         end_landmarks(index, &map.grid)
         publish(&map.landmarks, draft, index)
     release(fields)

@@ -74,17 +74,34 @@ cdef inline int32_t add_landmark(
 
     If those pass INT16_MAX, the index is spoilt.
     """
-    cdef Py_ssize_t row, column, columns = grid.shape.column
-    cdef int32_t minutes, most = 0
+    cdef Py_ssize_t i, row, column, count, columns = grid.shape.column
+    cdef int32_t most = 0
+    cdef int16_t* entries
     cdef Cell cell
     for row in range(grid.shape.row):
-        for column in range(columns):
+        column = 0
+        while column < columns:  # the rest of a group at a time, so that the copy is vectorised
             cell = row * grid.row_pitch + column
-            minutes = field[row * columns + column]
-            most = max(most, minutes)
-            index.is_outside[cell] = minutes < 0
-            draft_entry(index, number, cell)[0] = minutes
+            count = min(columns - column, GROUP - (cell & (GROUP - 1)))
+            entries = draft_entry(index, number, cell)
+            for i in range(count):
+                entries[i] = field[i]
+                most = max(most, field[i])
+            field += count
+            column += count
     return most
+
+
+cdef inline void mark_region(
+    Landmarks* index, const Grid* grid, const int32_t* field
+) noexcept nogil:
+    """Note which cells lie outside the landmarks' region: those with -1 in any of their fields."""
+    cdef Py_ssize_t row, column, columns = grid.shape.column
+    cdef uint8_t* is_outside
+    for row in range(grid.shape.row):
+        is_outside = index.is_outside + row * grid.row_pitch
+        for column in range(columns):
+            is_outside[column] = field[row * columns + column] < 0
 
 
 cdef inline Index farthest_cell(
