@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _PIECE_CELLS = 1 << 18  # items times cells; below that, a search ends before a thread starts
 STEP_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
+_COUNTED_CELLS = 4  # for each end; with up to so many, counting is far quicker than sorting
 _FEW_PAIRS = 4  # the routes of so few are not worth sorting
 
 
@@ -195,6 +196,8 @@ def check_open(
 
 
 def _times_each_occurs(cells: Indices) -> NDArray[np.intp]:
+    if cells.max() < _COUNTED_CELLS * len(cells):
+        return np.asarray(np.bincount(cells)[cells])
     _, kinds, counts = np.unique(cells, return_inverse=True, return_counts=True)
     return np.asarray(counts[kinds])
 
