@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._core.threads import thread_count
 from .batches import STEP_ITEMS, Batch, check_open
-from .checks.arrays import STEP, as_array, as_mask, is_masked
+from .checks.arrays import SLAB_CELLS, as_array, as_mask, is_masked
 from .checks.ends import Indices, batch_indices
 from .checks.extra import NDArray, np
 from .checks.passable import checked_passable
@@ -56,7 +56,7 @@ class Stack:
 
         step = STEP_ITEMS
         if self._cells.itemsize > 1 or not self._cells.flags.c_contiguous:  # as_mask will copy
-            step = min(step, max(1, STEP // prod(self._shape)))
+            step = min(step, max(1, SLAB_CELLS // prod(self._shape)))
         return Batch(load_part, self._shape, indices, threads, step, is_stack=True)
 
     def _rules_of(self, part: slice) -> Rules:

@@ -56,6 +56,7 @@ class LoadedGrid:
     def _keep_ends(self, starts: array[int], exits: array[int]) -> None:
         self._starts = starts
         self._exits = exits
+        # Whether a query may rely on these starts. If all are ignored, its answer is "trapped".
         self._has_start = len(starts) > 0 and (
             self._rules.ignores_rock or 1 in self._maps.mask(starts)
         )

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Problem(NamedTuple):
-    """The ends are indices, and any in rock are ignored. Only costs need NumPy."""
+    """The ends are indices, and any in rock are ignored. It works without NumPy."""
 
     maps: Maps
     shape: tuple[int, ...]
@@ -29,7 +29,10 @@ class Problem(NamedTuple):
     exits: array[int]
 
     def minutes(self) -> float | None:
-        return self.maps.escape_time(None, None, lambda *_: (self.starts, self.exits))
+        def checked_ends(start: object, exit: object) -> tuple[array[int], array[int]]:
+            return self.starts, self.exits
+
+        return self.maps.escape_time(None, None, checked_ends)
 
     def solve(self) -> tuple[float | None, bytes]:
         """The minutes and the route, as an int32 index for each cell; or None and no bytes."""

@@ -1,4 +1,4 @@
-"""The rules of a grid, or of every grid in a stack: all keywords but the ends, checked once."""
+"""The rules of a grid, or of every grid in a stack: all its keywords but the ends."""
 
 from __future__ import annotations
 

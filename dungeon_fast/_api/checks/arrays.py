@@ -13,7 +13,7 @@ from typing import Any
 from ..._base.errors import warn
 from .extra import NDArray, np
 
-STEP = 1 << 22  # about the most cells to process in one NumPy call
+SLAB_CELLS = 1 << 22  # about the most cells to process in one NumPy call
 _SCALAR_TYPES = (int, float, complex, str, bytes, type(None), np.generic)
 _MAX_AXES = 8  # also ends the descent into a list that contains itself
 
@@ -84,28 +84,28 @@ def _ragged_error(name: str) -> ValueError:
 
 
 def slabs(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
-    """Indices that cut an array of this shape, along one axis, into slabs of about STEP cells."""
+    """Indices that cut an array of this shape, along one axis, into slabs of about SLAB_CELLS."""
     size = prod(shape)
     axis = _axis_to_cut(shape, size)
     if size == 0:
         return
-    thickness = max(1, STEP * shape[axis] // size)
+    thickness = max(1, SLAB_CELLS * shape[axis] // size)
     earlier_axes = (slice(None),) * axis
     for first in range(0, shape[axis], thickness):
         yield (*earlier_axes, slice(first, first + thickness))
 
 
 def _axis_to_cut(shape: tuple[int, ...], size: int) -> int:
-    """The first axis whose cross-section has at most STEP cells, or failing that the longest."""
+    """The first axis whose cross-section has at most SLAB_CELLS, or failing that the longest."""
     for axis, side in enumerate(shape):
-        if size <= side * STEP:
+        if size <= side * SLAB_CELLS:
             return axis
     return shape.index(max(shape))
 
 
 def stored_values(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
     """The array in slabs. A broadcast axis only repeats its values, so it is cut to length 1."""
-    if 0 < array.size <= STEP:
+    if 0 < array.size <= SLAB_CELLS:
         return iter((array,))
     without_repeats = tuple(slice(1) if stride == 0 else slice(None) for stride in array.strides)
     array = array[without_repeats]

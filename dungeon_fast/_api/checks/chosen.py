@@ -23,8 +23,9 @@ def checked_ends(
 ) -> array[int]:
     """The indices of one cell, of a sequence of cells, or of a mask's cells, in their order.
 
-    Those in rock are among them. Unless `ignores_rock`, only a mask may have such cells, and
-    `needs_one` demands that some cell is open.
+    Cells in rock stay in the result. With `ignores_rock`, nothing more is checked. Without, a
+    named cell in rock is an error, though a mask's is not; and if `needs_one`, so is having no
+    open cell at all.
     """
     index = maps.index_if_open(cells)  # a query can take less time than the checks below
     if index is not None:

@@ -26,15 +26,15 @@ cdef enum:
     STRAIGHT = 1 << 1  # no WEIGHTS, and along the axes only
     DILATION = 1 << 2  # STRAIGHT, or no WEIGHTS and all diagonals, with corners cut
     COSTS_ONLY = 1 << 3  # WEIGHTS, straight and of one length; they pay for the cell entered
-    LENGTHS = 1 << 4  # WEIGHTS, with diagonals, strictly concave lengths and no costs
+    LENGTHS = 1 << 4  # WEIGHTS, diagonals, no costs, and is_strictly_concave (weights.pxd)
     JUMPS = 1 << 5  # on a flat map: LENGTHS, or diagonals and no WEIGHTS
     ESTIMABLE = 1 << 6  # A*'s estimate (dijkstra/state.pxd) is above 0, and never too high
 
-    # The ends.
-    PAIR = 1 << 7  # one start and one exit
+    # The ends. A search runs from sources to targets, which for a route are the exits and starts.
+    PAIR = 1 << 7  # one source and one target
     FAR = 1 << 8  # a PAIR beyond a Manhattan distance of 64
-    ONE_START = 1 << 9  # one source, which for a route is its exit
-    ONE_TO_FEW = 1 << 10  # one start, and up to 64 exits
+    ONE_START = 1 << 9  # one source
+    ONE_TO_FEW = 1 << 10  # one source, and up to 64 targets
     AIMABLE = 1 << 11  # up to 4 targets
 
     # The size.
@@ -55,7 +55,7 @@ cdef enum:
     THICK = 1 << 22  # enough to fill the wavefront's vectors
     # With WEIGHTS, the texture is that of the costs.
     UNEVEN = 1 << 23  # most cells cost over twice the cheapest
-    NARROW = 1 << 24  # few cost over 500 times as much
+    NARROW = 1 << 24  # few cost over 500 times the cheapest
     SAMPLED = 1 << 25  # the texture is known
     TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW | SAMPLED
 

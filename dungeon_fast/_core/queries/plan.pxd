@@ -9,10 +9,11 @@ Two figures may follow a row, both in cycles for each cell of the map:
 - A `setup` is what the engine may spend however small the query is, as by preparing the whole map.
   steps.pxd makes sure that the query is large enough for that.
 - A `budget` is for an engine that could take far longer than the next. It gives up when that is
-  spent, so a wrong guess wastes only about that much.
+  spent, so a wrong guess wastes only about that much. Even a budget of 0 allows a few thousand
+  cycles, which is enough for very near ends.
 
-Each table ends in the general engines, dijkstra and bfs. All others are shortcuts, whose rows may
-go. Only tiny text goes round the plan: see reading.pxd.
+Each table ends in the general engines: bfs, or dijkstra where bfs cannot answer. All others are
+shortcuts, whose rows may go. Only tiny text goes round the plan: see reading.pxd.
 """
 
 from ..engines.bfs.bfs cimport bfs
@@ -112,6 +113,7 @@ cdef inline void add_reverse_bfs(Table* to) noexcept nogil:
 cdef inline void add_common_tail(Table* to) noexcept nogil:
     """Add the last rows of the tables for minutes and for routes."""
     cdef Conditions aimed = ESTIMABLE | AIMABLE
+    cdef Conditions not_straight_nor_corridors = unless(STRAIGHT) | unless(CORRIDORS)
     cdef Conditions near_pair = PAIR | unless(FAR)
     add(to, "tile_astar",  tile_astar,  STRAIGHT | PAIR,         ALWAYS)
     # Near ends are not worth building rays for.
@@ -124,7 +126,7 @@ cdef inline void add_common_tail(Table* to) noexcept nogil:
     add(to, "first_visit", first_visit, COSTS_ONLY,              NARROW).setup = 2
     add(to, "astar",       astar,       aimed,                   JUMPS | WEIGHTS).budget = 4
     add(to, "jump_field",  jump_field,  JUMPS | WEIGHTS,         ALWAYS).setup = 2
-    add(to, "astar",       astar,       aimed,                   unless(STRAIGHT | CORRIDORS))
+    add(to, "astar",       astar,       aimed,                   not_straight_nor_corridors)
     add(to, "canonical",   canonical,   LENGTHS,                 ALWAYS).setup = 2
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  WEIGHTS)

@@ -4,6 +4,8 @@ On a loaded map, the loop bounds the plan's work by the query's. Most engines ar
 out from the same side as the general engine, and visit no cell that it would not. Any other has a
 *setup*, which it may spend however small the query is. It runs only once a local engine has spent
 half as much without an answer. If none has, the general engine is first run for that long.
+
+Building an index is not counted here, since a map does that only once: see indexes.pxd.
 """
 
 from ..grid.bitmap cimport volume
@@ -123,7 +125,8 @@ cdef inline Outcome run_step(Attempt* attempt, Step* step, double budget) except
 cdef inline Outcome justify_setup(Attempt* attempt, Table* table, double setup) except FAILED nogil:
     """Run the general engine until it has shown that the query is worth so many cycles more.
 
-    That engine has the table's last row that applies. GAVE_UP means that the setup may be spent.
+    That engine has the table's last row that applies. If it answers, the query is done. If it
+    gives up, or need not run, this returns GAVE_UP, and the caller goes on to spend the setup.
     """
     cdef double outlay = attempt.wasted + setup
     if outlay <= 2 * attempt.shown + NEGLIGIBLE:

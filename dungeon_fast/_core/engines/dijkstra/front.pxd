@@ -1,9 +1,9 @@
 """One best-first search over the neighbours of each cell, which its engine runs a turn at a time.
 
-dijkstra.pxd, astar.pxd and both_ends.pxd differ only in the Kind, which picks a node's key, and in
-how many of these they run. A cell is queued again whenever its minutes improve, and a search goes
-on until no key in its queue could beat the best answer. So it is exact whatever the order within a
-bucket, and however wide the buckets are.
+dijkstra.pxd, astar.pxd and both_ends.pxd all run this loop. Their Kind (state.pxd) picks a node's
+key, where minutes are kept, and where the search may end. A cell is queued again whenever its
+minutes improve, and a search goes on until no key in its queue could beat the best answer. So it is
+exact whatever the order within a bucket, and however wide the buckets are.
 """
 
 from libc.stdint cimport uint8_t, uint32_t
@@ -32,7 +32,7 @@ from .widths cimport Fitter, fit_width, new_fitter
 cdef enum:
     MOST_TARGETS = 4  # of an aimed search; each adds an estimate to every move
     AIMED_BUCKETS = 4  # to the cheapest move; fewer reopen more cells, and more lie empty
-    # An aimed search pops one node more at a time for each so many that it has done. One at a time
+    # An aimed search pops 1 + (nodes so far) / DIVE_CELLS nodes at a time. One at a time
     # dives to the target over open ground; many at a time overlap their cache misses.
     DIVE_CELLS = 256
     TURN = 256  # nodes, unless an engine needs shorter turns
@@ -59,7 +59,9 @@ cdef struct Front:
 
     double best  # the minutes of the best route so far, or infinity
     Cell meeting  # where this search's part of that route ends
-    double slack  # it goes on until its least key reaches best + slack; may be negative
+    # It goes on until its least key reaches best + slack. Its engine may raise the slack to find
+    # all ties, or make it negative if another front covers the rest of the way.
+    double slack
 
 
 cdef struct Turn:
@@ -119,7 +121,7 @@ cdef inline int keep_arrivals(Front* front, Scratch* scratch) except -1 nogil:
 
 
 cdef inline void clear_front(Front* front) noexcept nogil:
-    """Restore the zeros that the front has borrowed."""
+    """Restore the zeros that the front has borrowed. They mean "not reached": see stored()."""
     cdef double* minutes = front.search.minutes
     cdef const uint32_t* reached = items_of(front.reached)
     cdef Py_ssize_t i

@@ -2,8 +2,9 @@
 
 Buckets that are too narrow lie empty, and push the keys out into the slow heap. So a bucket is made
 to hold a fair share of the queue, by how fast the keys have grown. Buckets that are too wide hide
-the order of their keys, so that cells are reopened, and that can cost without bound. So collisions
-set a ceiling on the width at once, and it rises again only slowly.
+the order of their keys, so that cells are reopened, and that can cost without bound. A cell that
+is queued twice within one bucket is a *collision*. Many of those set a ceiling on the width at
+once, and it rises again only slowly.
 """
 
 from ...grid.memory cimport make_room
