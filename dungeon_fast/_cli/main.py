@@ -34,7 +34,7 @@ def main() -> int:
     except BrokenPipeError:
         # Die of SIGPIPE, as other tools do. Python ignores that signal until here, which gave
         # _run() the chance to erase the progress bar.
-        if os.name == "posix":
+        if sys.platform != "win32":
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             signal.raise_signal(signal.SIGPIPE)
         return 1
