@@ -110,8 +110,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         """
         starts = self._starts_or_own(start)
         exits = self._exits_or_own(exit)
-        lengths = array("i", (0,))
-        coordinates = self._maps.routes(starts, exits, lengths)
+        _, coordinates = self._maps.route(starts, exits)
         if not coordinates:
             return None
         return list(_CELL_FORMATS[len(self._shape)].iter_unpack(coordinates))

@@ -7,7 +7,7 @@ from itertools import compress
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._base.shape import in_three_axes
+from .._base.shape import in_three_axes, indices_of
 from .._draw.answers import format_answer
 from .._draw.scene import SHADES, Scene, is_drawable
 from .rules import Rules
@@ -35,19 +35,14 @@ class Problem(NamedTuple):
         return self.maps.escape_time(None, None, checked_ends)
 
     def solve(self) -> tuple[float | None, bytes]:
-        """The minutes and the route, as an int32 index for each cell; or None and no bytes."""
-        lengths = array("i", (0,))
-        route = self.maps.routes(self.starts, self.exits, lengths, as_indices=True)
-        if not route:
-            return None, route
-        minutes = lengths[0] - 1 if self.rules.weights is None else self.minutes()
-        return minutes, route
+        """The minutes, and the route with an int32 for each coordinate; or None and no bytes."""
+        return self.maps.route(self.starts, self.exits)
 
     def scene(self, minutes: float | None, route: bytes) -> Scene:
         """What the pictures show, given the result of `solve`."""
         shape = in_three_axes(self.shape)
         ends = open_ones(self.maps, self.starts), open_ones(self.maps, self.exits)
-        scene = Scene(shape, self.maps.mask(), ends, route)
+        scene = Scene(shape, self.maps.mask(), ends, indices_of(route, self.shape))
         if isinstance(minutes, float):
             scene.verdict = f"Escaped in {minutes:.6g} minute(s)."
         elif self.starts:

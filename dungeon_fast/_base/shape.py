@@ -28,6 +28,18 @@ def cell_at(index: int, shape: tuple[int, ...]) -> Cell:
     return level, row, column
 
 
+def indices_of(cells: bytes, shape: tuple[int, ...]) -> list[int]:
+    """The index of each cell, given an int32 for each of its coordinates."""
+    coordinates = memoryview(cells).cast("i")
+    axes = len(shape)
+    indices = coordinates[::axes].tolist()
+    for axis in range(1, axes):
+        side = shape[axis]
+        along = coordinates[axis::axes]
+        indices = [index * side + at for index, at in zip(indices, along, strict=True)]
+    return indices
+
+
 def find_all(cells: bytes, letter: int) -> list[int]:
     """Every index at which `letter` occurs, in order."""
     found = []

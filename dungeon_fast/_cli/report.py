@@ -20,7 +20,7 @@ from .._api.problem import Problem
 from .._api.text.solve import solver
 from .._base.errors import InputError
 from .._base.plain import CELLS_TO_MASK, Run, extents, map_run
-from .._base.shape import Shape, cell_at, find_all, in_three_axes
+from .._base.shape import Shape, cell_at, find_all, in_three_axes, indices_of
 from .._draw.answers import ITEMS_PER_CHUNK, answer_line, comma_separated, move_names, runs_of
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
@@ -103,7 +103,7 @@ class Report:
 
         minutes, cells = problem.solve() if self.needs_routes else (problem.minutes(), b"")
         scene = problem.scene(minutes, cells) if is_drawn or options.svg else None
-        route = memoryview(cells).cast("I")
+        route = indices_of(cells, problem.shape)
 
         if options.show:
             is_first = self._position == 1 and number == 1

@@ -73,13 +73,12 @@ class Maps(Protocol):
         exits: Indices,
         lengths: Counts,
         stop: Stop = None,
-        as_indices: bool = False,
         sharing: Sharing = Sharing.UNSORTED,
     ) -> bytes:
         """Find len(lengths) routes. Each query takes an equal share of the starts and the exits.
 
-        Returns all their cells, as an int32 for each axis of the shape or, if `as_indices`, as
-        one int32 each. `lengths` gets the number of cells in each route, or 0 if there is no way.
+        Returns all their cells, as an int32 for each axis of the shape. `lengths` gets the number
+        of cells in each route, or 0 if there is no way.
 
         UNSORTED may be given as 0. BY_START and BY_EXIT are for one map, with one start and one
         exit for each route. Pairs with that same end stand together, and one search may answer
@@ -117,6 +116,9 @@ class Maps(Protocol):
 
         Users call this in their hot loops, so a backend may read one open cell by itself.
         """
+
+    def route(self, starts: Indices, exits: Indices) -> tuple[float | None, bytes]:
+        """The minutes, and the cells as `routes` gives them. None and no cells if trapped."""
 
     def index_if_open(self, given: object) -> int | None:
         """The index of `given`, if it is plainly one open cell. In any doubt, None."""

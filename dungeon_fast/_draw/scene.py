@@ -35,16 +35,16 @@ class Scene:
     """A grid with its starts, exits and route, all given as indices of cells.
 
     `mask` has a byte for each cell: 1 for open and 0 for rock. `ends` is (starts, exits). `route`
-    holds uint32 indices, and is empty if there is no route.
+    is empty if there is no route.
     """
 
     def __init__(
-        self, shape: Shape, mask: bytes, ends: tuple[Sequence[int], Sequence[int]], route: bytes
+        self, shape: Shape, mask: bytes, ends: tuple[Sequence[int], Sequence[int]], route: list[int]
     ) -> None:
         self.shape = shape
         self.mask = mask
         self.starts, self.exits = ends
-        self.route = memoryview(route).cast("I")
+        self.route = route
 
         # The caller may set the rest before drawing.
         self.verdict = "No start"  # the answer in the title

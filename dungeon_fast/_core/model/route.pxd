@@ -8,7 +8,7 @@ along fewer axes comes before that. The route is traced in minutes from the exit
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from ..grid.bitmap cimport Grid, cell_at, index_of, position_of
-from ..grid.cells cimport Cell, Cells
+from ..grid.cells cimport Cell, Cells, Index, Triple, position_at
 from ..grid.memory cimport List, append, items_of
 from ..grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
 from ..grid.work cimport Work, count_work
@@ -132,3 +132,17 @@ cdef inline void reverse_from(List* route, Py_ssize_t first) noexcept nogil:
         items[first], items[last] = items[last], items[first]
         first += 1
         last -= 1
+
+
+cdef inline void write_positions(
+    const List* route, Triple shape, Py_ssize_t axes, int32_t* out
+) noexcept nogil:
+    """Write each cell of a route as its coordinates along the last `axes` of the user's shape."""
+    cdef Triple position
+    cdef Py_ssize_t i
+    for i in range(route.count):
+        position = position_at(shape, Index(items_of(route)[i]))
+        out[0] = position.level  # overwritten if there are only two axes
+        out[axes - 2] = position.row
+        out[axes - 1] = position.column
+        out += axes

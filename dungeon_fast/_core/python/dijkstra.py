@@ -8,6 +8,7 @@ minutes, no way through the cells that are still there can be quicker.
 from __future__ import annotations
 
 from heapq import heappop, heappush
+from itertools import pairwise
 from math import inf
 
 from ..._base.moves import CUBE, STAY, Move, Moves, Weights, across_seam
@@ -179,6 +180,13 @@ class Dijkstra(Padded):
             if cell in goals:
                 return next(self.routes_back([self.index_of(cell)], parents.items()))
         return []
+
+    def minutes_along(self, route: list[int]) -> float:
+        minutes = self._zero
+        for cell, following in pairwise(self.cells_of(route)):
+            lengths = (length for near, length, _ in self._open_moves(cell) if near == following)
+            minutes += next(lengths) * self._cost(cell, following)
+        return minutes
 
     def routes_to_each(self, start: int, exits: Iterable[int], stop: Stop) -> Iterator[list[int]]:
         reached: Iterable[tuple[int, int]]

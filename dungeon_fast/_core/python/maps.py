@@ -111,7 +111,6 @@ class PythonMaps:
         exits: Indices,
         lengths: Counts,
         stop: Stop = None,
-        as_indices: bool = False,
         sharing: Sharing = Sharing.UNSORTED,
     ) -> bytes:
         if sharing == Sharing.UNSORTED or self._stack is not None:
@@ -121,12 +120,18 @@ class PythonMaps:
         cells = array("i")
         for query, route in enumerate(routes):
             lengths[query] = len(route)
-            if as_indices:
-                cells.extend(route)
-            else:
-                for index in route:
-                    cells.extend(cell_at(index, self._shape))
+            cells.extend(self._positions_of(route))
         return cells.tobytes()
+
+    def route(self, starts: Indices, exits: Indices) -> tuple[float | None, bytes]:
+        route = self._search.route(starts.tolist(), exits.tolist())
+        if not route:
+            return None, b""
+        minutes = len(route) - 1 if self._weights is None else self._dijkstra.minutes_along(route)
+        return minutes, self._positions_of(route).tobytes()
+
+    def _positions_of(self, route: list[int]) -> array[int]:
+        return array("i", (at for index in route for at in cell_at(index, self._shape)))
 
     def _separate_routes(
         self, starts: Indices, exits: Indices, count: int, stop: Stop

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from ..grid.bitmap cimport cell_of, is_open, volume
-from ..grid.cells cimport Cell32, Index, Triple, cells_in, volume_of
+from ..grid.cells cimport Cell32, Cells, Index, Triple, cells_in, volume_of
 from ..grid.memory cimport List, append
 from ..grid.work cimport count_work
 from ..loaders.mask cimport load_mask
@@ -68,6 +68,13 @@ cdef inline int take_share(
         if is_open(&batch.map.grid, cell):
             append(cells, cell)
     return 0
+
+
+cdef inline Cells open_ends(const Batch* batch, Indices indices) except * nogil:
+    """List the starts or the exits of a batch of one item, without those in rock."""
+    cdef List* cells = borrow_list(batch.scratch)
+    take_share(cells, batch, indices, 0)
+    return cells_in(cells)
 
 
 cdef inline void write_minutes(const Batch* batch, Py_ssize_t item, double minutes) noexcept nogil:

@@ -3,9 +3,17 @@
 from libc.stdint cimport int32_t
 
 from ..model.query cimport TRAPPED
+from ..simd.system cimport INFINITY
 
 cdef enum:
     SHORT_MINUTES = 255
+
+
+cdef object as_number(double minutes, bint is_real):
+    """The minutes as a float or an int, or None if there is no way."""
+    if minutes == INFINITY:
+        return None
+    return <object>minutes if is_real else <object><Py_ssize_t>minutes
 
 
 @cython.final

@@ -7,15 +7,16 @@ from libc.stdint cimport int64_t
 from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
 from ..grid.bitmap cimport Grid, index_of
-from ..grid.cells cimport cells_in, index_at, is_inside, position_at
-from ..grid.memory cimport List, items_of
+from ..grid.cells cimport index_at, is_inside
+from ..grid.memory cimport List
 from ..grid.weights cimport Weights, unit_weights
 from ..grid.work cimport Work
 from ..loaders.mask cimport write_mask
+from ..model.query cimport route_query
+from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_list
-from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, take_share
+from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, open_ends
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
-from ..simd.system cimport INFINITY
 
 include "plain_cells.pxi"
 
@@ -141,8 +142,7 @@ cdef class Maps:
         return done
 
     def routes(
-        self, object starts, object exits, object lengths, list stop=None, bint as_indices=False,
-        int sharing=UNSORTED,
+        self, object starts, object exits, object lengths, list stop=None, int sharing=UNSORTED
     ):
         cdef HeldBuffer counts = hold(lengths, PyBUF_WRITABLE)
         cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
@@ -152,28 +152,28 @@ cdef class Maps:
                 answer_all(&call.batch)
             else:
                 find_pairs(&call.batch, <Sharing>sharing)
-        cdef const List* route = call.batch.routes
-        cdef bytes cells
-        if as_indices:
-            cells = PyBytes_FromStringAndSize(<char*>items_of(route), sizeof(Index) * route.count)
-        else:
-            cells = self.positions_of(route)
+        cdef bytes cells = self.positions_of(call.batch.routes)
         self.give_back(call.scratch)
         return cells
 
     cdef bytes positions_of(self, const List* route):
         cdef Py_ssize_t size = sizeof(int32_t) * self.axes * route.count
         cdef bytes cells = PyBytes_FromStringAndSize(NULL, size)
-        cdef int32_t* out = <int32_t*>PyBytes_AS_STRING(cells)
-        cdef Triple position
-        cdef Py_ssize_t i
-        for i in range(route.count):
-            position = position_at(self.shape, Index(items_of(route)[i]))
-            out[0] = position.level  # overwritten if there are only two axes
-            out[self.axes - 2] = position.row
-            out[self.axes - 1] = position.column
-            out += self.axes
+        write_positions(route, self.shape, self.axes, <int32_t*>PyBytes_AS_STRING(cells))
         return cells
+
+    def route(self, object starts, object exits):
+        cdef Call call = self.begin_call(starts, exits, 1, None)
+        cdef Result result = empty_result()
+        cdef Query query = route_query(
+            open_ends(&call.batch, call.batch.starts), open_ends(&call.batch, call.batch.exits)
+        )
+        result.route = borrow_list(call.batch.scratch)
+        with nogil:
+            answer(call.batch.plan, &self.map, &query, call.batch.scratch, &result)
+        cdef bytes cells = self.positions_of(result.route)
+        self.give_back(call.scratch)
+        return as_number(result.minutes, self.map.has_weights), cells
 
     def fields(
         self, object sources, object out, double limit, double fill, object arrivals=None,
@@ -205,11 +205,9 @@ cdef class Maps:
             )
         start_indices, exit_indices = check(start, exit)
         cdef Call call = self.begin_call(start_indices, exit_indices, 1, None)
-        cdef List* starts = borrow_list(call.batch.scratch)
-        cdef List* exits = borrow_list(call.batch.scratch)
-        take_share(starts, &call.batch, call.batch.starts, 0)
-        take_share(exits, &call.batch, call.batch.exits, 0)
-        return self.minutes_between(cells_in(starts), cells_in(exits), call.scratch)
+        cdef Cells starts = open_ends(&call.batch, call.batch.starts)
+        cdef Cells exits = open_ends(&call.batch, call.batch.exits)
+        return self.minutes_between(starts, exits, call.scratch)
 
     def index_if_open(self, object given):
         cdef Cell32 cell
@@ -231,11 +229,7 @@ cdef class Maps:
         with nogil:
             answer(plan, &self.map, &query, &held.scratch, &result)
         self.give_back(held)
-        if result.minutes == INFINITY:
-            return None
-        if self.map.has_weights:
-            return result.minutes
-        return whole_minutes(result.minutes)
+        return as_number(result.minutes, self.map.has_weights)
 
     def nearest(self, object sources, object numbers, object field, object out):
         cdef HeldBuffer held_sources = hold(sources), held_numbers = hold(numbers)
