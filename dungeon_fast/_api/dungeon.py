@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -208,10 +208,8 @@ class Dungeon(Grid[int, "np.int32"]):
         return as_text(self._maps.mask(), in_three_axes(self._shape), starts, exits)
 
 
-def assemble(
-    mask: bytes, shape: tuple[int, ...], starts: Iterable[int], exits: Iterable[int]
-) -> Dungeon:
-    """A dungeon with the default rules, from parts that are known to be sound, without NumPy."""
+def assemble(mask: bytes, shape: tuple[int, ...], starts: bytes, exits: bytes) -> Dungeon:
+    """A dungeon with the default rules, from a sound board: see Run in _base/plain.py."""
     dungeon = Dungeon.__new__(Dungeon)
     dungeon._load(mask, shape, _DEFAULT_RULES)
     dungeon._keep_ends(indices(starts), indices(exits))

@@ -99,9 +99,9 @@ STRAIGHT = Moves(1, cuts_corners=False)
 class Weights:
     """How long moves take: their length times the cost of the cell that they enter."""
 
-    def __init__(self, costs: Costs | None, cheapest: float) -> None:
-        self.costs = costs  # contiguous uint8, float32 or float64; None if all are 1
-        self.cheapest = cheapest  # no open cell costs less, unless it is free
+    def __init__(self) -> None:
+        self.costs: Costs | None = None  # contiguous uint8, float32 or float64; None if all are 1
+        self.cheapest = 1.0  # no open cell costs less, unless it is free
         self.has_free_cells = False
         self.averages_costs = False  # a move pays the mean of its two cells instead
         # Eight lengths, indexed by a bit for each axis that a move goes along: bit 0 is the last of

@@ -1,4 +1,4 @@
-r"""Plain text: the forms of a dungeon that can be read in place, and a reader for them in Python.
+r"""Plain text: the forms of a dungeon that can be read in place.
 
 In plain text, the header alone tells where every cell is. The header is three numbers with single
 spaces between them. What follows the third number selects the form:
@@ -7,7 +7,7 @@ spaces between them. What follows the third number selects the form:
                                        blank line between all levels, or between none.
     a space      "2 1 2 S.#E\n"        The packed form: all the cells with no gap, then an LF.
 
-The compiled core reads only these forms. `_text` converts any other to the packed one.
+The backends read only these forms. `_text` converts any other to the packed one.
 """
 
 from __future__ import annotations
@@ -16,14 +16,8 @@ from .shape import MAX_CELLS, Shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-    from typing import Generic, TypeVar
-
-    T = TypeVar("T")
-else:
-    # Importing typing would slow start-up. With these stand-ins, `Generic[T]` is just `object`.
-    T = None
-    Generic = {T: object}
+    from collections.abc import Iterable
+    from typing import Any
 
 CELLS = b"#.SEse"
 UPPER_CASE = bytes.maketrans(b"se", b"SE")
@@ -32,17 +26,23 @@ CELLS_TO_MASK = bytes.maketrans(b"#.SE", b"\0\1\1\1")
 _MASK_TO_CELLS = bytes.maketrans(b"\0\1", b"#.")
 _MAX_SIDE_DIGITS = 10
 _MAX_HEADER_BYTES = 3 * _MAX_SIDE_DIGITS + len(b"  \r\n")
-_NO_LIMIT = 1 << 62
+MAX_STRICT_SIDE = 30
 
 
-class Run(Generic[T]):
-    """What came of reading consecutive plain dungeons."""
+class Run:
+    """What came of reading consecutive plain dungeons under a Task (task.py)."""
 
-    def __init__(self, results: list[T], end: int, lines: int, last_shape: Shape) -> None:
-        self.results = results  # one for each dungeon
+    def __init__(self, results: list[Any], end: int, lines: int, last_shape: Shape) -> None:
+        # For each dungeon its minutes or None, or what the task spells of those. For BOARDS, a
+        # tuple of its mask, its shape, and its starts and its exits, as bytes of int64 indices.
+        self.results = results
         self.end = end  # the offset in the text at which reading stopped
         self.lines = lines  # how many line ends were passed
         self.last_shape = last_shape  # for the message, if too many rows follow
+        # These hold int32 numbers, if the task asks for them.
+        self.shapes = b""  # three for each dungeon
+        self.lengths = b""  # the cells in each route, or 0 if there is none
+        self.cells = b""  # three for each cell of each route
 
 
 class Extent:
@@ -78,6 +78,12 @@ def side_of(word: bytes) -> int:
     return side if side <= MAX_CELLS else 0
 
 
+def strict_side_of(word: bytes) -> int:
+    """The same as side_of, but 0 for a side that the problem's statement does not allow."""
+    side = side_of(word)
+    return side if side <= MAX_STRICT_SIDE and not word.startswith(b"0") else 0
+
+
 def packed_header(shape: Shape) -> bytes:
     return b"%d %d %d " % shape
 
@@ -109,33 +115,6 @@ def dotted_levels(shape: Shape, line_end: bytes, between_levels: bytes) -> bytes
     return between_levels.join([row * rows] * levels)
 
 
-def extents(text: bytes, at: int, end: int) -> Iterator[Extent]:
-    """The extents of consecutive dungeons in `text[at:end]`, each with its last blank line."""
-    while True:
-        extent = extent_at(text, at)
-        if extent is None or extent.end > end:
-            return
-        if text.startswith(extent.line_end, extent.end, end):
-            extent.end += len(extent.line_end)
-        at = extent.end
-        yield extent
-
-
-def plain_cells(text: bytes, extent: Extent) -> bytes | None:
-    """The cells in upper case. None unless the dungeon is plain and has exactly one start."""
-    body = text[extent.body : extent.end]
-    expected = dotted_levels(extent.shape, extent.line_end, extent.between_levels)
-    if not extent.line_end:
-        expected += b"\n"
-    if not body.translate(CELLS_TO_DOTS).startswith(expected):
-        return None
-    cells = body.translate(UPPER_CASE, b"\r\n")
-    start = cells.find(b"S")
-    if start < 0 or start != cells.rfind(b"S"):
-        return None
-    return cells
-
-
 def letters_of(mask: bytes, starts: Iterable[int], exits: Iterable[int]) -> bytearray:
     """The letter of each cell. A cell that is both a start and an exit shows as a start."""
     letters = bytearray(mask.translate(_MASK_TO_CELLS))
@@ -143,29 +122,3 @@ def letters_of(mask: bytes, starts: Iterable[int], exits: Iterable[int]) -> byte
         for index in indices:
             letters[index] = letter
     return letters
-
-
-def map_run(
-    take: Callable[[bytes, Shape], T], text: bytes, at: int, end: int, enough: int = _NO_LIMIT
-) -> Run[T]:
-    """Call `take(cells, shape)` for each dungeon in `text[at:end]`, and collect the results.
-
-    Stops at the first dungeon that is not plain, or once `enough` bytes have been read.
-    """
-    run: Run[T] = Run([], end=at, lines=0, last_shape=(0, 0, 0))
-    try:
-        for extent in extents(text, at, end):
-            if run.end - at >= enough:
-                break
-            cells = plain_cells(text, extent)
-            if cells is None:
-                break
-            run.results.append(take(cells, extent.shape))
-            run.end = extent.end
-            run.last_shape = extent.shape
-    except MemoryError:
-        # Deliver the results so far. The next call begins with this dungeon, and raises then.
-        if not run.results:
-            raise
-    run.lines = text.count(b"\n", at, run.end)
-    return run

@@ -9,8 +9,8 @@ from .._text.source import FileSource
 from .ends_and_moves import problem_of
 from .kinds import DRAWING, IMAGE, MAP
 from .options import Options
+from .problems import Presenter
 from .readers.board import Board
-from .report import Report
 
 
 def answer_board(
@@ -18,16 +18,16 @@ def answer_board(
     file: FileIO,
     source: FileSource,
     options: Options,
-    report: Report,
+    presenter: Presenter,
     warn: Callable[[str], None],
 ) -> Iterator[str]:
     """Text is read from `source`, which may hold bytes that have already left `file`."""
     board = _read_board(kind, file, source, options, warn)
     if options.scenario is None:
-        return report.of_problem(problem_of(board, options))
+        return presenter.present(problem_of(board, options))
     from .scenarios import answer_scenario
 
-    return answer_scenario(board, options.scenario, report, options.threads)
+    return answer_scenario(board, options.scenario, presenter, options.threads)
 
 
 def _read_board(

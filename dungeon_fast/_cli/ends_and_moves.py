@@ -1,43 +1,86 @@
-"""Makes a problem of a board, with the ends and the moves that the flags choose."""
+"""Applies the ends and the moves that the flags choose: to one board, or to all of a text."""
 
 from __future__ import annotations
 
 from .._api.checks.cells import checked_index, indices
+from .._api.lengths import weights_by_spacing
 from .._api.problem import Problem
-from .._api.rules import Keywords, Rules, unweighted_rules, weighted_rules
+from .._api.rules import Keywords, Rules, unweighted_rules
 from .._base.errors import InputError
 from .._base.moves import CONNECTIVITIES
-from .._base.shape import Cell
+from .._base.shape import MAX_CELLS, Cell
+from .._base.task import Task
 from .options import Options
 from .readers.board import Board
 
+_ON_ONE_LEVEL = {4: 6, 8: 18}  # the connectivity in 3D that gives the same moves
+_LARGEST_CUBE = (1 << 10,) * 3  # its rules hold for any shape of three axes
 
-def problem_of(board: Board, options: Options, needs_exit: bool = True) -> Problem:
-    starts = [index_of(cell, board, "--start") for cell in options.start] or board.starts
-    exits = [index_of(cell, board, "--exit") for cell in options.exit] or board.exits
+
+def problem_of(board: Board, options: Options) -> Problem:
+    starts, exits = _chosen_ends(board, options)
+    starts = starts or list(board.starts)
+    exits = exits or list(board.exits)
     form = _form_of_a_cell(board)
     if not starts:
         raise InputError(f"there is no start; give --start {form} and --exit {form}, from 0")
-    if not exits and needs_exit:
+    if not exits:
         raise InputError(f"there is no exit; give --exit {form}, from 0")
 
-    keywords = Keywords(_connectivity(board, options), options.cut_corners)
-    if options.true_lengths:
-        rules = rules_with_true_lengths(board, keywords)
-    else:
-        rules = unweighted_rules(keywords._replace(prefer_straight=True), board.shape)
+    connectivity = _connectivity(board, options)
+    rules = rules_of(board.shape, connectivity, options.cut_corners, options.true_lengths)
     maps = rules.load(board.mask, board.shape)
     return Problem(maps, board.shape, rules, indices(starts), indices(exits))
 
 
-def rules_with_true_lengths(board: Board, keywords: Keywords) -> Rules:
-    from .._api.checks.arrays import view_of
-
-    rules, _ = weighted_rules(keywords, view_of(board.mask, board.shape), board.shape)
+def rules_of(
+    shape: tuple[int, ...], connectivity: int | None, cut_corners: bool, true_lengths: bool
+) -> Rules:
+    keywords = Keywords(connectivity, cut_corners, prefer_straight=not true_lengths)
+    rules = unweighted_rules(keywords, shape)
+    if true_lengths:
+        return rules._replace(weights=weights_by_spacing((1.0,) * len(shape), shape, rules.moves))
     return rules
 
 
-def index_of(cell: Cell, board: Board, name: str) -> int:
+def choose_for_text(task: Task, options: Options) -> None:
+    """Set a task's ends and moves. It then refuses just the dungeons that check_fit() does."""
+    connectivity = options.connectivity
+    if connectivity in _ON_ONE_LEVEL:
+        connectivity = _ON_ONE_LEVEL[connectivity]
+        task.most_levels = 1
+    rules = rules_of(_LARGEST_CUBE, connectivity, options.cut_corners, options.true_lengths)
+    task.moves = rules.moves
+    task.weights = rules.weights
+
+    cells = [*options.start, *options.exit]
+    if not all(len(cell) in (2, 3) and 0 <= min(cell) <= max(cell) < MAX_CELLS for cell in cells):
+        task.most_levels = 0  # no dungeon has such a cell
+        return
+    if any(len(cell) == 2 for cell in cells):
+        task.most_levels = 1
+    task.starts = [(0, *cell)[-3:] for cell in options.start]
+    task.exits = [(0, *cell)[-3:] for cell in options.exit]
+
+
+def check_fit(mask: bytes, shape: tuple[int, ...], number: int, options: Options) -> None:
+    """Raise an InputError unless the ends and the moves fit the `number`-th dungeon of a text."""
+    board = Board(mask, shape, legend="'#' is rock")
+    try:
+        _chosen_ends(board, options)
+        _connectivity(board, options)
+    except InputError as error:
+        error.dungeon = number
+        raise
+
+
+def _chosen_ends(board: Board, options: Options) -> tuple[list[int], list[int]]:
+    starts = [_index_of(cell, board, "--start") for cell in options.start]
+    exits = [_index_of(cell, board, "--exit") for cell in options.exit]
+    return starts, exits
+
+
+def _index_of(cell: Cell, board: Board, name: str) -> int:
     """The index of an open cell. On a board of one level, the level may be left out."""
     given = f"{name} {','.join(map(str, cell))}"
     if len(cell) == 2 and _is_one_level_of_three_axes(board):
@@ -69,7 +112,7 @@ def _connectivity(board: Board, options: Options) -> int | None:
     if chosen is None:
         return None
     if _is_one_level_of_three_axes(board):
-        chosen = {4: 6, 8: 18}.get(chosen, chosen)
+        chosen = _ON_ONE_LEVEL.get(chosen, chosen)
     known = CONNECTIVITIES[len(board.shape)]
     if chosen not in known:
         choices = " or ".join(map(str, known))

@@ -11,9 +11,7 @@ import sys
 
 from .. import __version__
 from .._base.errors import InputError, in_compiler_style
-from .._draw.answers import answer_line, in_chunks
 from .._text.map_header import has_map_header
-from .._text.reader import read_batches
 from .._text.source import FileSource, RewindableSource
 from .._text.stream import Stream
 from .kinds import DUNGEON_TEXT, MAP, check_flags, kind_by_suffix, kind_of_text
@@ -116,10 +114,10 @@ def _solve_input(name: str, position: int, options: Options, progress: Progress)
             output = _answer_text(source, name, position, options, progress, warn)
         else:
             from .boards import answer_board
-            from .report import Report
+            from .problems import Presenter
 
-            report = Report(name, position, options)
-            output = answer_board(kind, file, source, options, report, warn)
+            presenter = Presenter(name, position, options)
+            output = answer_board(kind, file, source, options, presenter, warn)
         is_terminal = os.isatty(STDOUT)
         for text in output:
             if is_terminal:
@@ -146,21 +144,8 @@ def _answer_text(
 ) -> Iterator[str]:
     stream = Stream(source, options.strict)
     progress.start_input(lambda: source.bytes_read - stream.backlog())
-    if (
-        options.json
-        or options.route
-        or options.show
-        or options.svg
-        or options.chooses_ends_or_moves()
-    ):
-        from .report import Report
+    from .texts import answer_text, draw_text  # loads the backend, whose failure _run() reports
 
-        return Report(name, position, options).of_text(stream, warn)
-    return _plain_answers(stream, options.threads, warn)
-
-
-def _plain_answers(stream: Stream, threads: int, warn: Callable[[str], None]) -> Iterator[str]:
-    from .._api.text.solve import solver  # loads the backend, whose failure _run() must report
-
-    for lines in read_batches(stream, solver(threads, spell=answer_line), warn):
-        yield from in_chunks(lines)
+    if options.wants_pictures():
+        return draw_text(stream, name, position, options, warn)
+    return answer_text(stream, name, options, warn)

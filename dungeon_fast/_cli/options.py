@@ -66,6 +66,9 @@ class Options:
     version = False
     help = False
 
+    def wants_pictures(self) -> bool:
+        return self.show or self.svg is not None
+
     def chooses_ends_or_moves(self) -> bool:
         """Whether they choose other ends or moves than those of dungeon text."""
         return bool(self.start or self.exit or self.connectivity or self.true_lengths)

@@ -10,20 +10,19 @@ from .._api.checks.arrays import view_of
 from .._api.checks.cells import indices
 from .._api.checks.extra import NDArray, np
 from .._api.problem import Problem
-from .._api.rules import Keywords
 from .._api.text.movingai_scenarios import Scenario, read_scenario_and_shapes
 from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
-from .._draw.answers import ITEMS_PER_CHUNK
-from .ends_and_moves import rules_with_true_lengths
+from .ends_and_moves import rules_of
+from .problems import Presenter
 from .readers.board import Board
-from .report import Report
+from .report import ITEMS_PER_CHUNK
 from .streams import Failure
 
 _GIVE_ITS_MAP = "give the map that the scenario is for"
 
 
-def answer_scenario(board: Board, path: str, report: Report, threads: int) -> Iterator[str]:
+def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int) -> Iterator[str]:
     """The output for each pair. A pair that does not fit the map ends the run."""
     try:
         scenario, shapes = read_scenario_and_shapes(path)
@@ -36,23 +35,26 @@ def answer_scenario(board: Board, path: str, report: Report, threads: int) -> It
         )
 
     # The published lengths have all diagonals, and cut no corner.
-    rules = rules_with_true_lengths(board, Keywords(max(CONNECTIVITIES[len(board.shape)])))
+    axes = len(board.shape)
+    rules = rules_of(board.shape, max(CONNECTIVITIES[axes]), cut_corners=False, true_lengths=True)
     maps = rules.load(board.mask, board.shape)
     count, fault = _first_fault(view_of(maps.mask(), board.shape), scenario, shapes)
-    if report.needs_routes:
+    if presenter.needs_routes:
         for start, exit in zip(starts[:count], exits[:count], strict=True):
             start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
             problem = Problem(
                 maps, board.shape, rules, indices([start_index]), indices([exit_index])
             )
-            yield from report.of_problem(problem)
+            yield from presenter.present(problem)
     else:
         for first in range(0, count, ITEMS_PER_CHUNK):
             part = slice(first, min(first + ITEMS_PER_CHUNK, count))
             ends = {"starts": starts[part], "exits": exits[part]}
             batch = Batch.on_grid(maps, board.shape, ends, rules.ignores_rock, threads)
             found = batch.escape_times(rules.minutes.dtype).tolist()
-            yield report.of_minutes(board.shape, [None if each == inf else each for each in found])
+            answers = [presenter.report.spell(None if each == inf else each) for each in found]
+            shapes_of_pairs = np.tile(np.array(board.shape, np.int32), len(found)).tobytes()
+            yield from presenter.report.of_many(answers, axes, shapes_of_pairs, b"", b"")
     if fault is not None:
         raise InputError(f"in pair {count + 1} of {path}, {fault}")
 

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._base.moves import Moves, Weights
 from .._base.plain import Run
+from .._base.task import Task
 from .sharing import Sharing
 
 # All arrays are C-contiguous. The forms from the standard library let text do without NumPy.
@@ -25,18 +26,24 @@ Counts: TypeAlias = "array[int] | NDArray[np.int32]"  # 32 bits each
 Minutes: TypeAlias = "Counts | NDArray[np.float64]"
 # Once this list is not empty, a search may end with KeyboardInterrupt.
 Stop: TypeAlias = list[bool] | None
-Spell: TypeAlias = Callable[[int | None], object]
 
 
 class Backend(Protocol):
     name: str
 
     def solve_run(
-        self, text: bytes, begin: int, end: int, stop: Stop = None, spell: Spell | None = None
-    ) -> Run[Any]:
-        """Answer the dungeons in text[begin:end], up to the first that is not plain text.
+        self, text: bytes, begin: int, end: int, stop: Stop = None, task: Task | None = None
+    ) -> Run:
+        """Answer the dungeons in text[begin:end], up to the first that is not plain or is refused.
 
-        A result is the minutes or None or, with `spell`, what that makes of those.
+        The default task finds the minutes with straight moves.
+        """
+
+    def legs(self, cells: bytes, lengths: bytes, axes: int) -> tuple[bytes, bytes]:
+        """Cut routes into legs, which are stretches of one move. No route may cross a seam.
+
+        `cells` and `lengths` are as in a Run, with `axes` numbers for a cell. Returns an int64 for
+        each leg, 27 * its moves + their number in moves.CUBE, and an int32 count for each route.
         """
 
     def load(

@@ -5,10 +5,10 @@ The drawing is ASCII and is complete without colour.
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from .._base.moves import name_of
 from .._base.shape import Shape, cell_at
-from .answers import move_names
 from .scene import REACHED, Scene, format_shape, is_drawable
 
 _ARROWS = "^v<>"
@@ -85,10 +85,11 @@ def _mark_route(marks: _Marks, scene: Scene) -> None:
 
     Where the route stops going up or down, the cell gets the mark of arrival instead.
     """
-    names = move_names(scene.route, scene.shape, has_diagonals=True)  # which it may have
-    moves = list(map(_mark_of, names))
-    for index, entering, leaving in zip(scene.route[1:], moves, moves[1:], strict=False):
-        level, row, column = cell_at(index, scene.shape)
+    cells = [cell_at(index, scene.shape) for index in scene.route]
+    steps = (tuple(map(int.__sub__, there, here)) for here, there in pairwise(cells))
+    moves = [_mark_of(name_of(step)) for step in steps]
+    for cell, entering, leaving in zip(cells[1:], moves, moves[1:], strict=False):
+        level, row, column = cell
         arrives = entering in "UD" and leaving not in "UD"
         marks[level][row][column] = _ARRIVAL if arrives else leaving
 

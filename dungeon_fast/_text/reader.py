@@ -1,4 +1,4 @@
-"""The main loop of reading: turns a stream of dungeon text into batches of results.
+"""The main loop of reading: turns a stream of dungeon text into runs of results.
 
 The results come from a consumer, such as the core's solver, which reads only plain text (see
 _base/plain.py). At each header, the loop tries three ways to feed it, the fastest first:
@@ -21,14 +21,12 @@ from .stream import MAX_CHARACTER_BYTES, READ_SIZE, WHITESPACE, WINDOW_SIZE, Str
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import TypeVar
 
     from .tidy import LayoutCache
 
-    T = TypeVar("T")
     Warn = Callable[[str], None]
     # Gives a result for each dungeon in text[begin:end], up to the first that is not plain.
-    Consumer = Callable[[bytes, int, int], Run[T]]
+    Consumer = Callable[[bytes, int, int], Run]
 
 # Seconds that a pipe may pause in mid-dungeon before the grammar takes over. The grammar is
 # slower, but never waits for a byte that it may not need.
@@ -37,13 +35,12 @@ _PIPE_TIMEOUT = 0.05
 _MAX_TRAILING_WINDOWS = 64
 
 
-def read_batches(stream: Stream, consume: Consumer[T], warn: Warn) -> Iterator[list[T]]:
+def read_runs(stream: Stream, consume: Consumer, warn: Warn) -> Iterator[Run]:
     """Yield the results in order, as soon as their dungeons are complete."""
     if stream.strict:
         from .grammar.strict import read_strictly
 
-        for text in read_strictly(stream):
-            yield _consume_all(consume, text).results
+        yield from read_strictly(stream, consume)
         return
 
     stream.detect_encoding()
@@ -52,7 +49,7 @@ def read_batches(stream: Stream, consume: Consumer[T], warn: Warn) -> Iterator[l
 
         headerless_dungeon = read_preamble(stream, warn)
         if headerless_dungeon is not None:
-            yield _consume_all(consume, headerless_dungeon).results
+            yield _consume_all(consume, headerless_dungeon)
             _warn_of_trailing_text(stream, warn)
             return
 
@@ -69,10 +66,10 @@ def read_batches(stream: Stream, consume: Consumer[T], warn: Warn) -> Iterator[l
             return
         stream.dungeon += len(run.results)
         last_shape = run.last_shape
-        yield run.results
+        yield run
 
 
-def _consume_all(consume: Consumer[T], text: bytes) -> Run[T]:
+def _consume_all(consume: Consumer, text: bytes) -> Run:
     return consume(text, 0, len(text))
 
 
@@ -99,7 +96,7 @@ def _skip_to_header(stream: Stream, last_shape: Shape) -> bool:
     raise stream.error(f"expected a header or '0 0 0', found text that begins with {name}", place)
 
 
-def _take_plain(stream: Stream, consume: Consumer[T]) -> Run[T] | None:
+def _take_plain(stream: Stream, consume: Consumer) -> Run | None:
     """Consume plain dungeons in place. None if the next one is not plain."""
     while extent := extent_at(stream.text, stream.at):
         run = consume(stream.text, stream.at, len(stream.text))
@@ -141,7 +138,7 @@ class _Tidier:
     def __init__(self) -> None:
         self._layouts: LayoutCache | None = None
 
-    def take(self, stream: Stream, consume: Consumer[T]) -> Run[T] | None:
+    def take(self, stream: Stream, consume: Consumer) -> Run | None:
         """Consume the valid dungeons at the start of the next window. None if there is none."""
         window = stream.peek(WINDOW_SIZE)
         if b"S" not in window and b"s" not in window:
@@ -161,7 +158,7 @@ class _Tidier:
         return run
 
 
-def _take_by_grammar(stream: Stream, consume: Consumer[T]) -> Run[T] | None:
+def _take_by_grammar(stream: Stream, consume: Consumer) -> Run | None:
     """Consume one dungeon in any accepted form, or raise InputError. None at `0 0 0`."""
     header = read_header(stream)
     if header is None:

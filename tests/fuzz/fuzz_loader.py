@@ -1,11 +1,15 @@
 """The core on any bytes. It must stop just where plain text does, and read nothing outside it."""
 
+from array import array
+
 import slow_reader
 from engines import COMPILED_CORES
 from guards import beside_a_guard
 from running import SAMPLE
 
-from dungeon_fast._base.plain import map_run
+from dungeon_fast._base.plain import letters_of
+from dungeon_fast._base.task import BOARDS, Task
+from dungeon_fast._core.python.core import Core as Twin
 
 LONGEST = 600
 
@@ -23,9 +27,16 @@ def check(data):
     choice, text = sum(data[:1]), data[1:]
     core = COMPILED_CORES[choice // 2 % len(COMPILED_CORES)]
     run = core.solve_run(beside_a_guard(text, ("last", "first")[choice % 2]), 0, len(text))
-    plain = map_run(slow_minutes, text, 0, len(text))
-    assert (run.results, run.end, run.lines) == (plain.results, plain.end, plain.lines)
+    plain = Twin().solve_run(text, 0, len(text), None, Task(BOARDS))
+    assert (run.end, run.lines) == (plain.end, plain.lines)
+    assert run.results == [slow_minutes(*board) for board in plain.results]
+
+    # The twin is the reference for what the strict form refuses.
+    strict = Task(is_strict=True)
+    run = core.solve_run(beside_a_guard(text, "last"), 0, len(text), None, strict)
+    assert run.end == Twin().solve_run(text, 0, len(text), None, Task(BOARDS, is_strict=True)).end
 
 
-def slow_minutes(cells, shape):
+def slow_minutes(mask, shape, starts, exits):
+    cells = letters_of(mask, array("q", starts), array("q", exits))
     return slow_reader.minutes(cells.decode(), shape)

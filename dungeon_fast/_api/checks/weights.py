@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import combinations, pairwise
-from math import hypot, inf, ldexp, log2, prod
+from itertools import pairwise
+from math import inf, ldexp, log2, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..._base.moves import Moves, Weights, long_axes
+from ..._base.moves import Moves, Weights
+from ..lengths import Lengths, weights_by_axis_count, weights_by_spacing
 from .arrays import as_array, is_masked
 from .costs import CostRange, checked_costs, range_of
 from .extra import NDArray, np
@@ -15,14 +16,10 @@ from .options import checked_flag
 if TYPE_CHECKING:
     from ..._base.moves import Costs
 
-Lengths = tuple[float, ...]
-
 # No move or route may take minutes outside these, where floats lose digits or overflow.
 _FEWEST_MINUTES = 1e-290
 MOST_MINUTES = 1e300
 _ROUNDING = 1 + 1e-12  # by which 2.1 may pass 0.7 + 1.4
-# Times the minutes of a route, the least difference that the core is sure not to take for a tie.
-_LEAST_GAP = 1e-13
 
 
 class Ground(NamedTuple):
@@ -117,36 +114,15 @@ def weights_of(ground: Ground, mask: NDArray[Any], shape: tuple[int, ...], moves
             least = ldexp(least, shift)
             lengths = tuple(ldexp(length, -shift) for length in lengths)
 
-    weights = Weights(costs, cheapest=least)
+    if ground.move_lengths is None:
+        weights = weights_by_spacing(lengths, shape, moves)
+    else:
+        weights = weights_by_axis_count(lengths, shape, moves)
+    weights.costs = costs
+    weights.cheapest = least
     weights.has_free_cells = has_free_cells
     weights.averages_costs = ground.average_costs and costs is not None
-    if ground.move_lengths is None:
-        weights.lengths = _lengths_by_spacing(lengths, shape, moves)
-    else:
-        _set_lengths_by_count(weights, lengths[: max(len(long_axes(shape)), 1)])
-    weights.is_strictly_concave = _is_strictly_concave(weights.lengths, shape, moves)
     return weights
-
-
-def _is_strictly_concave(lengths: list[float], shape: tuple[int, ...], moves: Moves) -> bool:
-    """Whether each further axis lengthens a move, and by less the more axes the move has.
-
-    Searches that skip moves rely on both. Exact lengths from a spacing always have them, but in
-    floats 1e20 + 1 ties with 1e20. So each gap must outlast the rounding of the longest route.
-    """
-    axes = [1 << bit for bit in range(len(long_axes(shape)))]
-    possible = [move for move in range(1, sum(axes) + 1) if move.bit_count() <= moves.most_axes]
-    gaps = []
-    for move in possible:
-        own_axes = [axis for axis in axes if move & axis]
-        for axis in own_axes:
-            gaps.append(lengths[move] - lengths[move - axis])
-        for axis, other in combinations(own_axes, 2):
-            added_with_other = lengths[move] - lengths[move - axis]
-            added_without = lengths[move - other] - lengths[move - other - axis]
-            gaps.append(added_without - added_with_other)
-    longest_route = prod(shape) * max((lengths[move] for move in possible), default=0.0)
-    return all(gap > _LEAST_GAP * longest_route for gap in gaps)
 
 
 def _balancing_shift(least: float, most: float, lengths: Lengths, cells: int) -> int:
@@ -161,24 +137,3 @@ def _balancing_shift(least: float, most: float, lengths: Lengths, cells: int) ->
     lowest = max(bottom - log2(least), log2(sum(lengths)) - top)
     highest = min(top - log2(most), log2(min(lengths)) - bottom)
     return round(min(max(0, lowest), highest))
-
-
-def _lengths_by_spacing(spacing: Lengths, shape: tuple[int, ...], moves: Moves) -> list[float]:
-    """The table that Weights.lengths describes."""
-    sides = [spacing[axis] for axis in reversed(long_axes(shape))]
-    sides += [min(sides, default=1.0)] * (3 - len(sides))  # for the axes that no move goes along
-    lengths = []
-    for axis_bits in range(8):
-        crossed = [side for bit, side in enumerate(sides) if axis_bits & (1 << bit)]
-        lengths.append(hypot(*crossed) if moves.most_axes > 1 else sum(crossed))
-    return lengths
-
-
-def _set_lengths_by_count(weights: Weights, move_lengths: Lengths) -> None:
-    """The same table, from the lengths of the moves along one axis, two and three."""
-    by_count = [0.0, *move_lengths]
-    added = [longer - shorter for shorter, longer in pairwise(by_count)]  # by each further axis
-    weights.is_concave = all(first >= second for first, second in pairwise(added))
-    while len(by_count) <= 3:  # for moves that do not exist, the most that stays concave
-        by_count.append(by_count[-1] + added[-1])
-    weights.lengths = [by_count[axis_bits.bit_count()] for axis_bits in range(8)]

@@ -6,7 +6,7 @@ import os
 
 from ..._base.errors import warn
 from ..._base.plain import CELLS
-from ..._text.reader import read_batches
+from ..._text.reader import read_runs
 from ..._text.source import FileSource, TextSource
 from ..._text.stream import Stream
 
@@ -14,14 +14,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from contextlib import AbstractContextManager
-    from typing import Any, TypeVar
+    from typing import Any
 
     from typing_extensions import Buffer
 
     from ..._text.reader import Consumer
     from ..._text.source import File
-
-    T = TypeVar("T")
 
 _SCAN_BYTES = 1 << 16  # how much of an array is copied at a time, to look for line ends
 _USE_A_DUNGEON = (
@@ -30,14 +28,16 @@ _USE_A_DUNGEON = (
 )
 
 
-def read_text(text: str | Buffer, consume: Consumer[T], strict: bool) -> list[T]:
+def read_text(text: str | Buffer, consume: Consumer, strict: bool) -> list[Any]:
     """The consumer's results for all the dungeons in `text`."""
     if not isinstance(text, (str, bytes)):
         _check_buffer(text)
-    batches = read_batches(Stream(TextSource(text), strict), consume, warn)
-    results = next(batches, [])  # often the only batch, which is then not copied
-    for batch in batches:
-        results += batch
+    results: list[Any] = []
+    for run in read_runs(Stream(TextSource(text), strict), consume, warn):
+        if results:
+            results += run.results
+        else:  # often the only run, which is then not copied
+            results = run.results
     return results
 
 
@@ -89,15 +89,15 @@ def opened(file: File) -> AbstractContextManager[Any]:
     return nullcontext(file)
 
 
-def read_file(file: File, consume: Consumer[T], strict: bool) -> Iterator[T]:
+def read_file(file: File, consume: Consumer, strict: bool) -> Iterator[Any]:
     """The consumer's results for the dungeons in `file`, which is read as they are asked for."""
 
     def results() -> Iterator[Any]:
         with opened(file) as readable:
             stream = Stream(FileSource(readable), strict)
             yield
-            for batch in read_batches(stream, consume, warn):
-                yield from batch
+            for run in read_runs(stream, consume, warn):
+                yield from run.results
 
     # Run the generator up to its bare `yield`. A missing file is then reported by this call, and
     # the file is closed even if the caller drops the iterator without using it.

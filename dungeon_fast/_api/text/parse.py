@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import TYPE_CHECKING
 
-from ..._base.plain import CELLS_TO_MASK, Run, map_run
-from ..._base.shape import Shape, find_all
+from ..._base.plain import Run
+from ..._base.task import BOARDS, Task
 from ..dungeon import Dungeon, assemble
 from .files import read_file, read_text
+from .solver import solver
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
+    from ..._text.reader import Consumer
     from ..._text.source import File
-
-# How much text is parsed in one batch. This bounds the memory of parse_file, since a tiny dungeon
-# takes far more as an object than as text.
-_BATCH_BYTES = 1 << 16
 
 
 def parse_text(text: str | Buffer, *, strict: bool = False) -> list[Dungeon]:
@@ -55,7 +54,7 @@ def parse_text(text: str | Buffer, *, strict: bool = False) -> list[Dungeon]:
     >>> dungeon.route()
     [(0, 0, 0), (0, 0, 1), (0, 0, 2)]
     """
-    return read_text(text, parse_run, strict)
+    return read_text(text, _parser(strict), strict)
 
 
 def parse_file(file: File, *, strict: bool = False) -> Iterator[Dungeon]:
@@ -98,16 +97,16 @@ def parse_file(file: File, *, strict: bool = False) -> Iterator[Dungeon]:
     >>> next(parse_file(StringIO("1 1 3\\nS.E\\n")))
     <Dungeon of shape (1, 1, 3), start (0, 0, 0), exit (0, 0, 2)>
     """
-    return read_file(file, parse_run, strict)
+    return read_file(file, _parser(strict), strict)
 
 
-def parse_run(text: bytes, begin: int, end: int) -> Run[Dungeon]:
-    """The consumer that makes a Dungeon of each plain dungeon in `text[begin:end]`."""
-    return map_run(_from_cells, text, begin, end, enough=_BATCH_BYTES)
+def _parser(strict: bool) -> Consumer:
+    """Make the consumer of plain text whose results are Dungeons."""
+    read_boards = solver(Task(BOARDS, is_strict=strict))
 
+    def parse(text: bytes, begin: int, end: int) -> Run:
+        run = read_boards(text, begin, end)
+        run.results = list(starmap(assemble, run.results))
+        return run
 
-def _from_cells(cells: bytes, shape: Shape) -> Dungeon:
-    mask = cells.translate(CELLS_TO_MASK)
-    starts = find_all(cells, ord("S"))
-    exits = find_all(cells, ord("E"))
-    return assemble(mask, shape, starts, exits)
+    return parse

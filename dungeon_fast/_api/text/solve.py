@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-from ..._base.plain import Run
-from ..._core import backend
-from ..._core.threads import PIECES_PER_THREAD, share, thread_count
+from ..._base.task import Task
 from .files import read_file, read_text
+from .solver import solver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
+    from collections.abc import Iterator
 
     from typing_extensions import Buffer
 
-    from ..._core.contract import Spell, Stop
-    from ..._text.reader import Consumer
     from ..._text.source import File
-
-_PIECE_BYTES = 1 << 20  # less text than this hardly pays for a thread and its scratch memory
-_UNLIMITED = 1 << 62
 
 
 def solve_text(text: str | Buffer, *, strict: bool = False, threads: int = 1) -> list[int | None]:
@@ -62,7 +55,7 @@ def solve_text(text: str | Buffer, *, strict: bool = False, threads: int = 1) ->
     >>> solve_text("1 2 3\\nS#E\\n...\\n\\n1 1 3\\nS#E\\n\\n0 0 0\\n")
     [4, None]
     """
-    return read_text(text, solver(threads), strict)
+    return read_text(text, solver(Task(is_strict=strict), threads), strict)
 
 
 def solve_file(file: File, *, strict: bool = False, threads: int = 1) -> Iterator[int | None]:
@@ -109,82 +102,4 @@ def solve_file(file: File, *, strict: bool = False, threads: int = 1) -> Iterato
     >>> list(solve_file(StringIO("1 1 3\\nS.E\\n\\n1 1 3\\nS#E\\n")))
     [2, None]
     """
-    return read_file(file, solver(threads), strict)
-
-
-def solver(threads: int, spell: Spell | None = None) -> Consumer[Any]:
-    """Make a consumer of text that gives each dungeon's minutes or None, or `spell` of that."""
-    threads = thread_count(threads)
-    solve_run = backend.core.solve_run
-
-    def solve(text: bytes, begin: int, end: int, stop: Stop = None) -> Run[Any]:
-        return solve_run(text, begin, end, stop, spell)
-
-    return solve if threads == 1 else _ThreadedSolver(solve, threads)
-
-
-class _ThreadedSolver:
-    """Cuts the text at headers, and solves the pieces at once, assuming that all of it is plain.
-
-    Whatever is solved beyond a dungeon that is not plain is wasted. So each call looks only twice
-    as far ahead as the one before it got.
-    """
-
-    def __init__(
-        self, solve_run: Callable[[bytes, int, int, Stop], Run[Any]], threads: int
-    ) -> None:
-        self._solve_run = solve_run
-        self._threads = threads
-        self._lookahead = _UNLIMITED  # in bytes
-
-    def __call__(self, text: bytes, begin: int, end: int) -> Run[Any]:
-        cuts = self._cuts(text, begin, end)
-        runs: dict[int, Run[Any]] = {}
-
-        def solve_piece(piece: int, stop: list[bool]) -> None:
-            for other, run in runs.copy().items():  # other threads add to it
-                if other < piece and run.end != cuts[other + 1]:
-                    return  # an earlier piece stopped short, so this one would be wasted
-            try:
-                runs[piece] = self._solve_run(text, cuts[piece], cuts[piece + 1], stop)
-            except MemoryError:
-                # A later piece is tried again by a later call, once the answers before it are out.
-                if piece == 0:
-                    raise
-
-        share(solve_piece, len(cuts) - 1, self._threads)
-        whole = _joined(runs, cuts)
-        self._lookahead = 2 * max(whole.end - begin, _PIECE_BYTES)
-        return whole
-
-    def _cuts(self, text: bytes, begin: int, end: int) -> list[int]:
-        """Where each piece begins, and where the last one ends."""
-        size = min(end - begin, self._lookahead)
-        count = max(1, min(size // _PIECE_BYTES, self._threads * PIECES_PER_THREAD))
-        ends = {_header_after(text, begin + size * (i + 1) // count, end) for i in range(count)}
-        return sorted({begin, *ends})
-
-
-def _joined(runs: dict[int, Run[Any]], cuts: list[int]) -> Run[Any]:
-    """The runs of the first pieces as one, up to the first gap."""
-    whole: Run[Any] = Run([], cuts[0], 0, (0, 0, 0))
-    for piece, cut in enumerate(cuts):
-        run = runs.get(piece)
-        if whole.end != cut or run is None or not run.results:
-            break
-        whole.results += run.results
-        whole.lines += run.lines
-        whole.end = run.end
-        whole.last_shape = run.last_shape
-    return whole
-
-
-def _header_after(text: bytes, at: int, end: int) -> int:
-    """Where the next header begins, or `end`. In plain text only a header has a space."""
-    line_end = text.find(b"\n", at, end)
-    if line_end < 0:
-        return end
-    space = text.find(b" ", line_end, end)
-    if space < 0:
-        return end
-    return text.rfind(b"\n", line_end, space) + 1
+    return read_file(file, solver(Task(is_strict=strict), threads), strict)

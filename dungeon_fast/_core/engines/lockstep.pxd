@@ -111,7 +111,8 @@ cdef inline Outcome lockstep(
 
 
 cdef inline bint admit_text(
-    Groups* waiting, const Extent* extent, const uint8_t* model, int32_t* answer
+    Groups* waiting, const Extent* extent, const uint8_t* model, bint needs_one_exit,
+    int32_t* answer,
 ) noexcept nogil:
     """Take a dungeon straight from its text, in which each level is laid out as a word already.
 
@@ -144,8 +145,18 @@ cdef inline bint admit_text(
         text += stride
     if unlikely(faults or inside & ~sound or starts != 1):
         return False
+    if needs_one_exit and count_exits(own, levels, lane) != 1:
+        return False
     admit(waiting, levels, extent.shape.column + extent.line_end, answer)
     return True
+
+
+cdef inline int count_exits(const Level* own, Py_ssize_t levels, Py_ssize_t lane) noexcept nogil:
+    cdef Py_ssize_t level
+    cdef int count = 0
+    for level in range(levels):
+        count += bit_count(own[level].exits[lane] & own[level].open[lane])
+    return count
 
 
 cdef inline noinline_int solve_group(Groups* waiting, Py_ssize_t levels) noexcept nogil:

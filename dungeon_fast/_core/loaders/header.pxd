@@ -21,7 +21,8 @@ cdef struct Side:
 
 cdef struct Sides:
     # Asks Python for the value of a word, which is 0 unless the word is a side.
-    Py_ssize_t (*look_up)(const uint8_t* word, Py_ssize_t length) except -1 nogil
+    Py_ssize_t (*look_up)(void* grammar, const uint8_t* word, Py_ssize_t length) except -1 nogil
+    void* grammar
     Side[TABLE_SIZE] table  # zeroed, it is empty
 
 
@@ -58,7 +59,7 @@ cdef inline Py_ssize_t read_side(
     # Under this hash, no two words of one or two digits collide.
     cdef Side* entry = &sides.table[(word ^ word >> 10) & (TABLE_SIZE - 1)]
     if unlikely(entry.word != word):
-        entry[0] = Side(word, sides.look_up(first, after - first))
+        entry[0] = Side(word, sides.look_up(sides.grammar, first, after - first))
     return entry.value
 
 

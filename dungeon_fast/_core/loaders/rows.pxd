@@ -21,6 +21,7 @@ cdef enum:
 
 cdef struct Ends:
     List starts, exits  # of Cell32
+    uint8_t letters  # all theirs ORed together, which shows whether any is in lower case
 
 
 cdef inline bint note_ends(
@@ -32,6 +33,7 @@ cdef inline bint note_ends(
     while marked:
         at = lowest_bit(marked)
         marked &= marked - 1
+        ends.letters |= chunk[at]
         letter = chunk[at] | LOWER_CASE
         # No short circuit: a branch on which end comes first would be a coin toss.
         if (letter != c"e") & ((letter != c"s") | (ends.starts.count != 0)):

@@ -59,6 +59,7 @@ cdef inline bint load_text(
     cdef bint is_sound
     loader.ends.starts.count = 0
     loader.ends.exits.count = 0
+    loader.ends.letters = 0
     if extent.line_end and extent.shape.row > 1 and extent.shape.column > 1:
         reset_to_rock(map, extent.shape, row_padding=extent.line_end)
         is_sound = load_levels(loader, &map.grid, extent, end, work)

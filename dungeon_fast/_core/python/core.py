@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from ..._base.moves import STRAIGHT, Moves, Weights
-from ..._base.plain import CELLS_TO_MASK, Run, map_run
-from ..._base.shape import Shape, find_all
-from .bfs import BreadthFirst
+from array import array
+from itertools import groupby, islice, pairwise
+
+from ..._base.moves import CUBE, Moves, Weights
+from ..._base.plain import Run
+from ..._base.task import Task
+from .runs import solve_run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from ..contract import Maps, Mask, Spell, Stop
+    from ..contract import Maps, Mask, Stop
 
 
 class Core:
@@ -22,15 +23,24 @@ class Core:
         self._is_forced = is_forced
 
     def solve_run(
-        self, text: bytes, begin: int, end: int, stop: Stop = None, spell: Spell | None = None
-    ) -> Run[Any]:
-        def solve(cells: bytes, shape: Shape) -> object:
-            mask = cells.translate(CELLS_TO_MASK)
-            search = BreadthFirst(mask, shape, STRAIGHT, is_forced=self._is_forced)
-            minutes = search.escape_time(find_all(cells, ord("S")), find_all(cells, ord("E")), stop)
-            return minutes if spell is None else spell(minutes)
+        self, text: bytes, begin: int, end: int, stop: Stop = None, task: Task | None = None
+    ) -> Run:
+        return solve_run(text, begin, end, stop, task or Task(), self._is_forced)
 
-        return map_run(solve, text, begin, end)
+    def legs(self, cells: bytes, lengths: bytes, axes: int) -> tuple[bytes, bytes]:
+        coordinates = memoryview(cells).cast("i")
+        positions = zip(*(coordinates[axis::axes] for axis in range(axes)), strict=True)
+        number_of = {move[-axes:]: CUBE.index(move) for move in CUBE if not any(move[:-axes])}
+        legs = array("q")
+        counts = array("i")
+        for length in memoryview(lengths).cast("i"):
+            before = len(legs)
+            route = islice(positions, length)
+            moves = (tuple(map(int.__sub__, there, here)) for here, there in pairwise(route))
+            for move, same in groupby(moves):
+                legs.append(sum(1 for _ in same) * len(CUBE) + number_of[move])
+            counts.append(len(legs) - before)
+        return legs.tobytes(), counts.tobytes()
 
     def load(
         self,

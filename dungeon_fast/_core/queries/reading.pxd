@@ -3,18 +3,23 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from ..engines.lockstep cimport Groups, admit_text, fits_lane, groups_of
-from ..grid.cells cimport Triple, cells_in
+from ..grid.cells cimport Cells, Triple, cells_in
+from ..grid.memory cimport Block, List, append, items_of, make_room_for, release, reserve
 from ..grid.work cimport Prefetch
 from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
 from ..loaders.rows cimport READ_AHEAD
-from ..loaders.text cimport Loader, load_text, model_for
-from ..model.map cimport Map
-from ..model.query cimport ANSWERED, Query, Result, empty_result, minutes_query, whole_minutes
+from ..loaders.text cimport Loader, model_for, release_loader
+from ..model.map cimport Map, release_map
+from ..model.query cimport (
+    ANSWERED, Query, Result, empty_result, minutes_query, route_query, whole_minutes,
+)
+from ..model.route cimport write_positions
 from ..model.scratch cimport Scratch, finish_backlogs
-from ..simd.simd cimport noinline_int
+from ..simd.simd cimport inlined_int, noinline_int
 from ..simd.system cimport add_shared
 from .answer cimport answer
 from .steps cimport Plan
+from .task cimport Task, admits, load_for
 
 cdef enum:
     MOST_ANSWERS = 4096  # that are collected before Python takes them
@@ -24,34 +29,67 @@ cdef enum:
 cdef struct Reader:
     Plan* plan
     Scratch* scratch
+    Task task
     Map map  # each dungeon in turn
     Loader loader
     Sides sides
+    bint takes_tiny_text  # see answer_tiny(); it gives only minutes, with straight moves
     Groups* tiny_groups  # or NULL until the first tiny dungeon
 
     const uint8_t* at
     const uint8_t* end
     Py_ssize_t lines  # that lie before `at`
     Triple last_shape
-    int32_t[MOST_ANSWERS] answers
+
+    # The minutes that the last call of read_some() found.
     Py_ssize_t count
+    int32_t[MOST_ANSWERS] answers
+    Block real_answers  # doubles, in their place if the map has weights
+    # Those of all calls, as in a Run. The first two may also have a dungeon that then failed.
+    List shapes, lengths, cells
+    List route  # the last one
+
+
+cdef inline void release_reader(Reader* reader) noexcept nogil:
+    release_loader(&reader.loader)
+    release_map(&reader.map)
+    release(&reader.real_answers)
+    release(&reader.shapes.block)
+    release(&reader.lengths.block)
+    release(&reader.cells.block)
+    release(&reader.route.block)
+
+
+cdef inline inlined_int find_next(Reader* reader, Extent* extent) except -1 nogil:
+    """Read the next header. False at the end, or unless it is plain and the task admits it."""
+    if not read_header(&reader.sides, reader.at, reader.end, extent):
+        return False
+    return admits(&reader.task, extent, reader.end)
+
+
+cdef inline bint load_next(Reader* reader, const Extent* extent) except -1 nogil:
+    """Load the dungeon that find_next() found. False if it has a fault, or is refused."""
+    return load_for(
+        &reader.task, &reader.loader, &reader.map, extent, reader.end, &reader.scratch.work
+    )
 
 
 cdef inline noinline_int read_some(Reader* reader) except -1 nogil:
-    """Solve the next dungeons into `answers`. False at the end, or at text that is not plain.
+    """Solve the next dungeons. False at the end, or at one that is not plain or is refused.
 
     After a MemoryError, finish_backlogs() completes the answers before that dungeon.
     """
     cdef Extent extent
-    cdef int32_t* minutes
     reader.count = 0
-    while reader.count < MOST_ANSWERS:
-        if not read_header(&reader.sides, reader.at, reader.end, &extent):
+    if reader.map.has_weights:
+        reserve(&reader.real_answers, MOST_ANSWERS * sizeof(double))
+    while reader.count < MOST_ANSWERS and find_next(reader, &extent):
+        if reader.task.keeps_shapes:
+            append(&reader.shapes, extent.shape.level)
+            append(&reader.shapes, extent.shape.row)
+            append(&reader.shapes, extent.shape.column)
+        if not answer_tiny(reader, &extent) and not answer_by_plan(reader, &extent):
             break
-        minutes = &reader.answers[reader.count]
-        if not answer_tiny(reader, &extent, minutes):
-            if not answer_by_plan(reader, &extent, minutes):
-                break
         reader.count += 1
         pass_over(reader, &extent)
     finish_backlogs(reader.scratch)
@@ -67,9 +105,7 @@ cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
         reader.lines += 1
 
 
-cdef inline bint answer_tiny(
-    Reader* reader, const Extent* extent, int32_t* minutes
-) except -1 nogil:
+cdef inline bint answer_tiny(Reader* reader, const Extent* extent) except -1 nogil:
     """Hand a tiny dungeon's text straight to lockstep. Returns False if that does not apply.
 
     This is the one way round the plan: to load a tiny dungeon takes longer than to solve it.
@@ -77,34 +113,55 @@ cdef inline bint answer_tiny(
     cdef Py_ssize_t pitch = extent.shape.column + extent.line_end
     if extent.line_end == 0 or not fits_lane(extent.shape.level, extent.shape.row, pitch):
         return False
-    if not reader.plan.takes_tiny_text or reader.end - extent.end < 64:  # it reads 64 bytes at once
+    if not reader.takes_tiny_text or reader.end - extent.end < 64:  # it reads 64 bytes at once
         return False
     if reader.tiny_groups == NULL:
         reader.tiny_groups = groups_of(reader.scratch)
     cdef const uint8_t* model = model_for(&reader.loader, extent, extent.level_size)
-    if not admit_text(reader.tiny_groups, extent, model, minutes):
+    cdef int32_t* minutes = &reader.answers[reader.count]
+    if not admit_text(reader.tiny_groups, extent, model, reader.task.is_strict, minutes):
         return False
     if reader.plan.keeps_tally:
         add_shared(&reader.plan.tiny_text_answers, 1)
     return True
 
 
-cdef inline noinline_int answer_by_plan(
-    Reader* reader, const Extent* extent, int32_t* minutes
-) except -1 nogil:
-    """Load one dungeon and run the plan on it. Returns False if its text has a fault."""
+cdef inline noinline_int answer_by_plan(Reader* reader, const Extent* extent) except -1 nogil:
+    """Load one dungeon and run the plan on it. False if it has a fault, or is refused."""
     cdef Result result = empty_result()
     cdef Scratch* scratch = reader.scratch
     scratch.work.prefetch = next_text(extent, reader.end)
-    if not load_text(&reader.loader, &reader.map, extent, reader.end, &scratch.work):
+    if not load_next(reader, extent):
         return False
-    cdef Query query = minutes_query(
-        cells_in(&reader.loader.ends.starts), cells_in(&reader.loader.ends.exits)
-    )
-    result.later = minutes
-    if answer(reader.plan, &reader.map, &query, scratch, &result) == ANSWERED:
-        minutes[0] = whole_minutes(result.minutes)
+    cdef Cells starts = cells_in(&reader.loader.ends.starts)
+    cdef Cells exits = cells_in(&reader.loader.ends.exits)
+    cdef Query query = minutes_query(starts, exits)
+    if reader.task.wants_routes:
+        query = route_query(starts, exits)
+        reader.route.count = 0
+        result.route = &reader.route
+    elif not reader.map.has_weights:
+        result.later = &reader.answers[reader.count]
+    if answer(reader.plan, &reader.map, &query, scratch, &result) != ANSWERED:
+        return True
+    if reader.map.has_weights:
+        (<double*>reader.real_answers.memory)[reader.count] = result.minutes
+    else:
+        reader.answers[reader.count] = whole_minutes(result.minutes)
+    if reader.task.wants_routes:
+        keep_route(reader, extent.shape)
     return True
+
+
+cdef inline int keep_route(Reader* reader, Triple shape) except -1 nogil:
+    append(&reader.lengths, reader.route.count)
+    make_room_for(&reader.cells, 3 * reader.route.count)
+    if reader.route.count > 0:
+        write_positions(
+            &reader.route, shape, 3, <int32_t*>items_of(&reader.cells) + reader.cells.count
+        )
+    reader.cells.count += 3 * reader.route.count
+    return 0
 
 
 cdef inline Prefetch next_text(const Extent* extent, const uint8_t* end) noexcept nogil:

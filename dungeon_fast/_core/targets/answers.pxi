@@ -30,19 +30,28 @@ cdef class Answers:
         self.spell = spell
         self.made = [Ellipsis] * (SHORT_MINUTES - TRAPPED + 1)
 
-    cdef object make(self, int32_t minutes):
-        answer = None if minutes == TRAPPED else minutes
-        return answer if self.spell is None else self.spell(answer)
+    cdef object make(self, object minutes):
+        return minutes if self.spell is None else self.spell(minutes)
+
+    cdef int add_real(self, const double* minutes, Py_ssize_t count) except -1:
+        cdef Py_ssize_t i
+        for i in range(count):
+            self.items.append(self.make(as_number(minutes[i], is_real=True)))
+        return 0
+
+    cdef int add_whole(self, const int32_t* minutes, Py_ssize_t count) except -1:
+        cdef Py_ssize_t i
+        for i in range(count):
+            self.items.append(self.whole_answer(minutes[i]))
+        return 0
 
     @cython.boundscheck(False)
     @cython.wraparound(False)
-    cdef int add(self, int32_t minutes) except -1:
+    cdef inline object whole_answer(self, int32_t minutes):
         if minutes > SHORT_MINUTES:
-            self.items.append(self.make(minutes))
-            return 0
+            return self.make(minutes)
         answer = self.made[minutes - TRAPPED]
         if answer is Ellipsis:
-            answer = self.make(minutes)
+            answer = self.make(None if minutes == TRAPPED else minutes)
             self.made[minutes - TRAPPED] = answer
-        self.items.append(answer)
-        return 0
+        return answer

@@ -7,21 +7,19 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint8_t
-from libc.string cimport memset
 
 from ..grid.moves cimport STRAIGHT_MOVES, Moves
-from ..loaders.text cimport release_loader
 from ..model.map cimport init_map, release_map
-from ..model.scratch cimport finish_backlogs
 from ..queries.c_calls cimport Calls
-from ..queries.reading cimport Reader, read_some
 from ..queries.steps cimport Plan
 
-from ..._base.plain import Run, side_of
+from ..._base import task as tasks
 
 include "holders.pxi"
 include "answers.pxi"
 include "plans.pxi"
+include "rules.pxi"
+include "legs.pxi"
 include "c_calls.pxi"
 
 
@@ -63,52 +61,13 @@ cdef class Core:
         return Maps(self, mask, shape, moves, weights, is_stack)
 
     def solve_run(
-        self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None, object spell=None
+        self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None, object task=None
     ):
-        cdef HeldBuffer held = hold(text)
-        cdef HeldScratch scratch = new_scratch(stop)
-        cdef const uint8_t* first = <const uint8_t*>held.view.buf
-        cdef Answers answers = Answers(spell)
-        cdef Reader reader
-        memset(&reader, 0, sizeof(Reader))
-        init_map(&reader.map, Moves(STRAIGHT_MOVES, cuts_corners=False), NULL)
-        reader.plan = &self.plan
-        reader.scratch = &scratch.scratch
-        reader.sides.look_up = look_up_side
-        reader.at = first + begin
-        reader.end = first + end
-        try:
-            read_all(&reader, answers, stop)
-        finally:
-            release_loader(&reader.loader)
-            release_map(&reader.map)
-        last_shape = reader.last_shape.level, reader.last_shape.row, reader.last_shape.column
-        return Run(answers.items, reader.at - first, reader.lines, last_shape)
+        return HeldReader(self, text, begin, end, stop, task or tasks.Task()).read()
 
-
-cdef int read_all(Reader* reader, Answers answers, list stop) except -1:
-    cdef bint has_more = True
-    cdef Py_ssize_t i
-    while has_more:
-        try:
-            with nogil:
-                has_more = read_some(reader)
-        except MemoryError:
-            if not answers.items and reader.count == 0:
-                raise
-            # The answers so far come first. The caller's next run then fails on that dungeon.
-            has_more = False
-            with nogil:
-                finish_backlogs(reader.scratch)
-        raise_if_stopped(stop)
-        for i in range(reader.count):
-            answers.add(reader.answers[i])
-    return 0
-
-
-cdef Py_ssize_t look_up_side(const uint8_t* word, Py_ssize_t length) except -1 nogil:
-    with gil:
-        return side_of(PyBytes_FromStringAndSize(<const char*>word, length))
+    def legs(self, bytes cells, bytes lengths, Py_ssize_t axes):
+        return legs_of(cells, lengths, axes)
 
 
 include "maps.pxi"
+include "runs.pxi"

@@ -6,10 +6,9 @@ from libc.stdint cimport int64_t
 
 from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
-from ..grid.bitmap cimport Grid, index_of
+from ..grid.bitmap cimport Grid, index_of, volume
 from ..grid.cells cimport index_at, is_inside
 from ..grid.memory cimport List
-from ..grid.weights cimport Weights, unit_weights
 from ..grid.work cimport Work
 from ..loaders.mask cimport write_mask
 from ..model.query cimport route_query
@@ -58,9 +57,7 @@ cdef class Maps:
         self.axes = len(shape)
         self.shape = Triple(shape[0] if self.axes == 3 else 1, shape[-2], shape[-1])
         self.idle = core.idle if volume_of(self.shape) <= SMALL_MAP else []
-        self.set_rules(Moves(moves.bits, moves.cuts_corners), weights)
-        self.map.seams = moves.seams
-        self.map.prefers_straight = moves.prefers_straight and moves.most_axes > 1
+        self.costs = set_rules(&self.map, moves, weights)
         cdef HeldBuffer held = hold(mask)
         if is_stack:
             self.masks = held
@@ -73,24 +70,6 @@ cdef class Maps:
 
     def __dealloc__(self):
         release_map(&self.map)
-
-    cdef int set_rules(self, Moves moves, object given) except -1:
-        if given is None:
-            init_map(&self.map, moves, NULL)
-            return 0
-        cdef Weights weights = unit_weights()
-        weights.lengths = given.lengths
-        weights.cheapest = given.cheapest
-        weights.has_free_cells = given.has_free_cells
-        weights.averages_costs = given.averages_costs
-        weights.is_concave = given.is_concave
-        weights.is_strictly_concave = given.is_strictly_concave
-        if given.costs is not None:
-            self.costs = hold(given.costs)
-            weights.costs = self.costs.view.buf
-            weights.cost_type = given.costs.itemsize
-        init_map(&self.map, moves, &weights)
-        return 0
 
     cdef HeldScratch take_scratch(self, list stop):
         cdef HeldScratch held
@@ -259,13 +238,7 @@ cdef class Maps:
         return index.count
 
     def mask(self, object indices=None):
-        if indices is not None:
-            return self.mask_at(hold(indices))
-        cdef bytes mask = PyBytes_FromStringAndSize(NULL, volume_of(self.shape))
-        cdef uint8_t* out = <uint8_t*>PyBytes_AS_STRING(mask)
-        with nogil:
-            write_mask(&self.map.grid, out)
-        return mask
+        return mask_of(&self.map.grid) if indices is None else self.mask_at(hold(indices))
 
     cdef bytes mask_at(self, HeldBuffer held):
         cdef Indices indices = indices_in(held)
@@ -275,6 +248,12 @@ cdef class Maps:
         for i in range(indices.count):
             PyBytes_AS_STRING(mask)[i] = is_open(grid, cell_of(grid, Index(indices.values[i])))
         return mask
+
+
+cdef bytes mask_of(const Grid* grid):
+    cdef bytes mask = PyBytes_FromStringAndSize(NULL, volume(grid))
+    write_mask(grid, <uint8_t*>PyBytes_AS_STRING(mask))
+    return mask
 
 
 cdef Indices indices_in(HeldBuffer held) noexcept:

@@ -6,15 +6,14 @@ The first departure from that form is an error, with its line and column.
 from __future__ import annotations
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..._base.errors import InputError
-from ..._base.plain import dotted_levels
+from ..._base.plain import MAX_STRICT_SIDE, Run, dotted_levels
 from ..._base.shape import Shape
 from ..stream import Place, Stream, place_after
 from .header import DIGITS
 
-_MAX_SIDE = 30
 _MAX_DIGITS = 3  # one more than a valid side has, which is enough to refuse a longer number
 _UPPER_CASE_CELLS_TO_DOTS = bytes.maketrans(b"#SE", b"...")
 _BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)
@@ -27,15 +26,21 @@ _HEADER_FIELDS = (
 )
 
 
-def read_strictly(stream: Stream) -> Iterator[bytes]:
-    """Yield the text of each dungeon, which is plain."""
+def read_strictly(stream: Stream, consume: Callable[[bytes, int, int], Run]) -> Iterator[Run]:
+    """Yield the results in order. `consume` must stop before any dungeon that is not strict."""
     while True:
-        header_place = stream.place
-        shape = _read_header(stream)
-        if shape == (0, 0, 0):
-            break
-        yield b"%d %d %d\n" % shape + _read_levels(stream, shape, header_place)
-        stream.dungeon += 1
+        run = consume(stream.text, stream.at, len(stream.text))
+        if run.results:
+            stream.take_lines(run.end, run.lines)
+        else:  # the next dungeon has a fault, or is not all in the buffer
+            header_place = stream.place
+            shape = _read_header(stream)
+            if shape == (0, 0, 0):
+                break
+            text = b"%d %d %d\n" % shape + _read_levels(stream, shape, header_place)
+            run = consume(text, 0, len(text))
+        stream.dungeon += len(run.results)
+        yield run
     # At a terminal, this check would wait for Ctrl-D.
     if not stream.source.is_terminal and not stream.is_at_end():
         raise _unexpected(stream, "the end of the input after '0 0 0'")
@@ -53,7 +58,7 @@ def _unexpected(stream: Stream, expected: str) -> InputError:
 
 def _read_header(stream: Stream) -> Shape:
     """Consume a header or `0 0 0`, with its line end."""
-    out_of_range = f"strict form: a side must be 1 to {_MAX_SIDE}"
+    out_of_range = f"strict form: a side must be 1 to {MAX_STRICT_SIDE}"
     header_place = stream.place
     sides: list[int] = []
     for name, separator in _HEADER_FIELDS:
@@ -69,7 +74,7 @@ def _read_header(stream: Stream) -> Shape:
         if sides[0] == 0:
             if side != 0:  # this is not `0 0 0` after all, so the first zero is the fault
                 raise stream.error(out_of_range, header_place)
-        elif not 1 <= side <= _MAX_SIDE:
+        elif not 1 <= side <= MAX_STRICT_SIDE:
             raise stream.error(out_of_range, place)
 
         if not stream.take_while(separator, limit=1):
