@@ -2,6 +2,7 @@
 
 from ..grid.cells cimport cells_in
 from ..grid.memory cimport Block, List, append, reserve
+from ..grid.weights cimport NO_COSTS
 from ..model.map cimport Map
 from ..model.query cimport (
     FAILED, MINUTES, NEAREST_TARGETS, TRAPPED, Outcome, Query, Result, answered, empty_result,
@@ -21,7 +22,8 @@ cdef inline Outcome run_from_fewer_ends(
 ) except FAILED nogil:
     """Find the minutes or the route of a query, perhaps by a search from its targets."""
     cdef Py_ssize_t surplus = query.sources.count - query.targets.count
-    cdef bint prefers_reverse = query.is_backward and map.has_weights  # more engines go forwards
+    # Where cells have costs, more engines can search forwards than backwards.
+    cdef bint prefers_reverse = query.is_backward and map.weights.cost_type != NO_COSTS
     if surplus < 0 or (surplus == 0 and not prefers_reverse):
         return run_plan(plan, map, query, scratch, result)
     cdef Query reverse = reversed_query(query)
