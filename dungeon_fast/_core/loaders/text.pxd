@@ -16,8 +16,8 @@ from ..grid.memory cimport Block, release, reserve_lines
 from ..grid.work cimport Work, count_work
 from ..model.map cimport Map, reset_to_rock
 from ..simd.simd cimport (
-    VECTOR_BYTES, any_bit, byte_lanes, bytes_alike, bytes_equal, every_byte, inlined_int, lanes,
-    likely, loose_word, noinline_int, prefetch_at, replace_bytes, unlikely,
+    VECTOR_BYTES, any_bit, bits_to_bytes, byte_lanes, bytes_alike, bytes_equal, every_byte,
+    inlined_int, lanes, likely, loose_word, noinline_int, prefetch_at, replace_bytes, unlikely,
 )
 from .header cimport Extent, is_line_end
 from .mask cimport readable
@@ -34,6 +34,18 @@ cdef struct Model:
     Block block
     const uint8_t* text
     Py_ssize_t columns, line_end, size
+
+
+cdef struct Stretches:
+    # Some levels, or parts of one. Each is whole rows, and begins on a byte of the bitmap. Before
+    # each stands a line end: that of a row, of the header, or of a blank line.
+    const uint8_t* text  # of the first
+    const uint8_t* model
+    Cell first_cell
+    Py_ssize_t count
+    Py_ssize_t length  # of each, in bytes
+    Py_ssize_t text_stride, cell_stride  # from each to the next
+    Py_ssize_t line_end
 
 
 cdef struct Loader:
@@ -106,34 +118,100 @@ cdef inline void drop_if_large(Model* model) noexcept nogil:
         model.size = 0
 
 
-cdef inline noinline_int load_levels(
+cdef inline bint load_levels(
     Loader* loader, const Grid* grid, const Extent* extent, const uint8_t* end, Work* work
 ) except -1 nogil:
-    cdef Py_ssize_t size = extent.level_size
-    cdef Py_ssize_t rows = grid.shape.row
-    if size > MODEL_BYTES:  # a multiple of eight rows ends on a byte of the bitmap
-        rows = min(rows, max(MODEL_BYTES // grid.row_pitch // 8 * 8, 8))
-    cdef const uint8_t* model = model_for(loader, extent, rows * grid.row_pitch)
-    cdef const uint8_t* text = extent.body
-    cdef uint8_t* bitmap = <uint8_t*>grid.open
-    cdef Py_ssize_t level, done, length, most = rows * grid.row_pitch
-    cdef Py_ssize_t line_end = extent.line_end, level_pitch = grid.level_pitch
-    cdef Py_ssize_t stride = size + extent.between_levels
+    cdef Py_ssize_t level, size = extent.level_size, stride = size + extent.between_levels
+    cdef Stretches levels = Stretches(
+        text=extent.body, model=NULL, first_cell=0, count=extent.shape.level, length=size,
+        text_stride=stride, cell_stride=grid.level_pitch, line_end=extent.line_end,
+    )
+    if size <= MODEL_BYTES:
+        levels.model = model_for(loader, extent, size)
+        return load_stretches(&loader.ends, grid, levels, end, work)
+
+    # A large level is cut up. A multiple of eight rows ends on a byte of the bitmap.
+    cdef Py_ssize_t most = max(MODEL_BYTES // grid.row_pitch // 8 * 8, 8) * grid.row_pitch
+    most = min(most, size)
+    cdef Stretches whole = Stretches(
+        text=NULL, model=model_for(loader, extent, most), first_cell=0, count=size // most,
+        length=most, text_stride=most, cell_stride=most, line_end=extent.line_end,
+    )
+    cdef Stretches rest = whole
+    rest.length = size % most
+    rest.count = rest.length > 0
     for level in range(extent.shape.level):
-        # This is the blank line or, if there is none, the line end before.
-        if not is_line_end(text - line_end, line_end):
+        whole.text = extent.body + level * stride
+        whole.first_cell = level * grid.level_pitch
+        rest.text = whole.text + whole.count * most
+        rest.first_cell = whole.first_cell + whole.count * most
+        if not load_stretches(&loader.ends, grid, whole, end, work):
             return False
-        done = 0
-        while done < size:
-            length = min(size - done, most)
-            if not load_stretch(
-                &loader.ends, bitmap, level * level_pitch + done, text + done, model, length, end
-            ):
-                return False
-            done += length
-        text += stride
-        count_work(work, size // 4 + 16)
+        if not load_stretches(&loader.ends, grid, rest, end, work):
+            return False
     return True
+
+
+cdef inline bint load_stretches(
+    Ends* ends, const Grid* grid, Stretches left, const uint8_t* end, Work* work
+) except -1 nogil:
+    """Load some stretches: quickly where they hold only rock and dots, and else with care."""
+    cdef uint8_t* bitmap = <uint8_t*>grid.open
+    count_work(work, left.count * (left.length // 4 + 16))
+    while True:
+        skip(&left, load_while_ordinary(&left, bitmap, end))
+        if left.count == 0:
+            return True
+        if not is_line_end(left.text - left.line_end, left.line_end):
+            return False
+        if not load_stretch(ends, bitmap, left.first_cell, left.text, left.model, left.length, end):
+            return False
+        skip(&left, 1)
+
+
+cdef inline void skip(Stretches* stretches, Py_ssize_t count) noexcept nogil:
+    stretches.text += count * stretches.text_stride
+    stretches.first_cell += count * stretches.cell_stride
+    stretches.count -= count
+
+
+cdef inline noinline_int load_while_ordinary(
+    const Stretches* given, uint8_t* bitmap, const uint8_t* end
+) noexcept nogil:
+    """Load stretches up to the first with an end or a fault, or too near `end`. Returns how many.
+
+    This loop reads nearly all of a text. So it only collects the differences from the model, and
+    tests them once for each stretch.
+    """
+    cdef Stretches own = given[0]
+    cdef Py_ssize_t i, part, done, last = (own.length - 1) >> 6
+    cdef uint64_t inside = UINT64_MAX >> (-own.length & 63)
+    cdef byte_lanes[4] inside_bytes
+    cdef byte_lanes differences
+    cdef const uint8_t* text = own.text
+    cdef uint8_t* out = bitmap + (own.first_cell >> 3)
+    for part in range(64 // VECTOR_BYTES):
+        inside_bytes[part] = bits_to_bytes(inside >> part * VECTOR_BYTES)
+    for done in range(own.count):
+        if end - text < 64 * (last + 1) or not is_line_end(text - own.line_end, own.line_end):
+            return done
+        differences = every_byte(0)
+        for i in range(last):
+            prefetch_at(text, 64 * i + READ_AHEAD)
+            for part in range(64 // VECTOR_BYTES):
+                differences |= difference(text + 64 * i, own.model + 64 * i, part)
+            (<loose_word*>out)[i] = bytes_equal(text + 64 * i, c".")
+        prefetch_at(text, 64 * last + READ_AHEAD)
+        for part in range(64 // VECTOR_BYTES):
+            differences |= (
+                difference(text + 64 * last, own.model + 64 * last, part) & inside_bytes[part]
+            )
+        (<loose_word*>out)[last] = bytes_equal(text + 64 * last, c".") & inside
+        if unlikely(any_bit(<lanes>differences)):
+            return done
+        text += own.text_stride
+        out += own.cell_stride >> 3
+    return own.count
 
 
 cdef inline inlined_int load_stretch(
@@ -169,6 +247,13 @@ cdef inline byte_lanes without_dots(const uint8_t* text, Py_ssize_t part) noexce
     return replace_bytes((<const byte_lanes*>text)[part], c".", c"#")
 
 
+cdef inline byte_lanes difference(
+    const uint8_t* text, const uint8_t* model, Py_ssize_t part
+) noexcept nogil:
+    """For one vector of 64 bytes: 0 in each byte that is the model's, or is a dot for its rock."""
+    return without_dots(text, part) ^ (<const byte_lanes*>model)[part]
+
+
 cdef inline uint64_t odd_bytes(const uint8_t* text, const uint8_t* model) noexcept nogil:
     """A bit for each of 64 bytes that differs from the model, other than by a dot for rock."""
     cdef byte_lanes[4] parts
@@ -188,7 +273,7 @@ cdef inline bint has_odd_byte(const uint8_t* text, const uint8_t* model) noexcep
     cdef byte_lanes differences = every_byte(0)
     cdef Py_ssize_t part
     for part in range(64 // VECTOR_BYTES):
-        differences |= without_dots(text, part) ^ (<const byte_lanes*>model)[part]
+        differences |= difference(text, model, part)
     return any_bit(<lanes>differences)
 
 
