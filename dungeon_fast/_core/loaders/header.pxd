@@ -7,7 +7,7 @@ value of a word is asked of Python the first time that it is met, and then kept 
 from libc.stdint cimport uint8_t, uint64_t
 
 from ..grid.cells cimport MAX_CELLS, Triple, volume_of
-from ..simd.simd cimport inlined_int, unlikely
+from ..simd.simd cimport inlined_int, noinline_int, unlikely
 
 cdef enum:
     TABLE_SIZE = 1024
@@ -85,13 +85,23 @@ cdef inline bint read_short_sides(
     return volume_of(shape[0]) != 0
 
 
-cdef inline bint read_header(
+cdef inline inlined_int read_header(
     Sides* sides, const uint8_t* at, const uint8_t* end, Extent* extent
 ) except -1 nogil:
     """Read a header into `extent`. False unless it is plain and its dungeon ends by `end`."""
     cdef Triple shape
     if read_short_sides(sides, at, end, &shape):
         return find_extent(shape, at + 5, end, extent)
+    cdef Extent found  # so that the caller's own can stay in registers
+    cdef bint is_plain = read_long_header(sides, at, end, &found)
+    extent[0] = found
+    return is_plain
+
+
+cdef inline noinline_int read_long_header(
+    Sides* sides, const uint8_t* at, const uint8_t* end, Extent* extent
+) except -1 nogil:
+    """Read a header with sides of any length, asking Python for those that are new."""
     cdef Py_ssize_t levels = read_side(sides, &at, end)
     if levels == 0 or at[0] != c" ":
         return False
