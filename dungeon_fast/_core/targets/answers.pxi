@@ -39,19 +39,18 @@ cdef class Answers:
             self.items.append(self.make(as_number(minutes[i], is_real=True)))
         return 0
 
-    cdef int add_whole(self, const int32_t* minutes, Py_ssize_t count) except -1:
-        cdef Py_ssize_t i
-        for i in range(count):
-            self.items.append(self.whole_answer(minutes[i]))
-        return 0
-
     @cython.boundscheck(False)
     @cython.wraparound(False)
-    cdef inline object whole_answer(self, int32_t minutes):
-        if minutes > SHORT_MINUTES:
-            return self.make(minutes)
-        answer = self.made[minutes - TRAPPED]
-        if answer is Ellipsis:
-            answer = self.make(None if minutes == TRAPPED else minutes)
-            self.made[minutes - TRAPPED] = answer
-        return answer
+    cdef int add_whole(self, const int32_t* minutes, Py_ssize_t count) except -1:
+        cdef list items = self.items, made = self.made
+        cdef Py_ssize_t i
+        for i in range(count):
+            if minutes[i] > SHORT_MINUTES:
+                items.append(self.make(minutes[i]))
+                continue
+            answer = made[minutes[i] - TRAPPED]
+            if answer is Ellipsis:
+                answer = self.make(None if minutes[i] == TRAPPED else minutes[i])
+                made[minutes[i] - TRAPPED] = answer
+            items.append(answer)
+        return 0
