@@ -10,9 +10,9 @@ import signal
 import sys
 
 from .. import __version__
+from .._api.text.movingai_header import RewindableSource, has_map_header
 from .._base.errors import InputError, in_compiler_style
-from .._text.map_header import has_map_header
-from .._text.source import FileSource, RewindableSource
+from .._text.source import FileSource
 from .._text.stream import Stream
 from .kinds import DUNGEON_TEXT, MAP, check_flags, kind_by_suffix, kind_of_text
 from .options import HELP, Options, parse_options

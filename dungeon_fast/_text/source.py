@@ -144,37 +144,6 @@ class FileSource(Source):
         return _wait_for_input(self._descriptor, timeout)
 
 
-class RewindableSource(FileSource):
-    """A file of which a part can be read twice, even from a pipe."""
-
-    def __init__(self, file: Any) -> None:
-        super().__init__(file)
-        self._since_mark: list[bytes] | None = None
-        self._to_repeat = io.BytesIO()
-
-    def mark(self) -> None:
-        """Keep all that is read from now on, until rewind()."""
-        self._since_mark = []
-
-    def rewind(self) -> None:
-        """Go back to the mark, and remove it."""
-        assert self._since_mark is not None
-        self._to_repeat = io.BytesIO(b"".join(self._since_mark) + self._to_repeat.read())
-        self._since_mark = None
-
-    def read(self, size: int, promised: int = 0) -> bytes:
-        piece = self._to_repeat.read(size)
-        if not piece:
-            piece = super().read(size, promised)
-        if self._since_mark is not None:
-            self._since_mark.append(piece)
-        return piece
-
-    def is_ready(self, timeout: float) -> bool:
-        has_more_to_repeat = self._to_repeat.tell() < len(self._to_repeat.getvalue())
-        return has_more_to_repeat or super().is_ready(timeout)
-
-
 def _has_own_read1(file: object) -> bool:
     """Whether to call `read1`, which returns what has arrived and does not wait for the rest.
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from ..._base.errors import plural
 from ..._text.lines import DEFAULT_MAX_LENGTH, Lines
-from ..._text.map_header import FLAT_KEYWORDS, VOXEL_KEYWORDS
 from ..._text.source import FileSource
 from ..._text.stream import MAX_CHARACTER_BYTES, Stream
 from ..checks.extra import NDArray, np
 from .files import opened
 from .movingai_checks import check_size, parse_numbers, unexpected
+from .movingai_header import FLAT_KEYWORDS, VOXEL_KEYWORDS
 
 if TYPE_CHECKING:
     from ..._text.source import File
