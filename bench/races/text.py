@@ -28,6 +28,13 @@ TEXT_MEAN = {"avx512": 14, "avx2": 11, "portable": 7, "bfs": 0.7}.get(BACKEND, 0
 MEDIUM = dict(zip((*FULL_SIZE, "mixed"), (25, 15, 3, 6, 2, 3, 5), strict=True))
 FALLBACK = dict(zip((*FULL_SIZE, "mixed"), (10, 10, 4, 10, 1.5, 1.5, 8), strict=True))
 LARGE = {"hall": 10, "cave": 10, "sponge": 2, "sealed": 3, "snake": 1}
+FLAG_BATCHES = {"tiny": 300_000, "mixed": 30_000, "maze": 3000}  # dungeons
+FLAGS = {  # a target for each of those
+    "--strict": (0.4, 0.4, 0.4),
+    "--json": (0.15, 0.4, 0.5),
+    "--route": (0.04, 0.15, 0.06),
+    "--connectivity 26": (0.06, 0.08, 0.04),
+}
 TIDIED = {
     "CR": lambda plain: plain.replace(b"\n", b"\r"),
     "trailing spaces": lambda plain: plain.replace(b"\n", b" \n"),
@@ -142,6 +149,18 @@ def cli(seed: int) -> Iterator[Row]:
     yield Row("start-up / bare Python", *best_times(*jobs, rounds=30), 0.33)
 
 
+def flags(seed: int) -> Iterator[Row]:
+    """the command with a flag, against the same without it, on one thread"""
+    command = [*COMMAND, "--threads", "1"]
+    for column, (family, count) in enumerate(FLAG_BATCHES.items()):
+        path = batch(family, seed, count)
+        jobs = [partial(run, [*command, *flag.split()], path) for flag in ("", *FLAGS)]
+        require(jobs[0]() == jobs[1](), f"{family} --strict")
+        plain, *others = best_times(*jobs, rounds=2)
+        for (flag, targets), ours in zip(FLAGS.items(), others, strict=True):
+            yield Row(f"{family} {flag}", ours, plain, targets[column])
+
+
 def fallback(seed: int) -> Iterator[Row]:
     """solve_text on the python backend, against textbook.py"""
     for family, target in FALLBACK.items():
@@ -153,4 +172,4 @@ def fallback(seed: int) -> Iterator[Row]:
         yield Row(family, *times, target)
 
 
-RACES = text, reading, medium, large, unusual, forms, threads, cli, fallback
+RACES = text, reading, medium, large, unusual, forms, threads, cli, flags, fallback
