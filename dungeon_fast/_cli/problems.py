@@ -40,8 +40,12 @@ class Presenter:
         notice = too_large_notice(in_three_axes(problem.shape), width) if options.show else None
         is_drawn = options.show and notice is None
 
-        minutes, cells = problem.solve() if self.needs_routes else (problem.minutes(), b"")
-        scene = problem.scene(minutes, cells) if is_drawn or options.svg else None
+        needs_scene = is_drawn or options.svg is not None
+        if options.route or needs_scene:
+            minutes, cells = problem.solve()
+        else:
+            minutes, cells = problem.minutes(), b""
+        scene = problem.scene(minutes, cells) if needs_scene else None
 
         if options.show:
             is_first = self._position == 1 and number == 1

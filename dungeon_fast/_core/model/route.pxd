@@ -135,13 +135,13 @@ cdef inline void reverse_from(List* route, Py_ssize_t first) noexcept nogil:
 
 
 cdef inline void write_positions(
-    const List* route, Triple shape, Py_ssize_t axes, int32_t* out
+    const uint32_t* indices, Py_ssize_t count, Triple shape, Py_ssize_t axes, int32_t* out
 ) noexcept nogil:
-    """Write each cell of a route as its coordinates along the last `axes` of the user's shape."""
+    """Write each of some cells as its coordinates along the last `axes` of the user's shape."""
     cdef Triple position
     cdef Py_ssize_t i
-    for i in range(route.count):
-        position = position_at(shape, Index(items_of(route)[i]))
+    for i in range(count):
+        position = position_at(shape, Index(indices[i]))
         out[0] = position.level  # overwritten if there are only two axes
         out[axes - 2] = position.row
         out[axes - 1] = position.column

@@ -4,16 +4,15 @@ from libc.stdint cimport int32_t, uint8_t
 
 from ..engines.lockstep cimport Groups, admit_text, fits_lane, groups_of
 from ..grid.cells cimport Cells, Triple, cells_in
-from ..grid.memory cimport Block, List, append, items_of, make_room_for, release, reserve
+from ..grid.memory cimport Block, List, append, release, reserve
 from ..grid.work cimport Prefetch
 from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
 from ..loaders.rows cimport READ_AHEAD
 from ..loaders.text cimport Loader, model_for, release_loader
 from ..model.map cimport Map, release_map
 from ..model.query cimport (
-    ANSWERED, Query, Result, empty_result, minutes_query, route_query, whole_minutes,
+    DEFERRED, Query, Result, empty_result, minutes_query, route_query, whole_minutes,
 )
-from ..model.route cimport write_positions
 from ..model.scratch cimport Scratch, finish_backlogs
 from ..simd.simd cimport inlined_int, noinline_int
 from ..simd.system cimport add_shared
@@ -45,9 +44,10 @@ cdef struct Reader:
     Py_ssize_t count
     int32_t[MOST_ANSWERS] answers
     Block real_answers  # doubles, in their place if the map has weights
-    # Those of all calls, as in a Run. The first two may also have a dungeon that then failed.
-    List shapes, lengths, cells
-    List route  # the last one
+    # These grow over all calls, if the task asks. They may end with a dungeon that then failed.
+    List shapes  # three sides for each dungeon
+    List lengths  # the cells in each route
+    List routes  # the Index of each cell, one route after the other
 
 
 cdef inline void release_reader(Reader* reader) noexcept nogil:
@@ -56,8 +56,7 @@ cdef inline void release_reader(Reader* reader) noexcept nogil:
     release(&reader.real_answers)
     release(&reader.shapes.block)
     release(&reader.lengths.block)
-    release(&reader.cells.block)
-    release(&reader.route.block)
+    release(&reader.routes.block)
 
 
 cdef inline inlined_int find_next(Reader* reader, Extent* extent) except -1 nogil:
@@ -84,7 +83,7 @@ cdef inline noinline_int read_some(Reader* reader) except -1 nogil:
     if reader.map.has_weights:
         reserve(&reader.real_answers, MOST_ANSWERS * sizeof(double))
     while reader.count < MOST_ANSWERS and find_next(reader, &extent):
-        if reader.task.keeps_shapes:
+        if reader.task.keeps_shapes or reader.task.wants_routes:
             append(&reader.shapes, extent.shape.level)
             append(&reader.shapes, extent.shape.row)
             append(&reader.shapes, extent.shape.column)
@@ -136,32 +135,21 @@ cdef inline noinline_int answer_by_plan(Reader* reader, const Extent* extent) ex
     cdef Cells starts = cells_in(&reader.loader.ends.starts)
     cdef Cells exits = cells_in(&reader.loader.ends.exits)
     cdef Query query = minutes_query(starts, exits)
+    cdef Py_ssize_t cells_before = reader.routes.count
     if reader.task.wants_routes:
         query = route_query(starts, exits)
-        reader.route.count = 0
-        result.route = &reader.route
+        result.route = &reader.routes
     elif not reader.map.has_weights:
         result.later = &reader.answers[reader.count]
-    if answer(reader.plan, &reader.map, &query, scratch, &result) != ANSWERED:
+    if answer(reader.plan, &reader.map, &query, scratch, &result) == DEFERRED:
         return True
     if reader.map.has_weights:
         (<double*>reader.real_answers.memory)[reader.count] = result.minutes
     else:
         reader.answers[reader.count] = whole_minutes(result.minutes)
     if reader.task.wants_routes:
-        keep_route(reader, extent.shape)
+        append(&reader.lengths, reader.routes.count - cells_before)
     return True
-
-
-cdef inline int keep_route(Reader* reader, Triple shape) except -1 nogil:
-    append(&reader.lengths, reader.route.count)
-    make_room_for(&reader.cells, 3 * reader.route.count)
-    if reader.route.count > 0:
-        write_positions(
-            &reader.route, shape, 3, <int32_t*>items_of(&reader.cells) + reader.cells.count
-        )
-    reader.cells.count += 3 * reader.route.count
-    return 0
 
 
 cdef inline Prefetch next_text(const Extent* extent, const uint8_t* end) noexcept nogil:

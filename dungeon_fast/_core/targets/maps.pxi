@@ -8,7 +8,7 @@ from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
 from ..grid.bitmap cimport Grid, index_of, volume
 from ..grid.cells cimport index_at, is_inside
-from ..grid.memory cimport List
+from ..grid.memory cimport List, items_of
 from ..grid.work cimport Work
 from ..loaders.mask cimport write_mask
 from ..model.query cimport route_query
@@ -138,7 +138,8 @@ cdef class Maps:
     cdef bytes positions_of(self, const List* route):
         cdef Py_ssize_t size = sizeof(int32_t) * self.axes * route.count
         cdef bytes cells = PyBytes_FromStringAndSize(NULL, size)
-        write_positions(route, self.shape, self.axes, <int32_t*>PyBytes_AS_STRING(cells))
+        cdef int32_t* out = <int32_t*>PyBytes_AS_STRING(cells)
+        write_positions(items_of(route), route.count, self.shape, self.axes, out)
         return cells
 
     def route(self, object starts, object exits):

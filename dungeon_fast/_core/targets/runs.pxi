@@ -1,6 +1,7 @@
 # Reads a run of plain text under a Task, and makes a Run of what comes of it.
 
-from ..grid.memory cimport items_of
+from libc.stdint cimport uint32_t
+
 from ..loaders.header cimport Extent
 from ..model.scratch cimport finish_backlogs
 from ..queries.reading cimport Reader, find_next, load_next, pass_over, read_some, release_reader
@@ -57,7 +58,8 @@ cdef class HeldReader:
             run.shapes = first_numbers(&reader.shapes, 3 * len(results))
         if reader.task.wants_routes:
             run.lengths = first_numbers(&reader.lengths, len(results))
-            run.cells = first_numbers(&reader.cells, reader.cells.count)
+            release_scratch(reader.scratch)  # before the cells take their memory
+            run.cells = cells_of_routes(reader, len(results))
         return run
 
     cdef list solve(self):
@@ -122,6 +124,24 @@ cdef tuple as_tuple(Triple shape):
 
 cdef bytes first_numbers(const List* numbers, Py_ssize_t count):
     return PyBytes_FromStringAndSize(<const char*>items_of(numbers), sizeof(int32_t) * count)
+
+
+cdef bytes cells_of_routes(const Reader* reader, Py_ssize_t count):
+    """Three coordinates for each cell of the first `count` routes."""
+    cdef const uint32_t* lengths = items_of(&reader.lengths)
+    cdef const uint32_t* sides = items_of(&reader.shapes)
+    cdef const uint32_t* route = items_of(&reader.routes)
+    cdef Py_ssize_t i, total = 0
+    for i in range(count):
+        total += lengths[i]
+    cdef bytes cells = PyBytes_FromStringAndSize(NULL, 3 * sizeof(int32_t) * total)
+    cdef int32_t* out = <int32_t*>PyBytes_AS_STRING(cells)
+    for i in range(count):
+        write_positions(route, lengths[i], Triple(sides[0], sides[1], sides[2]), 3, out)
+        out += 3 * <Py_ssize_t>lengths[i]
+        route += lengths[i]
+        sides += 3
+    return cells
 
 
 cdef bytes indices_of(const Grid* grid, const List* cells):
