@@ -22,7 +22,7 @@ BOARDS = "boards"  # the dungeons themselves, unsolved
 class Task:
     """Rules and a kind of answer, as for a stack. A run ends before any dungeon that they refuse.
 
-    The caller may set any attribute before the first run.
+    The caller may set the attributes, other than the two arguments, before the first run.
     """
 
     def __init__(self, kind: str = MINUTES, *, is_strict: bool = False) -> None:
@@ -32,11 +32,12 @@ class Task:
 
         self.moves = STRAIGHT
         self.weights: Weights | None = None  # without costs
-        # Cells of three axes that replace a dungeon's own ends. One outside or in rock refuses it.
+        # Cells of three axes, none negative, that replace a dungeon's own ends. One outside or in
+        # rock refuses the dungeon. Its text must still have its one S.
         self.starts: Sequence[Cell] = ()
         self.exits: Sequence[Cell] = ()
 
-        self.most_levels = MAX_CELLS
+        self.most_levels = MAX_CELLS  # a dungeon with more is refused, so 0 refuses all
         # The strict form has LF line ends, a blank line after each level, upper case and one exit.
         self.is_strict = is_strict
         self.side_of = strict_side_of if is_strict else side_of

@@ -14,7 +14,9 @@ from .options import Options
 from .readers.board import Board
 
 _ON_ONE_LEVEL = {4: 6, 8: 18}  # the connectivity in 3D that gives the same moves
-_LARGEST_CUBE = (1 << 10,) * 3  # its rules hold for any shape of three axes
+# One set of rules serves a whole text. It is made for a cube of MAX_CELLS, which has every move,
+# and whose margin against rounding is enough for any smaller dungeon.
+_LARGEST_CUBE = (1 << 10,) * 3
 
 
 def problem_of(board: Board, options: Options) -> Problem:
@@ -55,7 +57,7 @@ def choose_for_text(task: Task, options: Options) -> None:
 
     cells = [*options.start, *options.exit]
     if not all(len(cell) in (2, 3) and 0 <= min(cell) <= max(cell) < MAX_CELLS for cell in cells):
-        task.most_levels = 0  # no dungeon has such a cell
+        task.most_levels = 0  # refuses every dungeon, since none has such a cell
         return
     if any(len(cell) == 2 for cell in cells):
         task.most_levels = 1

@@ -144,8 +144,11 @@ def _answer_text(
 ) -> Iterator[str]:
     stream = Stream(source, options.strict)
     progress.start_input(lambda: source.bytes_read - stream.backlog())
-    from .texts import answer_text, draw_text  # loads the backend, whose failure _run() reports
+    from .texts import (  # loads the backend, whose failure _run() reports
+        answer_text,
+        answer_text_with_pictures,
+    )
 
     if options.wants_pictures():
-        return draw_text(stream, name, position, options, warn)
+        return answer_text_with_pictures(stream, name, position, options, warn)
     return answer_text(stream, name, options, warn)

@@ -47,7 +47,7 @@ class Report:
             return _in_chunks(self._records(answers, axes, shapes, "}\n"))
         records = self._records(answers, axes, shapes, ', "route": ')
         lists = map(_list_template(axes).__mod__, zip(*_columns(cells, axes), strict=True))
-        counts = _numbers(lengths)
+        counts = _numbers(lengths)  # here the items are the cells
         return _with_routes(records, counts, counts, lists, ("[", "]}\n", "null}\n"))
 
     def _lines_with_legs(
@@ -115,7 +115,8 @@ def _with_routes(
 ) -> Iterator[str]:
     """Follow each head by its count of the `items`, with commas between them.
 
-    `marks` is what opens a route, what closes it, and what stands for one whose length is 0.
+    `lengths` counts each route's cells, which tells no route (0) from a route with no items.
+    `marks` is what opens a route, what closes it, and what stands for no route.
     """
     opening, closing, no_route = marks
     parts = []

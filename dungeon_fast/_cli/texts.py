@@ -26,7 +26,7 @@ def answer_text(stream: Stream, name: str, options: Options, warn: Warn) -> Iter
         yield from report.of_many(run.results, 3, run.shapes, run.lengths, run.cells)
 
 
-def draw_text(
+def answer_text_with_pictures(
     stream: Stream, name: str, position: int, options: Options, warn: Warn
 ) -> Iterator[str]:
     """Answer each dungeon by itself, with its pictures."""
@@ -48,7 +48,7 @@ def draw_text(
 def _solver(task: Task, stream: Stream, options: Options) -> Consumer:
     """Give the task the ends and moves that the flags choose, and make its consumer.
 
-    That raises an InputError at a dungeon that they do not fit.
+    The consumer raises an InputError at a dungeon that those do not fit.
     """
     if not options.chooses_ends_or_moves():
         return solver(task, options.threads)
@@ -60,6 +60,8 @@ def _solver(task: Task, stream: Stream, options: Options) -> Consumer:
 
     def solve_or_explain(text: bytes, begin: int, end: int) -> Run:
         run = solve(text, begin, end)
+        # Either the flags do not fit the first dungeon, or it is not plain or not complete. Only
+        # in the first case can it be read without the flags.
         if not run.results:
             for mask, shape, _, _ in read_boards(text, begin, end).results[:1]:
                 check_fit(mask, shape, stream.dungeon, options)

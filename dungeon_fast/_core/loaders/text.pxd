@@ -51,7 +51,7 @@ cdef struct Stretches:
 cdef struct Loader:
     # A zeroed one is ready for use.
     Ends ends  # of the last dungeon
-    Block packed
+    Block packed  # for load_column()
     Model[MODELS] models  # by columns % MODELS: making one takes as long as a small dungeon
 
 
@@ -178,7 +178,7 @@ cdef inline void skip(Stretches* stretches, Py_ssize_t count) noexcept nogil:
 cdef inline noinline_int load_while_ordinary(
     const Stretches* given, uint8_t* bitmap, const uint8_t* end
 ) noexcept nogil:
-    """Load stretches up to the first with an end or a fault, or too near `end`. Returns how many.
+    """Load stretches up to the first with S, E or a fault, or too near `end`. Returns how many.
 
     This loop reads nearly all of a text. So it only collects the differences from the model, and
     tests them once for each stretch.
@@ -218,7 +218,7 @@ cdef inline inlined_int load_stretch(
     Ends* ends, uint8_t* bitmap, Cell first_cell, const uint8_t* text, const uint8_t* model,
     Py_ssize_t length, const uint8_t* end,
 ) except -1 nogil:
-    """Load as many rows as the model has, or fewer. They begin on a byte of the bitmap."""
+    """Load `length` bytes of whole rows, with any S or E. They begin on a byte of the bitmap."""
     cdef loose_word* out = <loose_word*>(bitmap + (first_cell >> 3))
     cdef Py_ssize_t i, last = (length - 1) >> 6
     cdef uint64_t open, odd

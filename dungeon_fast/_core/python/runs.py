@@ -55,6 +55,7 @@ def solve_run(text: bytes, begin: int, end: int, stop: Stop, task: Task, is_forc
     if task.keeps_shapes:
         run.shapes = shapes.tobytes()
     if task.kind == ROUTES:
+        del routes[len(run.results) :]  # of a dungeon that then ran out of memory
         cell_size = 3 * shapes.itemsize
         run.lengths = array("i", (len(route) // cell_size for route in routes)).tobytes()
         run.cells = b"".join(routes)
@@ -74,7 +75,7 @@ def _solve(board: Board, task: Task, stop: Stop, is_forced: bool) -> tuple[float
     maps = PythonMaps(mask, shape, task.moves, task.weights, is_stack=False)
     if task.kind == ROUTES:
         return maps.route(starts, exits)
-    return maps.escape_time(starts, exits, lambda *ends: ends), b""
+    return maps.escape_time(starts, exits, check=lambda *checked_ends: checked_ends), b""
 
 
 def _board_at(text: bytes, header: int, extent: Extent, task: Task) -> Board | None:

@@ -23,7 +23,10 @@ cdef tuple legs_of(bytes cells, bytes lengths, Py_ssize_t axes):
 cdef Py_ssize_t write_legs(
     const int32_t* cell, Py_ssize_t length, Py_ssize_t axes, int64_t* legs
 ) noexcept:
-    """Write the legs of a route of `length` cells, and return their number."""
+    """Write the legs of a route of `length` cells, and return how many there are.
+
+    A leg is the number of its move in the cube, plus CUBE (27) for each time that it is made.
+    """
     cdef Py_ssize_t _, axis, count = 0
     cdef int move, last_move = STAY
     for _ in range(length - 1):
