@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
     from .._core.contract import Indices
     from .checks.cells import Cells
-    from .sources import Sources
 
 _DEFAULT_RULES = Rules()
 
@@ -118,13 +117,6 @@ class Dungeon(Grid[int, "np.int32"]):
     def prefer_straight(self) -> bool:
         """Whether, of equally quick routes, the one that puts off its diagonals is given."""
         return self._rules.moves.prefers_straight
-
-    def _directions(self, exits: Sources) -> NDArray[np.int8]:
-        from .directions import directions
-
-        minutes = self._field_array()
-        exits.fill_field(minutes, inf, TRAPPED)
-        return directions(minutes, exits.unbeaten(minutes), self._rules.moves)
 
     def regions(self) -> tuple[NDArray[np.int32], int]:
         """Label the connected components, under the grid's own moves.

@@ -366,11 +366,12 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         >>> Dungeon([[1, 1, 1, 1]]).directions((0, 2)).tolist()
         [[[0, 1], [0, 1], [0, 0], [0, -1]]]
         """
-        return self._directions(self._sources(self._exits_or_own(exit), delays, "exit"))
+        from .checks.extra import np
 
-    def _directions(self, exits: Sources) -> NDArray[np.int8]:
-        """Each class has its own way to find them."""
-        raise NotImplementedError
+        exits = self._sources(self._exits_or_own(exit), delays, "exit")
+        steps = np.empty((*self._shape, len(self._shape)), np.int8)
+        exits.fill_directions(steps)
+        return steps
 
     def _field_array(self, out: object = None) -> NDArray[Any]:
         """An array for the minutes of every cell: `out`, checked, or a new one."""

@@ -34,23 +34,26 @@ class Sources:
         self._cells = np.asarray(ends, np.int64)[self._numbers]
         self._delays = all_delays[self._numbers]
 
-    def fill_field(
-        self,
-        out: NDArray[Any],
-        limit: float,
-        fill: float,
-        arrivals: NDArray[np.uint8] | None = None,
-    ) -> None:
+    def fill_field(self, out: NDArray[Any], limit: float, fill: float) -> None:
         """Write the minutes from these sources to `out`. See `fields` in _core/contract.py."""
+        cells, delays = self._in_order(limit, out.size)
+        self._maps.fields(cells, out, limit, fill, delays=delays)
+
+    def fill_directions(self, out: NDArray[Any]) -> None:
+        """Write each cell's first move towards these sources to `out`."""
+        cells, delays = self._in_order(inf, out.size // out.shape[-1])
+        self._maps.directions(cells, out, delays=delays)
+
+    def _in_order(
+        self, limit: float, cell_count: int
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64] | None]:
+        """The cells and their delays as a backend takes them, for a search as far as `limit`."""
         if not self._delays.any():  # without delays, quicker engines apply
-            self._maps.fields(self._cells, out, limit, fill, arrivals)
-            return
+            return self._cells, None
         if self._is_whole and limit > MOST_WHOLE_MINUTES:
-            self._check_that_minutes_fit(out.size)
+            self._check_that_minutes_fit(cell_count)
         order = self._delays.argsort(kind="stable")
-        self._maps.fields(
-            self._cells[order], out, limit, fill, arrivals, delays=self._delays[order]
-        )
+        return self._cells[order], self._delays[order]
 
     def _check_that_minutes_fit(self, cell_count: int) -> None:
         """Raise a ValueError if the delays make some cell's minutes too many for an int32."""
@@ -66,17 +69,10 @@ class Sources:
                 " make them smaller, or use a Terrain"
             )
 
-    def unbeaten(self, field: NDArray[Any]) -> NDArray[np.int64]:
-        """The indices of the sources that no other reaches before they set out."""
-        return self._cells[self._is_unbeaten(field)]
-
     def labels(self, field: NDArray[Any]) -> NDArray[np.int32]:
         """For each cell, the lowest number of a source that gives its minutes, or -1."""
         labels = np.empty(field.shape, np.int32)
-        is_unbeaten = self._is_unbeaten(field)
+        is_unbeaten = field.take(self._cells) == self._delays  # no other got there first
         numbers = self._numbers[is_unbeaten].astype(np.int64)
         self._maps.nearest(self._cells[is_unbeaten], numbers, field, labels)
         return labels
-
-    def _is_unbeaten(self, field: NDArray[Any]) -> NDArray[np.bool_]:
-        return np.asarray(field.take(self._cells) == self._delays)

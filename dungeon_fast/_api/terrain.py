@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .._base.moves import CUBE, STAY, long_axes
 from .grid import Grid
 from .rules import Keywords, weighted_rules
 
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
 
     from .checks.cells import Cells
     from .checks.weights import Ground
-    from .sources import Sources
 
 
 class Terrain(Grid[float, "np.float64"]):
@@ -158,20 +155,6 @@ class Terrain(Grid[float, "np.float64"]):
     def average_costs(self) -> bool:
         """Whether a move pays the mean of its two cells, and not the cell that it enters."""
         return self._ground.average_costs
-
-    def _directions(self, exits: Sources) -> NDArray[np.int8]:
-        from .checks.extra import np
-
-        minutes = self._field_array()
-        arrivals = np.full(self._shape, STAY, np.uint8)
-        exits.fill_field(minutes, inf, inf, arrivals)
-        del minutes  # before the result takes its memory
-
-        # An arrival is the number in CUBE of the search's move, on the axes that the core keeps.
-        axes = long_axes(self._shape)
-        reversed_moves = np.zeros((len(CUBE), len(self._shape)), np.int8)
-        reversed_moves[:, axes] = -np.array(CUBE)[:, 3 - len(axes) :]
-        return reversed_moves[arrivals]
 
     def _pickled_part(self, name: str) -> object:
         if name == "costs" and self.costs is not None:

@@ -15,7 +15,6 @@ Move = tuple[int, ...]  # what it adds to (level, row, column)
 
 # In the order that routes prefer them. The middle one stays where it is.
 CUBE: tuple[Move, ...] = tuple(product((-1, 0, 1), repeat=3))
-STAY = len(CUBE) // 2
 NAMES = ("up", "", "down"), ("north", "", "south"), ("west", "", "east")  # of each axis's steps
 # For 2D and 3D: each connectivity, and the most axes that its moves go along at once.
 CONNECTIVITIES = {2: {4: 1, 8: 2}, 3: {6: 1, 18: 2, 26: 3}}
@@ -32,10 +31,7 @@ def across_seam(position: int, step: int, side: int) -> int:
 
 
 class Moves:
-    """A neighbourhood. In a grid with fewer than three axes, only moves along those count.
-
-    It compares and hashes by value, so that it can be the key of a cache. Do not change one.
-    """
+    """A neighbourhood. In a grid with fewer than three axes, only moves along those count."""
 
     def __init__(
         self,
@@ -57,17 +53,6 @@ class Moves:
                 self.seams |= 1 << bit
         self.table = [move for move in CUBE if 0 < sum(map(abs, move)) <= most_axes]
         self.bits = sum(1 << CUBE.index(move) for move in self.table)  # the table as a set
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Moves):
-            return NotImplemented
-        return self._value() == other._value()
-
-    def __hash__(self) -> int:
-        return hash(self._value())
-
-    def _value(self) -> tuple[object, ...]:
-        return self.most_axes, self.cuts_corners, self.prefers_straight, self.wrap, self.seams
 
     def has_seam(self, axis: int, shape: tuple[int, ...]) -> bool:
         """To wrap a side of 1 or 2 adds no neighbour, so there every search can ignore it."""

@@ -98,20 +98,29 @@ class Maps(Protocol):
         out: Minutes,
         limit: float,
         fill: float,
-        arrivals: NDArray[np.uint8] | None = None,
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,
     ) -> None:
         """Fill `out` with one field after the other. Each takes an equal share of the sources.
 
         Rock, and cells that are not reached within `limit` (perhaps infinite), get `fill`. With no
-        sources that is every cell. `arrivals` is for one field with weights. It makes the sources
-        exits, and each cell that is reached gets the number in moves.CUBE of the reverse of its
-        first move towards them.
+        sources that is every cell.
 
         `delays` is for one field, whose sources are all open: the minute at which each sets out,
         in ascending order. Without weights they are whole, and no cell is reached after minute
         2**31 - 1.
+        """
+
+    def directions(
+        self,
+        exits: Indices,
+        out: NDArray[np.integer],
+        stop: Stop = None,
+        delays: NDArray[np.float64] | None = None,
+    ) -> None:
+        """Fill `out` with one result of Grid.directions after the other.
+
+        The exits and their `delays` are as the sources of `fields`.
         """
 
     # The rest is for one map only.

@@ -34,6 +34,15 @@ cdef inline Triple squeezed(Triple shape) noexcept nogil:
     return shape
 
 
+cdef inline Triple unsqueezed(Triple offset, Triple shape) noexcept nogil:
+    """Turn an offset along the axes of squeezed(shape) into one along those of `shape`."""
+    if shape.column == 1:
+        offset = Triple(offset.row, offset.column, 0)
+    if shape.row == 1:
+        offset = Triple(offset.row, 0, offset.column)
+    return offset
+
+
 cdef inline int lay_out(
     Grid* grid, Block* block, Triple shape, Py_ssize_t row_padding
 ) except -1 nogil:

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from math import inf
 
-from ..._base.moves import CUBE, STAY, Move, Moves, Weights, across_seam
+from ..._base.moves import Move, Moves, Weights, across_seam
 from .padded import Padded
 
 TYPE_CHECKING = False
@@ -20,11 +20,10 @@ if TYPE_CHECKING:
 
     from ..contract import Stop
 
-# A move: its step, the steps to the other cells that must be open, its length, and its number in
-# CUBE.
-_Way = tuple[int, list[int], float, int]
-# A cell whose minutes are final: those, the cell, the one before it, and the move between the two.
-_Settled = tuple[float, int, int, int]
+# A move: its step, the steps to the other cells that must be open, and its length.
+_Way = tuple[int, list[int], float]
+# A cell whose minutes are final: those, the cell, and the one before it.
+_Settled = tuple[float, int, int]
 Delays = list[float] | None  # for each source, the minute at which it sets out
 
 
@@ -66,7 +65,7 @@ class Dijkstra(Padded):
             corners = [part for part in self._moves.needs(move) if part != move]
             beside = [self.step_of(offset_of(corner)) for corner in corners]
             length = _length_of(move, self._weights)
-            ways.append((self.step_of(offset_of(move)), beside, length, CUBE.index(move)))
+            ways.append((self.step_of(offset_of(move)), beside, length))
         return ways
 
     def _ways_near_seams(self, cell: int) -> list[_Way]:
@@ -77,18 +76,23 @@ class Dijkstra(Padded):
             self._ways_by_place[place] = self._ways_from(place)
         return self._ways_by_place[place]
 
-    def _open_moves(self, cell: int) -> Iterator[tuple[int, float, int]]:
-        """The end, the length and the number of each move that can be made, the preferred first."""
+    def _edges(self, cell: int, is_backward: bool = False) -> Iterator[tuple[int, float]]:
+        """The other end and the minutes of each move from a cell, the preferred first.
+
+        If `is_backward`, of each move into it.
+        """
         cells = self.cells
         ways = self._ways_near_seams(cell) if self._moves.seams else self._inner_ways
-        for step, beside, length, number in ways:
-            if cells[cell + step] and (not beside or all(cells[cell + each] for each in beside)):
-                yield cell + step, length, number
+        for step, beside, minutes in ways:
+            near = cell + step
+            if cells[near] and (not beside or all(cells[cell + each] for each in beside)):
+                if self._costs is not None:
+                    minutes *= self._cost(near, cell) if is_backward else self._cost(cell, near)
+                yield near, minutes
 
     def _cost(self, left: int, entered: int) -> float:
         """The cost of a move between these cells, for each unit of its length."""
-        if self._costs is None:
-            return 1
+        assert self._costs is not None
         cost = self._costs[self.index_of(entered)]
         if self._averages_costs:
             return (self._costs[self.index_of(left)] + cost) / 2
@@ -102,71 +106,57 @@ class Dijkstra(Padded):
         is_backward: bool = False,
         delays: Delays = None,
     ) -> Iterator[_Settled]:
-        """Yield the cells by their minutes. A source comes after itself, by the move STAY.
-
-        A backward search follows moves in reverse, so it pays for the cell that it leaves.
-        """
+        """Yield the cells by their minutes. A source comes after itself."""
         cells = self.open_cells_of(sources)
         best = dict.fromkeys(cells, self._zero)
         if delays is not None:  # in reverse, so that a repeated cell keeps its least
             best.update(zip(reversed(cells), reversed(delays), strict=True))
-        heap = sorted((minutes, cell, cell, STAY) for cell, minutes in best.items())
+        heap = sorted((minutes, cell, cell) for cell, minutes in best.items())
         while heap:
             if stop:
                 raise KeyboardInterrupt
             entry = heappop(heap)
-            minutes, cell, _, _ = entry
+            minutes, cell, _ = entry
             if minutes > best[cell]:  # a quicker way was found after this one was pushed
                 continue
             yield entry
-            for near, duration, number in self._open_moves(cell):
-                if self._costs is not None:
-                    duration *= self._cost(near, cell) if is_backward else self._cost(cell, near)
+            for near, duration in self._edges(cell, is_backward):
                 arrival = minutes + duration
                 if arrival < best.get(near, inf):
                     best[near] = arrival
-                    heappush(heap, (arrival, near, cell, number))
+                    heappush(heap, (arrival, near, cell))
 
     def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> float | None:
         goals = set(self.open_cells_of(exits))
         if not goals:
             return None
-        for minutes, cell, _, _ in self._settled(starts, stop):
+        for minutes, cell, _ in self._settled(starts, stop):
             if cell in goals:
                 return minutes
         return None
 
     def minutes_to_each(self, start: int, exits: list[int], stop: Stop) -> list[float | None]:
         settled = self._settled([start], stop)
-        return self.minutes_at(exits, ((cell, minutes) for minutes, cell, _, _ in settled))
+        return self.minutes_at(exits, ((cell, minutes) for minutes, cell, _ in settled))
 
     def minutes_from_each(self, starts: list[int], exit: int, stop: Stop) -> list[float | None]:
         settled = self._settled([exit], stop, is_backward=True)
-        return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _, _ in settled))
+        return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _ in settled))
 
     def reached(
         self, starts: list[int], limit: float, delays: Delays = None
     ) -> Iterator[tuple[int, float]]:
         """Yield the index and the minutes of each cell within `limit`."""
-        for minutes, cell, _, _ in self._settled(starts, delays=delays):
+        for minutes, cell, _ in self._settled(starts, delays=delays):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes
 
-    def reached_backward(
-        self, exits: list[int], limit: float, delays: Delays
-    ) -> Iterator[tuple[int, float, int]]:
-        """Like `reached`, for the minutes to the exits, and with the move that the search made."""
-        for minutes, cell, _, move in self._settled(exits, is_backward=True, delays=delays):
-            if minutes > limit:
-                return
-            yield self.index_of(cell), minutes, move
-
     def reached_on_time(self, index: int, field: Sequence[float]) -> Iterator[int]:
         """Yield the indices at which a move from `index` arrives at just the field's minutes."""
         (cell,) = self.cells_of([index])
-        for near, length, _ in self._open_moves(cell):
-            arrival = field[index] + length * self._cost(cell, near)
+        for near, duration in self._edges(cell):
+            arrival = field[index] + duration
             near_index = self.index_of(near)
             if arrival == field[near_index]:
                 yield near_index
@@ -184,14 +174,13 @@ class Dijkstra(Padded):
     def minutes_along(self, route: list[int]) -> float:
         minutes = self._zero
         for cell, following in pairwise(self.cells_of(route)):
-            lengths = (length for near, length, _ in self._open_moves(cell) if near == following)
-            minutes += next(lengths) * self._cost(cell, following)
+            minutes += min(duration for near, duration in self._edges(cell) if near == following)
         return minutes
 
     def routes_to_each(self, start: int, exits: Iterable[int], stop: Stop) -> Iterator[list[int]]:
         reached: Iterable[tuple[int, int]]
         if self._weights is not None:
-            reached = ((cell, before) for _, cell, before, _ in self._settled([start], stop))
+            reached = ((cell, before) for _, cell, before in self._settled([start], stop))
         else:  # the routes must be the least ones
             reached = self.discovered(start, self._neighbours, stop)
         return (route[::-1] for route in self.routes_back(exits, reached))
@@ -199,23 +188,36 @@ class Dijkstra(Padded):
     def routes_from_each(self, starts: Iterable[int], exit: int, stop: Stop) -> Iterator[list[int]]:
         return self.routes_back(starts, self._with_next_cells([exit], stop))
 
+    def next_indices(
+        self, exits: Iterable[int], stop: Stop, delays: Delays
+    ) -> Iterator[tuple[int, int]]:
+        """Yield the index of each cell that reaches an exit, with that of the next on its route."""
+        for cell, following in self._with_next_cells(exits, stop, delays):
+            yield self.index_of(cell), self.index_of(following)
+
+    def step_between(self, here: int, there: int) -> int:
+        """What `directions` gives for a move between two positions along an axis."""
+        if abs(there - here) > 1:  # across a seam
+            return 1 if there < here else -1
+        return there - here
+
     def _with_next_cells(
-        self, exits: Iterable[int], stop: Stop = None
+        self, exits: Iterable[int], stop: Stop = None, delays: Delays = None
     ) -> Iterator[tuple[int, int]]:
         """Yield each cell, the nearest to the exits first, with the next one on its route.
 
         Ties are settled in the order of their cells, so the search comes from the least neighbour.
         """
         known: dict[int, float] = {}
-        for minutes, cell, following, _ in self._settled(exits, stop, is_backward=True):
-            if self._moves.prefers_straight:
-                known[cell] = minutes
+        for minutes, cell, following in self._settled(exits, stop, is_backward=True, delays=delays):
+            known[cell] = minutes
+            if self._moves.prefers_straight and following != cell:
                 nearer = (near for near in self._neighbours(cell) if known.get(near) == minutes - 1)
-                following = next(nearer, cell)
+                following = next(nearer)
             yield cell, following
 
     def _neighbours(self, cell: int) -> list[int]:
-        return [near for near, _, _ in self._open_moves(cell)]
+        return [near for near, _ in self._edges(cell)]
 
 
 def _length_of(move: Move, weights: Weights | None) -> float:

@@ -13,7 +13,7 @@ from ..._base.moves import Moves, Weights
 from ..._base.shape import MOST_WHOLE_MINUTES, TRAPPED, cell_at
 from ..sharing import Sharing
 from .bfs import BreadthFirst
-from .dijkstra import Dijkstra
+from .dijkstra import Delays, Dijkstra
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -65,8 +65,14 @@ class PythonMaps:
             raise KeyboardInterrupt
         if self._stack is None:
             return self._search
-        mask = self._stack[_share(query, self._volume)]
-        return self._new_search(bytes(mask).translate(_TO_ZERO_OR_ONE), query)
+        return self._new_search(self._mask_of_item(query), query)
+
+    def _dijkstra_of_item(self, item: int) -> Dijkstra:
+        return Dijkstra(self._mask_of_item(item), self._shape, self._moves, self._weights, item)
+
+    def _mask_of_item(self, item: int) -> bytes:
+        assert self._stack is not None
+        return bytes(self._stack[_share(item, self._volume)]).translate(_TO_ZERO_OR_ONE)
 
     def minutes(
         self, starts: Indices, exits: Indices, out: Minutes, sharing: Sharing, stop: Stop = None
@@ -137,8 +143,8 @@ class PythonMaps:
         self, starts: Indices, exits: Indices, count: int, stop: Stop
     ) -> Iterator[list[int]]:
         for query in range(count):
-            own_starts = starts[_share(query, len(starts) // count)].tolist()
-            own_exits = exits[_share(query, len(exits) // count)].tolist()
+            own_starts = _ends_of(query, starts, count)
+            own_exits = _ends_of(query, exits, count)
             yield self._search_for(query, stop).route(own_starts, own_exits)
 
     def _shared_routes(
@@ -163,45 +169,43 @@ class PythonMaps:
         out: Minutes,
         limit: float,
         fill: float,
-        arrivals: NDArray[np.uint8] | None = None,
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,
     ) -> None:
         all_fields = _flat(out, self._minutes_code)
-        if arrivals is not None or delays is not None:
-            _fill(all_fields, fill)
-            self._field_by_dijkstra(sources.tolist(), all_fields, limit, arrivals, delays)
-            return
         count = len(all_fields) // self._volume
         for query in range(count):
-            search = self._search_for(query, stop)
-            own_sources = sources[_share(query, len(sources) // count)].tolist()
+            own_sources = _ends_of(query, sources, count)
             field = all_fields[_share(query, self._volume)]
             _fill(field, fill)
-            for index, minutes in search.reached(own_sources, limit):
+            if delays is None:
+                reached = self._search_for(query, stop).reached(own_sources, limit)
+            else:
+                if self._weights is None:
+                    limit = min(limit, MOST_WHOLE_MINUTES)
+                reached = self._dijkstra.reached(own_sources, limit, self._listed(delays))
+            for index, minutes in reached:
                 field[index] = minutes
 
-    def _field_by_dijkstra(
+    def directions(
         self,
-        sources: list[int],
-        field: memoryview[Any],
-        limit: float,
-        arrivals: NDArray[np.uint8] | None,
-        delays: NDArray[np.float64] | None,
+        exits: Indices,
+        out: NDArray[np.integer],
+        stop: Stop = None,
+        delays: NDArray[np.float64] | None = None,
     ) -> None:
-        own_delays = None
-        if delays is not None:
-            own_delays = delays.astype(self._minutes_code).tolist()
-        if self._weights is None:
-            limit = min(limit, MOST_WHOLE_MINUTES)
-        if arrivals is None:
-            for index, minutes in self._dijkstra.reached(sources, limit, own_delays):
-                field[index] = minutes
-            return
-        moves = _flat(arrivals, "B")
-        for index, minutes, move in self._dijkstra.reached_backward(sources, limit, own_delays):
-            field[index] = minutes
-            moves[index] = move
+        all_steps = out.reshape(-1, self._volume, len(self._shape))
+        all_steps.fill(0)
+        for query, steps in enumerate(all_steps):
+            search = self._dijkstra if self._stack is None else self._dijkstra_of_item(query)
+            own_exits = _ends_of(query, exits, len(all_steps))
+            for index, following in search.next_indices(own_exits, stop, self._listed(delays)):
+                here = cell_at(index, self._shape)
+                there = cell_at(following, self._shape)
+                steps[index] = list(map(search.step_between, here, there))
+
+    def _listed(self, delays: NDArray[np.float64] | None) -> Delays:
+        return None if delays is None else delays.astype(self._minutes_code).tolist()
 
     def escape_time(
         self, start: object, exit: object, check: Callable[..., tuple[Indices, Indices]]
@@ -252,6 +256,11 @@ class PythonMaps:
 def _share(query: int, size: int) -> slice:
     """The part of an array that belongs to a query, if each has `size` items."""
     return slice(query * size, (query + 1) * size)
+
+
+def _ends_of(query: int, ends: Indices, count: int) -> list[int]:
+    """The starts or the exits of one of `count` queries."""
+    return ends[_share(query, len(ends) // count)].tolist()
 
 
 def _until_one_shares(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -67,7 +67,7 @@ def _solve(board: Board, task: Task, stop: Stop, is_forced: bool) -> tuple[float
     mask, shape, starts, exits = board
     if stop:
         raise KeyboardInterrupt
-    if task.kind != ROUTES and task.moves == STRAIGHT and task.weights is None:
+    if task.kind != ROUTES and task.moves.most_axes == 1 and task.weights is None:
         search = BreadthFirst(mask, shape, STRAIGHT, is_forced=is_forced)
         return search.escape_time(starts, exits, stop), b""
     from .maps import PythonMaps  # the plain run does without it, and would start more slowly

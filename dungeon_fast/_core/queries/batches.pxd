@@ -9,8 +9,7 @@ from ..grid.work cimport count_work
 from ..loaders.mask cimport load_mask
 from ..model.map cimport Map
 from ..model.query cimport (
-    ANSWERED, TREE, Query, Result, empty_result, field_query, minutes_query, route_query,
-    whole_minutes,
+    ANSWERED, Query, Result, empty_result, field_query, minutes_query, route_query, whole_minutes,
 )
 from ..model.scratch cimport Scratch, borrow_list, finish_backlogs
 from .answer cimport answer
@@ -137,9 +136,6 @@ cdef inline int find_fields(
         take_share(sources, batch, batch.starts, item)
         query = field_query(cells_in(sources), limit)
         query.delays = delays
-        if result.arrivals != NULL:
-            query.wanted = TREE
-            query.is_backward = True
         answer(batch.plan, batch.map, &query, batch.scratch, &result)
         result.field = <char*>result.field + cell_size * volume(&batch.map.grid)
     return 0

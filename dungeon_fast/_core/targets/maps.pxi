@@ -1,8 +1,8 @@
 # One loaded map, which any number of threads may ask, or a stack of masks.
 
-from cpython.buffer cimport PyBUF_WRITABLE
+from cpython.buffer cimport PyBUF_ND, PyBUF_WRITABLE
 from cpython.bytes cimport PyBytes_AS_STRING
-from libc.stdint cimport int64_t
+from libc.stdint cimport int8_t, int64_t
 
 from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
@@ -15,6 +15,7 @@ from ..model.query cimport route_query
 from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_list
 from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, open_ends
+from ..queries.directions cimport find_directions
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
 
 include "plain_cells.pxi"
@@ -33,10 +34,16 @@ cdef class Call:
     cdef Batch batch
     cdef Map passing_map  # for a stack
     cdef HeldScratch scratch
-    cdef HeldBuffer starts, exits
+    cdef HeldBuffer starts, exits, delays
 
     def __dealloc__(self):
         release_map(&self.passing_map)
+
+    cdef const double* hold_delays(self, object delays) except? NULL:
+        if delays is None:
+            return NULL
+        self.delays = hold(delays)
+        return <const double*>self.delays.view.buf
 
 
 @cython.final
@@ -156,25 +163,28 @@ cdef class Maps:
         return as_number(result.minutes, self.map.has_weights), cells
 
     def fields(
-        self, object sources, object out, double limit, double fill, object arrivals=None,
-        list stop=None, object delays=None,
+        self, object sources, object out, double limit, double fill, list stop=None,
+        object delays=None,
     ):
-        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE), moves, held_delays
-        cdef const double* first_delay = NULL
+        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
         cdef Py_ssize_t cell_size = sizeof(double) if self.map.has_weights else sizeof(int32_t)
         cdef Py_ssize_t count = minutes.view.len // (cell_size * volume_of(self.shape))
         cdef Call call = self.begin_call(sources, b"", count, stop)
+        cdef const double* first_delay = call.hold_delays(delays)
         cdef Result result = empty_result()
         result.field = minutes.view.buf
         result.fill = fill
-        if arrivals is not None:
-            moves = hold(arrivals, PyBUF_WRITABLE)
-            result.arrivals = <uint8_t*>moves.view.buf
-        if delays is not None:
-            held_delays = hold(delays)
-            first_delay = <const double*>held_delays.view.buf
         with nogil:
             find_fields(&call.batch, limit, first_delay, result)
+        self.give_back(call.scratch)
+
+    def directions(self, object exits, object out, list stop=None, object delays=None):
+        cdef HeldBuffer steps = hold(out, PyBUF_WRITABLE | PyBUF_ND)
+        cdef Py_ssize_t count = steps.view.len // (steps.view.itemsize * self.axes)
+        cdef Call call = self.begin_call(b"", exits, count // volume_of(self.shape), stop)
+        cdef const double* first_delay = call.hold_delays(delays)
+        with nogil:
+            find_directions(&call.batch, first_delay, self.axes, <int8_t*>steps.view.buf)
         self.give_back(call.scratch)
 
     def escape_time(self, object start, object exit, object check):
