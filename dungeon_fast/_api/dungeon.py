@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import inf
 from typing import TYPE_CHECKING
 
-from .._base.shape import TRAPPED, Cell, cell_at, in_three_axes
+from .._base.shape import Cell, cell_at, in_three_axes
 from .._text.write import as_text
 from .checks.cells import indices
 from .grid import Grid
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from .._core.contract import Indices
     from .checks.cells import Cells
 
 _DEFAULT_RULES = Rules()
@@ -161,16 +159,11 @@ class Dungeon(Grid[int, "np.int32"]):
         from .farthest import farthest_pair
 
         labels, _ = self.regions()
-        found = farthest_pair(labels, self._field)
+        found = farthest_pair(labels, lambda starts: self._field(starts, "start"))
         if found is None:
             return None
         first, second, minutes = found
         return cell_at(first, self._shape), cell_at(second, self._shape), minutes
-
-    def _field(self, sources: Indices) -> NDArray[np.int32]:
-        minutes = self._field_array()
-        self._maps.fields(sources, minutes, inf, TRAPPED)
-        return minutes
 
     def to_text(self) -> str:
         """Write the grid and its own ends as dungeon text, which `parse_text` reads back.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from struct import Struct
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from .._core.contract import Indices
     from .batches import Batch
     from .checks.cells import Cells
     from .sources import Sources
@@ -170,6 +170,8 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
     ) -> NDArray[ArrayMinutes]:
         """Find the minutes from the nearest start to every cell.
 
+        With costs, the way back takes other minutes. For the field to a goal, use `distances_to`.
+
         Parameters
         ----------
         start : cell, sequence of cells or bool mask, optional
@@ -216,15 +218,55 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         >>> dungeon.distances((0, 0), limit=2, fill=99).tolist()
         [[0, 99, 99], [1, 2, 99]]
         """
-        starts = self._starts_or_own(start)
-        bound = self._rules.minutes.checked_limit(limit)
-        unreached = self._rules.minutes.checked_fill(fill)
-        minutes = self._field_array(out)
-        if delays is None:
-            self._maps.fields(starts, minutes, bound, unreached)
-        else:
-            self._sources(starts, delays, "start").fill_field(minutes, bound, unreached)
-        return minutes
+        return self._field(self._starts_or_own(start), "start", delays, limit, out, fill)
+
+    def distances_to(
+        self,
+        exit: Cells | None = None,
+        *,
+        delays: ArrayLike | None = None,
+        limit: Minutes | None = None,
+        out: NDArray[ArrayMinutes] | None = None,
+        fill: Minutes | None = None,
+    ) -> NDArray[ArrayMinutes]:
+        """Find the minutes from every cell to the nearest exit.
+
+        This is the field for a heuristic or a value function. It differs from `distances` wherever
+        a move and its opposite take different times.
+
+        Parameters
+        ----------
+        exit : cell, sequence of cells or bool mask, optional
+            By default the grid's own. With none, every cell gets `fill`.
+        delays : array_like, optional
+            For each exit, minutes that are added to the routes that end there: 0 or more. A mask's
+            cells count in the order of np.argwhere, those in rock included.
+        limit, out, fill : optional
+            As for `distances`.
+
+        Returns
+        -------
+        ndarray
+            The minutes, as `distances` gives them.
+
+        Raises
+        ------
+        ValueError, IndexError, TypeError
+            As for `distances`, but that there need be no exit.
+
+        Warns
+        -----
+        UserWarning
+            As for `distances`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Terrain
+        >>> slope = Terrain([[1, 1]], costs=[[1, 9]])
+        >>> slope.distances_to((0, 1)).tolist(), slope.distances((0, 1)).tolist()
+        ([[9.0, 0.0]], [[1.0, 0.0]])
+        """
+        return self._field(self._exits_or_own(exit), "exit", delays, limit, out, fill)
 
     def nearest(
         self,
@@ -373,6 +415,26 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         exits.fill_directions(steps)
         return steps
 
+    def _field(
+        self,
+        ends: Indices,
+        name: str,
+        delays: ArrayLike | None = None,
+        limit: object = None,
+        out: object = None,
+        fill: object = None,
+    ) -> NDArray[Any]:
+        """The field from the ends if their `name` is "start", or to them if it is "exit"."""
+        bound = self._rules.minutes.checked_limit(limit)
+        unreached = self._rules.minutes.checked_fill(fill)
+        minutes = self._field_array(out)
+        is_backward = name == "exit"
+        if delays is None:
+            self._maps.fields(ends, minutes, bound, unreached, is_backward=is_backward)
+        else:
+            self._sources(ends, delays, name).fill_field(minutes, bound, unreached, is_backward)
+        return minutes
+
     def _field_array(self, out: object = None) -> NDArray[Any]:
         """An array for the minutes of every cell: `out`, checked, or a new one."""
         from .checks.arrays import checked_out
@@ -385,7 +447,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         ends: dict[str, object] = {"starts": starts, "exits": exits}
         return Batch.on_grid(self._maps, self._shape, ends, self._rules.ignores_rock, threads)
 
-    def _sources(self, ends: array[int], delays: ArrayLike | None, name: str) -> Sources:
+    def _sources(self, ends: Indices, delays: ArrayLike | None, name: str) -> Sources:
         from .sources import Sources
 
         return Sources(self._maps, ends, delays, name, self._rules.minutes)

@@ -34,10 +34,12 @@ class Sources:
         self._cells = np.asarray(ends, np.int64)[self._numbers]
         self._delays = all_delays[self._numbers]
 
-    def fill_field(self, out: NDArray[Any], limit: float, fill: float) -> None:
+    def fill_field(
+        self, out: NDArray[Any], limit: float, fill: float, is_backward: bool = False
+    ) -> None:
         """Write the minutes from these sources to `out`. See `fields` in _core/contract.py."""
         cells, delays = self._in_order(limit, out.size)
-        self._maps.fields(cells, out, limit, fill, delays=delays)
+        self._maps.fields(cells, out, limit, fill, delays=delays, is_backward=is_backward)
 
     def fill_directions(self, out: NDArray[Any]) -> None:
         """Write each cell's first move towards these sources to `out`."""

@@ -100,11 +100,12 @@ class Maps(Protocol):
         fill: float,
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,
+        is_backward: bool = False,
     ) -> None:
         """Fill `out` with one field after the other. Each takes an equal share of the sources.
 
         Rock, and cells that are not reached within `limit` (perhaps infinite), get `fill`. With no
-        sources that is every cell.
+        sources that is every cell. If `is_backward`, the minutes are those to the sources.
 
         `delays` is for one field, whose sources are all open: the minute at which each sets out,
         in ascending order. Without weights they are whole, and no cell is reached after minute

@@ -95,6 +95,17 @@ def check_distances(case):
         assert_minutes(case, found, cut_off(field, limit), fill=-7)
 
 
+def check_distances_to(case):
+    grid = case.load(None, case.exits)
+    assert_minutes(case, grid.distances_to([]), np.full(case.mask.shape, np.inf))
+    for delays in (None, case.delays):
+        field = case.fields(case.exits, delays, backward=True).min(axis=0)
+        assert_minutes(case, grid.distances_to(delays=delays), field)
+        limit = limit_within(case, field)
+        found = grid.distances_to(case.exits, delays=delays, limit=limit, fill=-7)
+        assert_minutes(case, found, cut_off(field, limit), fill=-7)
+
+
 def check_nearest(case):
     grid = case.load(case.starts)
     undelayed = case.fields(case.starts)
@@ -165,4 +176,11 @@ def check_surveys(case):
     assert minutes == fields[fields < np.inf].max() == case.field(one, False)[other], case
 
 
-QUESTIONS = check_pairs, check_batches, check_distances, check_directions, check_nearest
+QUESTIONS = (
+    check_pairs,
+    check_batches,
+    check_distances,
+    check_distances_to,
+    check_directions,
+    check_nearest,
+)

@@ -144,10 +144,10 @@ class Dijkstra(Padded):
         return self.minutes_at(starts, ((cell, minutes) for minutes, cell, _ in settled))
 
     def reached(
-        self, starts: list[int], limit: float, delays: Delays = None
+        self, starts: list[int], limit: float, delays: Delays = None, is_backward: bool = False
     ) -> Iterator[tuple[int, float]]:
         """Yield the index and the minutes of each cell within `limit`."""
-        for minutes, cell, _ in self._settled(starts, delays=delays):
+        for minutes, cell, _ in self._settled(starts, is_backward=is_backward, delays=delays):
             if minutes > limit:
                 return
             yield self.index_of(cell), minutes

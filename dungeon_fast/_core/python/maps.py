@@ -171,19 +171,22 @@ class PythonMaps:
         fill: float,
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,
+        is_backward: bool = False,
     ) -> None:
         all_fields = _flat(out, self._minutes_code)
         count = len(all_fields) // self._volume
+        if self._weights is None:
+            limit = min(limit, MOST_WHOLE_MINUTES)
         for query in range(count):
             own_sources = _ends_of(query, sources, count)
             field = all_fields[_share(query, self._volume)]
             _fill(field, fill)
-            if delays is None:
-                reached = self._search_for(query, stop).reached(own_sources, limit)
+            search = self._search_for(query, stop) if delays is None else self._dijkstra
+            reached: Iterator[tuple[int, float]]
+            if isinstance(search, BreadthFirst):  # whose moves are the same both ways
+                reached = search.reached(own_sources, limit)
             else:
-                if self._weights is None:
-                    limit = min(limit, MOST_WHOLE_MINUTES)
-                reached = self._dijkstra.reached(own_sources, limit, self._listed(delays))
+                reached = search.reached(own_sources, limit, self._listed(delays), is_backward)
             for index, minutes in reached:
                 field[index] = minutes
 

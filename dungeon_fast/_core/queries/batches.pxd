@@ -121,11 +121,11 @@ cdef inline int answer_all(const Batch* batch) except -1 nogil:
 
 
 cdef inline int find_fields(
-    const Batch* batch, double limit, const double* delays, Result result
+    const Batch* batch, double limit, const double* delays, bint is_backward, Result result
 ) except -1 nogil:
     """Fill a field from each item's starts, one after the other in `result.field`.
 
-    `delays` may be given only if there is a single item.
+    If `is_backward`, they stand for exits. `delays` may be given only if there is a single item.
     """
     cdef List* sources = borrow_list(batch.scratch)
     cdef size_t cell_size = sizeof(double) if batch.map.has_weights else sizeof(int32_t)
@@ -136,6 +136,7 @@ cdef inline int find_fields(
         take_share(sources, batch, batch.starts, item)
         query = field_query(cells_in(sources), limit)
         query.delays = delays
+        query.is_backward = is_backward and batch.map.has_weights  # without, both ways are alike
         answer(batch.plan, batch.map, &query, batch.scratch, &result)
         result.field = <char*>result.field + cell_size * volume(&batch.map.grid)
     return 0

@@ -164,7 +164,7 @@ cdef class Maps:
 
     def fields(
         self, object sources, object out, double limit, double fill, list stop=None,
-        object delays=None,
+        object delays=None, bint is_backward=False,
     ):
         cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
         cdef Py_ssize_t cell_size = sizeof(double) if self.map.has_weights else sizeof(int32_t)
@@ -175,7 +175,7 @@ cdef class Maps:
         result.field = minutes.view.buf
         result.fill = fill
         with nogil:
-            find_fields(&call.batch, limit, first_delay, result)
+            find_fields(&call.batch, limit, first_delay, is_backward, result)
         self.give_back(call.scratch)
 
     def directions(self, object exits, object out, list stop=None, object delays=None):
