@@ -268,6 +268,55 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         """
         return self._field(self._exits_or_own(exit), "exit", delays, limit, out, fill)
 
+    def within(
+        self, start: Cells | None, limit: Minutes | None
+    ) -> tuple[NDArray[np.int32], NDArray[ArrayMinutes]]:
+        """Find the cells that can be reached in so many minutes: a movement range.
+
+        They are those that `distances` reaches with this limit. But this costs only what it
+        explores, however large the grid is.
+
+        Parameters
+        ----------
+        start : cell, sequence of cells, bool mask or None
+            None means the grid's own.
+        limit : int, float or None
+            The most minutes, or None for no limit. Float minutes may pass it by a relative 1e-9.
+
+        Returns
+        -------
+        cells : ndarray of int32
+            Of shape (N, axes), in the order of np.argwhere. The starts are among them.
+        minutes : ndarray
+            For each of those: int32 for a Dungeon, and otherwise float64.
+
+        Raises
+        ------
+        ValueError, IndexError, TypeError
+            As for `distances`.
+
+        Warns
+        -----
+        UserWarning
+            If the starts can be read in two ways: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> cells, minutes = Dungeon([[1, 0, 1], [1, 1, 1]]).within((1, 0), 1)
+        >>> cells.tolist(), minutes.tolist()
+        ([[0, 0], [1, 0], [1, 1]], [1, 0, 1])
+        """
+        from .checks.extra import np
+
+        starts = self._starts_or_own(start)
+        bound = self._rules.minutes.checked_limit(limit)
+        indices, coordinates, minutes = self._maps.within(starts, bound)
+        order = np.frombuffer(indices, np.int32).argsort()
+        cells = np.frombuffer(coordinates, np.int32).reshape(-1, len(self._shape))
+        in_order = np.frombuffer(minutes).take(order)
+        return cells.take(order, axis=0), in_order.astype(self._rules.minutes.dtype, copy=False)
+
     def nearest(
         self,
         start: Cells | None = None,

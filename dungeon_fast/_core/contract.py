@@ -137,6 +137,12 @@ class Maps(Protocol):
     def route(self, starts: Indices, exits: Indices) -> tuple[float | None, bytes]:
         """The minutes, and the cells as `routes` gives them. None and no cells if trapped."""
 
+    def within(self, starts: Indices, limit: float) -> tuple[bytes, bytes, bytes]:
+        """The cells that a field with this limit reaches, in any order.
+
+        Returns their indices as int32, their coordinates as `routes` does, and float64 minutes.
+        """
+
     def index_if_open(self, given: object) -> int | None:
         """The index of `given`, if it is plainly one open cell. In any doubt, None."""
 

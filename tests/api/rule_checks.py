@@ -106,6 +106,18 @@ def check_distances_to(case):
         assert_minutes(case, found, cut_off(field, limit), fill=-7)
 
 
+def check_within(case):
+    grid = case.load(case.starts)
+    for starts in (case.starts[:1], case.starts):
+        field = case.fields(starts).min(axis=0)
+        for limit in (0, limit_within(case, field), None):
+            is_reached = (field if limit is None else cut_off(field, limit)) < np.inf
+            cells, minutes = grid.within(None if starts is case.starts else starts, limit)
+            assert cells.dtype == np.int32, case
+            assert np.array_equal(cells, np.argwhere(is_reached)), (case, limit, cells)
+            assert_minutes(case, minutes, field[is_reached])
+
+
 def check_nearest(case):
     grid = case.load(case.starts)
     undelayed = case.fields(case.starts)
@@ -181,6 +193,7 @@ QUESTIONS = (
     check_batches,
     check_distances,
     check_distances_to,
+    check_within,
     check_directions,
     check_nearest,
 )

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t
 
 from ..grid.bitmap cimport Grid, position_of
 from ..grid.cells cimport Cells, Triple
-from ..grid.memory cimport List
+from ..grid.memory cimport Block, List
 from ..simd.system cimport INFINITY
 from .map cimport Map
 from .scratch cimport Scratch
@@ -18,6 +18,7 @@ cdef enum Wanted:
     MINUTES_TO_EACH  # target
     NEAREST_TARGETS  # the same, but all except the least may come out too high; no weights
     ROUTE  # from the nearest target back to its source
+    REACH  # the cells within the limit, and their minutes; there are no targets
     FIELD  # the minutes to every cell; there are no targets
     # The move by which a quickest route comes to each cell. With weights, their field comes too.
     # Without, there is one source, and the routes are the least ones (route.pxd) from it.
@@ -28,7 +29,7 @@ cdef struct Query:
     Wanted wanted
     Cells sources, targets  # open cells, perhaps repeated; MINUTES_TO_EACH may target rock
     bint is_backward  # the sources are the user's exits, which matters where cells have costs
-    double limit  # for a FIELD, the most minutes that are written
+    double limit  # for a FIELD or a REACH, the most minutes that are written
     # For a FIELD or a TREE, the minute at which each source sets out, in ascending order; or NULL.
     const double* delays
 
@@ -39,7 +40,8 @@ cdef struct Result:
     # The caller sets what the query needs of these.
     int32_t* later  # for MINUTES in a batch: where an engine may write them after it has returned
     double* each  # for MINUTES_TO_EACH and NEAREST_TARGETS, in the order of the targets
-    List* route  # the values of its cells' Index are appended
+    List* route  # the values of its cells' Index are appended; for a REACH, in any order
+    Block* minutes_of_cells  # for a REACH, a double for each of those
     void* field  # by Index: double if the map has weights, else int32_t
     double fill  # for the cells of the field that are not reached
     uint8_t* arrivals  # for a TREE, by Index; it comes filled with STAY
@@ -83,7 +85,8 @@ cdef inline Query reversed_query(const Query* query) noexcept nogil:
 
 cdef inline Result empty_result() noexcept nogil:
     return Result(
-        minutes=INFINITY, later=NULL, each=NULL, route=NULL, field=NULL, fill=0, arrivals=NULL
+        minutes=INFINITY, later=NULL, each=NULL, route=NULL, minutes_of_cells=NULL, field=NULL,
+        fill=0, arrivals=NULL,
     )
 
 

@@ -6,7 +6,7 @@ from ..grid.bitmap cimport volume
 from ..model.field cimport begin_lengths, end_lengths, fill_ints
 from ..model.map cimport Map
 from ..model.query cimport (
-    FAILED, FIELD, MINUTES, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
+    FAILED, FIELD, MINUTES, REACH, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
 )
 from ..model.scratch cimport Scratch
 from .fewer_ends cimport run_from_fewer_ends
@@ -18,7 +18,7 @@ cdef inline Outcome answer(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
     """Answer a query. Returns ANSWERED or, only if `result.later` is set, DEFERRED."""
-    cdef bint needs_targets = query.wanted not in (FIELD, TREE)
+    cdef bint needs_targets = query.wanted not in (FIELD, TREE, REACH)
     if query.sources.count == 0 or (needs_targets and query.targets.count == 0):
         return answer_without_ends(map, query, scratch, result)
     if query.wanted not in (MINUTES, ROUTE):

@@ -36,7 +36,7 @@ from ..engines.tiles.tile_bfs cimport tile_bfs
 from ..engines.walk cimport walk
 from ..engines.wave_ring cimport wave_ring
 from ..engines.wavefront.wavefront cimport wavefront
-from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TREE
+from ..model.query cimport FIELD, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, REACH, ROUTE, TREE
 from .facts cimport (
     AIMABLE, ALWAYS, CORRIDORS, COSTS_ONLY, DILATION, ESTIMABLE, FAR, JUMPS, KEPT, LANDMARKS, LARGE,
     LENGTHS, NARROW, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS, REGIONS, SMALL, STRAIGHT, THICK,
@@ -61,6 +61,10 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     to = &plan.tables[<int>MINUTES_TO_EACH]
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
     add_real_fields(to)
+    add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS)
+
+    # For `within`. The BFS writes whole rows of its buffer, so it would cost more on a wider map.
+    to = &plan.tables[<int>REACH]
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS)
 
     # For the least route to many exits: see fewer_ends.pxd.

@@ -18,7 +18,7 @@ from .facts cimport SAMPLED, TEXTURE, Conditions, conditions_met, texture_condit
 
 cdef enum:
     MOST_STEPS = 32  # in one table
-    TABLES = 6  # one for each kind of Wanted
+    TABLES = 7  # one for each kind of Wanted
     NEGLIGIBLE = 8000  # cycles: no budget is less, and such a setup needs no justifying
 
 

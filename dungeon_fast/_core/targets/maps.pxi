@@ -11,9 +11,9 @@ from ..grid.cells cimport index_at, is_inside
 from ..grid.memory cimport List, items_of
 from ..grid.work cimport Work
 from ..loaders.mask cimport write_mask
-from ..model.query cimport route_query
+from ..model.query cimport REACH, route_query
 from ..model.route cimport write_positions
-from ..model.scratch cimport Loans, borrow_list
+from ..model.scratch cimport Loans, borrow_block, borrow_list
 from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, open_ends
 from ..queries.directions cimport find_directions
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
@@ -161,6 +161,25 @@ cdef class Maps:
         cdef bytes cells = self.positions_of(result.route)
         self.give_back(call.scratch)
         return as_number(result.minutes, self.map.has_weights), cells
+
+    def within(self, object starts, double limit):
+        cdef Call call = self.begin_call(starts, b"", 1, None)
+        cdef Query query = field_query(open_ends(&call.batch, call.batch.starts), limit)
+        cdef Result result = empty_result()
+        query.wanted = REACH
+        result.route = borrow_list(call.batch.scratch)
+        result.minutes_of_cells = borrow_block(call.batch.scratch)
+        with nogil:
+            answer(call.batch.plan, &self.map, &query, call.batch.scratch, &result)
+        cdef Py_ssize_t count = result.route.count
+        cdef bytes minutes = PyBytes_FromStringAndSize(
+            <const char*>result.minutes_of_cells.memory, sizeof(double) * count
+        )
+        cdef tuple found = (
+            first_numbers(result.route, count), self.positions_of(result.route), minutes
+        )
+        self.give_back(call.scratch)
+        return found
 
     def fields(
         self, object sources, object out, double limit, double fill, list stop=None,

@@ -4,16 +4,17 @@ On a map without weights it answers all but fields. front.pxd holds its loop, an
 exact.
 """
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from ...grid.bitmap cimport index_of, volume
-from ...grid.cells cimport Cell, Cells
+from ...grid.cells cimport Cell, Cells, Index
+from ...grid.memory cimport append, items_of, reserve
 from ...grid.work cimport is_over_budget
 from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
 from ...model.query cimport (
-    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TREE,
-    Outcome, Query, Result,
+    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, REACH, ROUTE,
+    TREE, Outcome, Query, Result,
 )
 from ...model.route cimport follow_arrivals, least_with_minutes, trace_route
 from ...model.scratch cimport Scratch, borrow_zeros
@@ -34,6 +35,7 @@ cdef inline Outcome dijkstra(
     cdef uint8_t* is_target = <uint8_t*>borrow_zeros(scratch, volume(&map.grid))
     borrow_front(&front, scratch, map, &table, query.is_backward, NULL, TO_TARGETS)
     front.is_target = is_target
+    front.search.limit = query.limit
     if query.wanted != MINUTES_TO_EACH:  # which must not stop at the first target
         mark_targets(is_target, map, query.targets, 1)
     prepare_for_ties(&front, query, scratch)
@@ -46,6 +48,8 @@ cdef inline Outcome dijkstra(
     if not goes_on and query.wanted in (MINUTES_TO_EACH, NEAREST_TARGETS):
         for i in range(query.targets.count):
             result.each[i] = minutes_of(&front, query.targets.items[i])
+    elif not goes_on and query.wanted == REACH:
+        list_reached(&front, result)
     elif not goes_on:
         report(&front, query, scratch, result)
     mark_targets(is_target, map, query.targets, 0)
@@ -79,6 +83,17 @@ cdef inline void mark_targets(
 
 cdef inline double minutes_of(const Front* front, Cell cell) noexcept nogil:
     return minutes_at(&front.search, index_of(&front.map.grid, cell), TO_TARGETS)
+
+
+cdef inline int list_reached(const Front* front, Result* result) except -1 nogil:
+    cdef const uint32_t* reached = items_of(front.reached)
+    cdef Py_ssize_t i
+    reserve(result.minutes_of_cells, sizeof(double) * front.reached.count)
+    cdef double* minutes = <double*>result.minutes_of_cells.memory
+    for i in range(front.reached.count):
+        append(result.route, reached[i])
+        minutes[i] = minutes_at(&front.search, Index(reached[i]), TO_TARGETS)
+    return 0
 
 
 cdef inline bint has_minutes(const void* front, Cell cell, int minutes) noexcept nogil:
