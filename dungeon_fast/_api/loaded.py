@@ -16,6 +16,7 @@ from .rules import Keywords, Rules
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+    from typing_extensions import Self
 
     from .._core.contract import Maps, Mask
     from .checks.cells import Cells
@@ -104,6 +105,55 @@ class LoadedGrid:
     def ends_in_rock(self) -> str:
         """What a start or an exit in rock leads to: "raise" or "trapped"."""
         return "trapped" if self._rules.ignores_rock else "raise"
+
+    def with_rock(self, cells: Cells) -> Self:
+        """Make a grid like this one, in which some more cells are rock: doors, or other units.
+
+        It copies one bit for each cell and shares all else, so it is far quicker than loading anew.
+        This grid does not change. The new one has the same rules, backend and own ends, but any of
+        those ends that now lie in rock are ignored.
+
+        Parameters
+        ----------
+        cells : cell, sequence of cells or bool mask
+            There may be none, and they may be rock already.
+
+        Returns
+        -------
+        grid
+            Of the same class as this one.
+
+        Raises
+        ------
+        ValueError
+            If `cells` has the wrong shape.
+        IndexError
+            If a cell is out of range.
+        TypeError
+            If `cells` has the wrong type.
+
+        Warns
+        -----
+        UserWarning
+            If the cells can be read in two ways, as ends can: see `Dungeon`.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Dungeon
+        >>> room = Dungeon([[1, 1, 1], [1, 1, 1]], start=(0, 0), exit=(0, 2))
+        >>> room.with_rock((0, 1)).escape_time(), room.escape_time()
+        (4, 2)
+        """
+        grid = object.__new__(type(self))
+        grid._shape = self._shape
+        grid._rules = self._rules
+        grid._maps = self._maps.with_rock(cells, self._checked_rock)
+        grid._mask = None
+        grid._keep_ends(self._starts, self._exits)
+        return grid
+
+    def _checked_rock(self, cells: object) -> array[int]:
+        return checked_ends(cells, self._shape, "cells", self._maps, ignores_rock=True)
 
     def to_svg(self) -> str:
         """Draw the grid, with the route from its own start to its own exit.

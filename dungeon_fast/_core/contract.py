@@ -1,6 +1,6 @@
 """What every backend does: the compiled ones in targets/, and their twin in python/.
 
-Callers have checked every argument, but for the ends of `escape_time`.
+Callers have checked every argument, but for the cells of `escape_time` and `with_rock`.
 Only type checkers import this module.
 """
 
@@ -141,6 +141,13 @@ class Maps(Protocol):
         """The cells that a field with this limit reaches, in any order.
 
         Returns their indices as int32, their coordinates as `routes` does, and float64 minutes.
+        """
+
+    def with_rock(self, cells: object, check: Callable[[object], Indices]) -> Maps:
+        """A map in which these cells are rock too. It must not keep this one alive.
+
+        The cells are not checked yet: `check(cells)` does that. A backend may read a plain array
+        of cells by itself.
         """
 
     def index_if_open(self, given: object) -> int | None:

@@ -3,6 +3,7 @@
 Lengths and delays are multiples of 1/4. So two ways that tie along the axes tie exactly.
 """
 
+from copy import copy
 from functools import cache
 from itertools import product
 
@@ -98,6 +99,10 @@ class Case:
         self.given = given
         self.mask = rng.random(shape) >= rock
         self.mask.flat[0] = True
+        self._begin(rng)
+
+    def _begin(self, rng):
+        """Make the oracle for the mask, and draw the ends."""
         self.world = self._world()
         self.field = cache(self._field)
         self.least_route = cache(self.world.least_route)
@@ -105,7 +110,7 @@ class Case:
         self.starts = self.ends(rng, 3)
         self.exits = self.ends(rng, 3)
         quarters = rng.integers(0, one_of(rng, (2, 4, 12)), 3) * 4
-        if kind is Terrain:
+        if self.kind is not Dungeon:
             self.delays = tuple((quarters / one_of(rng, (4, 16))).tolist())
         else:
             self.delays = tuple((quarters // 4).tolist())
@@ -135,6 +140,16 @@ class Case:
 
     def load(self, *ends):
         return self.kind(self.mask, *ends, **self.given)
+
+    def with_rock(self, rng):
+        """A case with more rock, whose grid is made from this one's."""
+        rock = rng.random(self.mask.shape) < 0.2
+        rock.flat[0] = False
+        changed = copy(self)
+        changed.mask = self.mask & ~rock
+        changed.load = lambda *ends: self.load(*ends).with_rock(rock)
+        changed._begin(rng)
+        return changed
 
     def __repr__(self):
         grid = f"{self.kind.__name__}({self.mask.astype(int).tolist()}, **{self.given})"

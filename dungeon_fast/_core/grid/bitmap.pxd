@@ -7,11 +7,12 @@ so a Cell fits 32 bits.
 """
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 from ..simd.simd cimport WORDS, high_product, loose_word, words
 from ..simd.system cimport invariant
 from .cells cimport Cell, Cells, Index, Triple, index_at, manhattan, position_at, volume_of
-from .memory cimport Block, clear_lines, reserve_lines, round_up
+from .memory cimport CACHE_LINE, Block, clear_lines, reserve_lines, round_up
 
 cdef enum:
     SPAN = 56  # cells that one call of open_from() is sure to give
@@ -32,6 +33,15 @@ cdef inline Triple squeezed(Triple shape) noexcept nogil:
     if shape.column == 1:
         shape = Triple(1, shape.level, shape.row)
     return shape
+
+
+cdef inline Triple along_squeezed(Triple position, Triple shape) noexcept nogil:
+    """Turn a position in `shape` into the same one in squeezed(shape)."""
+    if shape.row == 1:
+        position = Triple(0, position.level, position.column)
+    if shape.column == 1:
+        position = Triple(0, position.level, position.row)
+    return position
 
 
 cdef inline Triple unsqueezed(Triple offset, Triple shape) noexcept nogil:
@@ -59,13 +69,31 @@ cdef inline int lay_out(
     invariant(row_padding > 0, "rock ends each row")
     invariant(grid.size <= <Py_ssize_t>1 << 32, "a Cell fits 32 bits")
 
-    cdef Py_ssize_t guard = guard_words(grid)
-    cdef Py_ssize_t overrun = WORDS + 2  # an unaligned vector may begin in the guard's last word
-    cdef size_t size = 8 * (guard + word_count(grid) + guard + overrun)
+    cdef size_t size = bitmap_size(grid)
     cdef uint64_t* memory = <uint64_t*>reserve_lines(block, size)
     clear_lines(memory, size)
-    grid.open = memory + guard
+    grid.open = memory + guard_words(grid)
     return 0
+
+
+cdef inline int copy_grid(Grid* copy, Block* block, const Grid* grid) except -1 nogil:
+    """Make a grid like another, with its bits in `block`."""
+    cdef Py_ssize_t guard = guard_words(grid)
+    cdef uint64_t* memory = <uint64_t*>reserve_lines(block, bitmap_size(grid))
+    memcpy(memory, grid.open - guard, bitmap_size(grid))
+    copy[0] = grid[0]
+    copy.open = memory + guard
+    return 0
+
+
+cdef inline size_t bitmap_size(const Grid* grid) noexcept nogil:
+    """The bytes of a grid's bits, with both guards."""
+    cdef Py_ssize_t overrun = WORDS + 2  # an unaligned vector may begin in the guard's last word
+    return round_up(8 * (2 * guard_words(grid) + word_count(grid) + overrun), CACHE_LINE)
+
+
+cdef inline void make_rock(Grid* grid, Cell cell) noexcept nogil:
+    grid.open[cell >> 6] &= ~one_bit(cell & 63)
 
 
 cdef inline Py_ssize_t volume(const Grid* grid) noexcept nogil:

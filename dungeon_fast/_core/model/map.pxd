@@ -6,12 +6,12 @@ What is derived from it belongs to it too, and all threads share that: its textu
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..grid.bitmap cimport Grid, lay_out
+from ..grid.bitmap cimport Grid, copy_grid, lay_out
 from ..grid.cells cimport Triple
 from ..grid.memory cimport Block, release
 from ..grid.moves cimport Moves, moves_within
 from ..grid.weights cimport Weights, unit_weights
-from ..simd.system cimport load_shared_pointer, replace_shared_pointer
+from ..simd.system cimport load_shared, load_shared_pointer, replace_shared_pointer
 
 
 cdef struct SharedIndex:
@@ -52,6 +52,20 @@ cdef inline int reset_to_rock(Map* map, Triple shape, Py_ssize_t row_padding) ex
     map.moves = map.neighbourhood
     map.moves.permitted &= moves_within(&map.grid)
     return 0
+
+
+cdef inline int copy_map(Map* copy, const Map* map) except -1 nogil:
+    """Make a map with the same cells, rules and texture, to which rock may then be added.
+
+    It has no indexes, since those would not hold for it. Other threads may be using `map`.
+    """
+    init_map(copy, map.neighbourhood, &map.weights if map.has_weights else NULL)
+    copy.moves = map.moves
+    copy.seams = map.seams
+    copy.prefers_straight = map.prefers_straight
+    copy.is_kept = map.is_kept
+    copy.texture = load_shared(&map.texture)
+    return copy_grid(&copy.grid, &copy.bitmap, &map.grid)
 
 
 cdef inline void release_map(Map* map) noexcept nogil:

@@ -225,6 +225,12 @@ class PythonMaps:
         starts, exits = check(start, exit)
         return self._search.escape_time(starts.tolist(), exits.tolist(), stop=None)
 
+    def with_rock(self, cells: object, check: Callable[[object], Indices]) -> PythonMaps:
+        mask = bytearray(self._mask)
+        for index in check(cells).tolist():
+            mask[index] = 0
+        return PythonMaps(bytes(mask), self._shape, self._moves, self._weights, is_stack=False)
+
     def index_if_open(self, given: object) -> int | None:
         return None  # the caller's checks are as quick as any that could be made here
 

@@ -58,7 +58,9 @@ cdef class Core:
     def load(
         self, object mask, tuple shape, object moves, object weights=None, bint is_stack=False
     ):
-        return Maps(self, mask, shape, moves, weights, is_stack)
+        cdef Maps maps = Maps(self, len(shape))
+        maps.load(mask, shape, moves, weights, is_stack)
+        return maps
 
     def solve_run(
         self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None, object task=None

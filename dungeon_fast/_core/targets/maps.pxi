@@ -6,16 +6,18 @@ from libc.stdint cimport int8_t, int64_t
 
 from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
-from ..grid.bitmap cimport Grid, index_of, volume
+from ..grid.bitmap cimport Grid, index_of, make_rock, volume
 from ..grid.cells cimport index_at, is_inside
 from ..grid.memory cimport List, items_of
 from ..grid.work cimport Work
 from ..loaders.mask cimport write_mask
+from ..model.map cimport copy_map
 from ..model.query cimport REACH, route_query
 from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_block, borrow_list
 from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, open_ends
 from ..queries.directions cimport find_directions
+from ..queries.facts cimport texture_conditions_met
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
 
 include "plain_cells.pxi"
@@ -57,26 +59,53 @@ cdef class Maps:
     cdef Py_ssize_t axes
     cdef list idle  # scratches
 
-    def __cinit__(
-        self, Core core, object mask, tuple shape, object moves, object weights, bint is_stack
-    ):
+    def __cinit__(self, Core core, Py_ssize_t axes):
+        """Either load() or copy() must follow."""
         self.core = core
-        self.axes = len(shape)
+        self.axes = axes
+
+    cdef int load(
+        self, object mask, tuple shape, object moves, object weights, bint is_stack
+    ) except -1:
         self.shape = Triple(shape[0] if self.axes == 3 else 1, shape[-2], shape[-1])
-        self.idle = core.idle if volume_of(self.shape) <= SMALL_MAP else []
+        self.idle = self.core.idle if volume_of(self.shape) <= SMALL_MAP else []
         self.costs = set_rules(&self.map, moves, weights)
         cdef HeldBuffer held = hold(mask)
         if is_stack:
             self.masks = held
-            return
+            return 0
         cdef const uint8_t* first = <const uint8_t*>held.view.buf
         cdef Work work = new_work(None)
         self.map.is_kept = True
         with nogil:
             load_mask(&self.map, self.shape, first, first + held.view.len, &work)
+        return 0
+
+    cdef int copy(self, Maps other) except -1:
+        """Copy the bits of another map, and share its costs and its scratches, but not itself."""
+        self.shape = other.shape
+        self.idle = other.idle
+        self.costs = other.costs
+        with nogil:
+            texture_conditions_met(&other.map)  # sampled once, for all its copies
+            copy_map(&self.map, &other.map)
+        return 0
 
     def __dealloc__(self):
         release_map(&self.map)
+
+    def with_rock(self, object cells, object check):
+        cdef Maps maps = Maps(self.core, self.axes)
+        cdef Grid* grid = &maps.map.grid
+        maps.copy(self)
+        if add_plain_rock(grid, cells, self.shape, self.axes):
+            return maps
+        cdef HeldBuffer held = hold(check(cells))
+        cdef Indices indices = indices_in(held)
+        cdef Py_ssize_t i
+        for i in range(indices.count):
+            make_rock(grid, cell_of(grid, Index(indices.values[i])))
+        return maps
 
     cdef HeldScratch take_scratch(self, list stop):
         cdef HeldScratch held

@@ -1,10 +1,12 @@
-# Reads a cell in the forms that hot loops pass: Python's checks would take longer than the search.
+# Reads cells in the forms that hot loops pass: Python's checks would take longer than the search.
 # NumPy's types are known by name, so that it need not be imported. Their subclasses do not count,
 # since they may have a hidden meaning, such as a mask.
 
 from cpython.buffer cimport PyBUF_RECORDS_RO
 from cpython.object cimport Py_TYPE
 from libc.string cimport memcpy, strchr, strcmp, strncmp
+
+from ..grid.bitmap cimport along_squeezed, cell_at
 
 
 cdef bint is_plain_integer(object number) noexcept:
@@ -19,11 +21,13 @@ cdef bint is_plain_integer(object number) noexcept:
 cdef bint read_position(object given, Py_ssize_t axes, Triple* position) except -1:
     """Read a tuple, list or array of `axes` integers. False if it may be anything else."""
     cdef Py_ssize_t[3] numbers = [0, 0, 0]
-    cdef bint is_plain = False
+    cdef HeldBuffer held
+    cdef bint is_plain
     if isinstance(given, tuple) or type(given) is list:
         is_plain = read_sequence(given, axes, &numbers[3 - axes])
-    elif strcmp(Py_TYPE(given).tp_name, "numpy.ndarray") == 0:
-        is_plain = read_array(given, axes, &numbers[3 - axes])
+    else:
+        held = hold_integers(given, 1, axes)
+        is_plain = held is not None and read_row(&held.view, 0, &numbers[3 - axes])
     position[0] = Triple(numbers[0], numbers[1], numbers[2])
     return is_plain
 
@@ -43,19 +47,49 @@ cdef bint read_sequence(object given, Py_ssize_t axes, Py_ssize_t* numbers) exce
     return True
 
 
-cdef bint read_array(object given, Py_ssize_t axes, Py_ssize_t* numbers) except -1:
-    """Copy an array to the zeroed `numbers`. False unless it has native integers, all >= 0."""
+cdef HeldBuffer hold_integers(object given, int ndim, Py_ssize_t axes):
+    """Hold an array of native integers with `ndim` axes, the last of length `axes`; or None."""
     cdef HeldBuffer held
+    if strcmp(Py_TYPE(given).tp_name, "numpy.ndarray") != 0:
+        return None
     try:
         held = hold(given, PyBUF_RECORDS_RO)
     except (BufferError, TypeError, ValueError):
-        return False
-    cdef const Py_buffer* view = &held.view
-    cdef Py_ssize_t axis
-    if view.ndim != 1 or view.shape[0] != axes or strchr("bBhHiIlLqQ", view.format[0]) == NULL:
-        return False
-    for axis in range(axes):
-        memcpy(&numbers[axis], <char*>view.buf + axis * view.strides[0], view.itemsize)
+        return None
+    if held.view.ndim != ndim or held.view.shape[ndim - 1] != axes:
+        return None
+    return None if strchr("bBhHiIlLqQ", held.view.format[0]) == NULL else held
+
+
+cdef bint read_row(const Py_buffer* view, Py_ssize_t row, Py_ssize_t* numbers) noexcept:
+    """Copy one row of such an array to the zeroed `numbers`. False if any may be negative."""
+    cdef const char* at = <const char*>view.buf + row * view.strides[0]
+    cdef Py_ssize_t axis, last = view.ndim - 1
+    for axis in range(view.shape[last]):
+        if view.itemsize == 8:  # the usual size, which then needs no call
+            memcpy(&numbers[axis], at, 8)
+        else:
+            memcpy(&numbers[axis], at, view.itemsize)
         if numbers[axis] >> (8 * view.itemsize - 1):  # the sign bit
             return False
+        at += view.strides[last]
+    return True
+
+
+cdef bint add_plain_rock(Grid* grid, object cells, Triple shape, Py_ssize_t axes) except -1:
+    """Make rock of an array of N cells. False, perhaps after some, if it may be anything else."""
+    cdef HeldBuffer held = hold_integers(cells, 2, axes)
+    cdef Py_ssize_t[3] numbers
+    cdef Py_ssize_t row
+    cdef Triple position
+    if held is None or shape.column == 2:  # on a grid of two columns, it could be a mask
+        return False
+    for row in range(held.view.shape[0]):
+        numbers = [0, 0, 0]
+        if not read_row(&held.view, row, &numbers[3 - axes]):
+            return False
+        position = Triple(numbers[0], numbers[1], numbers[2])
+        if not is_inside(shape, position):
+            return False
+        make_rock(grid, cell_at(grid, along_squeezed(position, shape)))
     return True
