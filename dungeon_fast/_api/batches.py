@@ -29,7 +29,9 @@ _FEW_PAIRS = 4  # the routes of so few are not worth sorting
 
 
 class Batch:
-    """N queries. `ends` is their starts and, unless they are for fields, their exits.
+    """N queries. `ends` is their starts, their exits or both, as the question needs.
+
+    Each is N indices or, only for a stack, N masks.
 
     Each thread takes a piece of them at a time, and passes it to the backend in parts of at most
     `step` items. `maps_for` gives the maps for such a part.
@@ -39,11 +41,11 @@ class Batch:
         self,
         maps_for: Callable[[slice], Maps],
         shape: tuple[int, ...],
-        ends: list[Indices],
+        ends: list[NDArray[Any]],
         threads: int,
         step: int = STEP_ITEMS,
         *,
-        is_stack: bool = False,
+        may_share: bool = True,
     ) -> None:
         self.shape = shape
         self.count = len(ends[0])
@@ -51,7 +53,7 @@ class Batch:
         self._ends = ends
         self._threads = threads
         self._step = step
-        self._is_stack = is_stack
+        self._may_share = may_share  # searches, as pairs of cells on one map can
 
     @classmethod
     def on_grid(
@@ -65,7 +67,8 @@ class Batch:
         threads = thread_count(threads)
         indices = batch_indices(ends, shape)
         if not ignores_rock:
-            check_open(indices, shape, lambda _, cells: np.frombuffer(maps.mask(cells), bool))
+            for name, cells in zip(ends, indices, strict=True):
+                check_open(cells, name, shape, lambda _, some: np.frombuffer(maps.mask(some), bool))
         return cls(lambda _: maps, shape, indices, threads)
 
     def _pieces(self, count: int) -> list[slice]:
@@ -76,7 +79,7 @@ class Batch:
         pieces = self._pieces(self.count)
 
         def run_piece(i: int, stop: list[bool]) -> None:
-            for part in _steps(pieces[i], self._step):
+            for part in steps(pieces[i], self._step):
                 if stop:
                     return
                 ends = [np.ascontiguousarray(each[part]) for each in self._ends]
@@ -91,7 +94,7 @@ class Batch:
         self._run(fill_part)
 
     def routes(self) -> list[NDArray[np.int32] | None]:
-        if not self._is_stack and self.count > _FEW_PAIRS:
+        if self._may_share and self.count > _FEW_PAIRS:
             return self._routes_sorted()
         routes: list[NDArray[np.int32] | None] = [None] * self.count
 
@@ -163,7 +166,7 @@ class Batch:
 
         def run_piece(i: int, stop: list[bool]) -> None:
             piece, sharing = jobs[i]
-            for part in _steps(slice(0, len(piece)), self._step):
+            for part in steps(slice(0, len(piece)), self._step):
                 if stop:
                     return
                 job(maps, piece[part], sharing, stop)
@@ -182,17 +185,21 @@ class Batch:
 
 
 def check_open(
-    ends: list[Indices],
+    cells: Indices,
+    name: str,
     shape: tuple[int, ...],
     mask_at: Callable[[slice, Indices], NDArray[np.generic]],
 ) -> None:
-    """Refuse an end in rock. `mask_at(part, cells)` is non-zero where an item's cell is open."""
-    for name, cells in zip(("start", "exit"), ends, strict=False):
-        for part in _steps(slice(0, len(cells)), STEP_ITEMS):
-            found = mask_at(part, np.ascontiguousarray(cells[part]))
-            if not found.all():
-                item = part.start + int((found == 0).argmax())
-                raise in_rock(f"item {item}: {name}", cell_at(int(cells[item]), shape))
+    """Refuse an end in rock. `name` is "starts" or "exits".
+
+    `mask_at(part, cells)` is non-zero where the cells of those items are open.
+    """
+    for part in steps(slice(0, len(cells)), STEP_ITEMS):
+        found = mask_at(part, np.ascontiguousarray(cells[part]))
+        if not found.all():
+            item = part.start + int((found == 0).argmax())
+            end = name.removesuffix("s")
+            raise in_rock(f"item {item}: {end}", cell_at(int(cells[item]), shape))
 
 
 def _times_each_occurs(cells: Indices) -> NDArray[np.intp]:
@@ -202,6 +209,7 @@ def _times_each_occurs(cells: Indices) -> NDArray[np.intp]:
     return np.asarray(counts[kinds])
 
 
-def _steps(whole: slice, step: int) -> Iterator[slice]:
+def steps(whole: slice, step: int) -> Iterator[slice]:
+    """Cut a slice into parts of `step` items, and perhaps a shorter last one."""
     firsts = range(whole.start, whole.stop, step)
     return (slice(first, min(first + step, whole.stop)) for first in firsts)

@@ -7,9 +7,10 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from .._core.threads import thread_count
-from .batches import STEP_ITEMS, Batch, check_open
+from .batches import STEP_ITEMS, Batch, check_open, steps
 from .checks.arrays import SLAB_CELLS, as_array, as_mask, is_masked
-from .checks.ends import Indices, batch_indices
+from .checks.cells import none_open
+from .checks.ends import Indices, stack_ends
 from .checks.extra import NDArray, np
 from .checks.passable import checked_passable
 from .rules import Keywords, Rules, unweighted_rules, weighted_rules
@@ -41,23 +42,54 @@ class Stack:
             self.rules = unweighted_rules(keywords, self._shape)
             self._cells = cells
 
-    def batch(self, ends: dict[str, object], threads: int) -> Batch:
+    def batch(self, given: dict[str, object], threads: int) -> Batch:
+        """`given` has the caller's "starts", "exits" or both."""
         threads = thread_count(threads)
-        indices = batch_indices(ends, self._shape, self._count)
+        ends = {name: stack_ends(given[name], name, self._count, self._shape) for name in given}
         if not self.rules.ignores_rock:
-            check_open(indices, self._shape, self._one_cell_of_each)
+            self._check_rock(ends)
+        arrays = list(ends.values())
+        has_masks = any(each.ndim > 1 for each in arrays)
+        is_copied = self._cells.itemsize > 1 or not self._cells.flags.c_contiguous  # by as_mask
+        step = STEP_ITEMS
+        if has_masks or (is_copied and not self._is_one_map):
+            step = min(step, self._items_in_a_slab())
         if self._is_one_map:
             maps = self.rules.load(as_mask(self._cells[0]), self._shape)
-            return Batch(lambda _: maps, self._shape, indices, threads)
+            return Batch(
+                lambda _: maps,
+                self._shape,
+                arrays,
+                threads,
+                step,
+                may_share=not has_masks,
+            )
 
         def load_part(part: slice) -> Maps:
             masks = as_mask(self._cells[part])
             return self._rules_of(part).load(masks, self._shape, is_stack=True)
 
-        step = STEP_ITEMS
-        if self._cells.itemsize > 1 or not self._cells.flags.c_contiguous:  # as_mask will copy
-            step = min(step, max(1, SLAB_CELLS // prod(self._shape)))
-        return Batch(load_part, self._shape, indices, threads, step, is_stack=True)
+        return Batch(load_part, self._shape, arrays, threads, step, may_share=False)
+
+    def _items_in_a_slab(self) -> int:
+        return max(1, SLAB_CELLS // prod(self._shape))
+
+    def _check_rock(self, ends: dict[str, NDArray[Any]]) -> None:
+        """As on one grid, a named cell must be open, and a mask of starts must have an open one."""
+        for name, cells in ends.items():
+            if cells.ndim == 1:
+                check_open(cells, name, self._shape, self._one_cell_of_each)
+            elif name == "starts":
+                self._check_that_each_has_a_start(cells)
+
+    def _check_that_each_has_a_start(self, starts: NDArray[np.bool_]) -> None:
+        for part in steps(slice(0, self._count), self._items_in_a_slab()):
+            cells = self._cells if self._is_one_map else self._cells[part]
+            open_starts = np.logical_and(starts[part], cells)
+            has_start = open_starts.reshape(len(open_starts), -1).any(axis=1)
+            if not has_start.all():
+                item = part.start + int(has_start.argmin())
+                raise ValueError(f"item {item}: {none_open('start')}")
 
     def _rules_of(self, part: slice) -> Rules:
         """The rules with the costs of that part of the stack alone."""

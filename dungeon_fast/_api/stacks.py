@@ -36,12 +36,14 @@ def solve_stack(
     ----------
     passable : array_like
         N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
-    starts, exits : array_like of int
-        A cell for each grid, of shape (N, axes), or one cell for all.
+    starts, exits : array_like of int or bool
+        A cell for each grid, of shape (N, axes), or one cell for all. Or any number for each grid,
+        as a bool mask of the stack's shape; the nearest pair then counts.
     connectivity, cut_corners, wrap, prefer_straight : optional
         The moves in every grid, as for a `Dungeon`.
     ends_in_rock : {"raise", "trapped"}, default "raise"
         Whether an end in rock fails the whole call, or only leaves its own grid with no route.
+        A mask's cells in rock are always ignored, but with "raise" each grid needs an open start.
     costs, spacing, move_lengths, average_costs : optional
         As for a `Terrain`, but `costs` has the shape of the whole stack. If any of these is given,
         and is not None or False, minutes are floats and `prefer_straight` is refused.
@@ -109,8 +111,9 @@ def routes_stack(
     ----------
     passable : array_like
         N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
-    starts, exits : array_like of int
-        A cell for each grid, of shape (N, axes), or one cell for all.
+    starts, exits : array_like of int or bool
+        A cell for each grid, of shape (N, axes), or one cell for all. Or any number for each grid,
+        as a bool mask of the stack's shape; the nearest pair then counts.
     connectivity, cut_corners, wrap, prefer_straight, ends_in_rock : optional
         As for `solve_stack`.
     costs, spacing, move_lengths, average_costs, threads : optional
@@ -174,8 +177,9 @@ def distances_stack(
         N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
         For N fields on one map, pass np.broadcast_to(grid, (N, *grid.shape)), and any costs
         likewise. The map is then loaded once.
-    starts : array_like of int
-        A cell for each grid, of shape (N, axes), or one cell for all.
+    starts : array_like of int or bool
+        A cell for each grid, of shape (N, axes), or one cell for all. Or any number for each grid,
+        as a bool mask of the stack's shape.
     limit : int or float, optional
         Search no farther than this many minutes. It must be an int unless minutes are floats.
     out : ndarray, optional

@@ -21,6 +21,9 @@ from .sharing import Sharing
 # All arrays are C-contiguous. The forms from the standard library let text do without NumPy.
 Mask: TypeAlias = bytes | NDArray[np.generic]  # a byte for each cell, non-zero for open
 Indices: TypeAlias = "array[int] | NDArray[np.int64]"  # of cells, in C order; 64 bits each
+# The starts or the exits of several queries: an equal share of the indices for each, or a mask
+# that has an axis for the queries before those of the map.
+Ends: TypeAlias = "Indices | NDArray[np.bool_]"
 Counts: TypeAlias = "array[int] | NDArray[np.int32]"  # 32 bits each
 # int32 with TRAPPED for no way or, if the maps have weights, float64 with infinity.
 Minutes: TypeAlias = "Counts | NDArray[np.float64]"
@@ -67,22 +70,22 @@ class Maps(Protocol):
     """
 
     def minutes(
-        self, starts: Indices, exits: Indices, out: Minutes, sharing: Sharing, stop: Stop = None
+        self, starts: Ends, exits: Ends, out: Minutes, sharing: Sharing, stop: Stop = None
     ) -> int:
         """Write the minutes from starts[i] to exits[i] into out[i]. Returns how many were written.
 
-        That is all, unless the pairs are UNSORTED on one map and sorting the rest would pay.
+        That is all, unless they are UNSORTED cells on one map, and sorting the rest would pay.
         """
 
     def routes(
         self,
-        starts: Indices,
-        exits: Indices,
+        starts: Ends,
+        exits: Ends,
         lengths: Counts,
         stop: Stop = None,
         sharing: Sharing = Sharing.UNSORTED,
     ) -> bytes:
-        """Find len(lengths) routes. Each query takes an equal share of the starts and the exits.
+        """Find len(lengths) routes.
 
         Returns all their cells, as an int32 for each axis of the shape. `lengths` gets the number
         of cells in each route, or 0 if there is no way.
@@ -94,7 +97,7 @@ class Maps(Protocol):
 
     def fields(
         self,
-        sources: Indices,
+        sources: Ends,
         out: Minutes,
         limit: float,
         fill: float,
@@ -102,7 +105,7 @@ class Maps(Protocol):
         delays: NDArray[np.float64] | None = None,
         is_backward: bool = False,
     ) -> None:
-        """Fill `out` with one field after the other. Each takes an equal share of the sources.
+        """Fill `out` with one field after the other.
 
         Rock, and cells that are not reached within `limit` (perhaps infinite), get `fill`. With no
         sources that is every cell. If `is_backward`, the minutes are those to the sources.
@@ -114,7 +117,7 @@ class Maps(Protocol):
 
     def directions(
         self,
-        exits: Indices,
+        exits: Ends,
         out: NDArray[np.integer],
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,

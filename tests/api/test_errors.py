@@ -144,7 +144,7 @@ def test_costs_and_spacing(options, error, message):
 
 
 def test_a_stack_needs_one_more_axis():
-    with pytest.raises(ValueError, match=r"reshape it to \(N, "):
+    with pytest.raises(ValueError, match=r"not \(N, .*np.broadcast_to"):
         solve_stack(GRID, ORIGIN, ORIGIN)
 
 

@@ -46,6 +46,7 @@ def check_stack(cases):
     starts = [case.starts[0] for case in cases]
     exits = [case.exits[0] for case in cases]
     check_answers(cases, masks, starts, exits, given)
+    check_masks_of_ends(cases, masks, given)
 
 
 def check_broadcast_stack(case):
@@ -57,6 +58,27 @@ def check_broadcast_stack(case):
         given["costs"] = np.broadcast_to(given["costs"], shape)
     masks = np.broadcast_to(case.mask, shape)
     check_answers([case] * len(masks), masks, case.starts, case.exits, given)
+    check_masks_of_ends([case] * len(masks), masks, given)
+
+
+def check_masks_of_ends(cases, masks, given):
+    """Item i has i exits, so the first has none."""
+    own_exits = [case.exits[:item] for item, case in enumerate(cases)]
+    starts, exits = np.zeros((2, *masks.shape), bool)
+    for item, case in enumerate(cases):
+        for cell in case.starts:
+            starts[item][cell] = True
+        for cell in own_exits[item]:
+            exits[item][cell] = True
+    starts |= ~masks  # those in rock are ignored
+
+    fields = np.array([case.fields(case.starts).min(axis=0) for case in cases])
+    least = np.where(exits, fields, np.inf).reshape(len(cases), -1).min(axis=1)
+    assert_minutes(cases[0], distances_stack(masks, starts, **given), fields)
+    assert_minutes(cases[0], solve_stack(masks, starts, exits, **given), least)
+    routes = routes_stack(masks, starts, exits, **given)
+    for case, route, own, minutes in zip(cases, routes, own_exits, least, strict=True):
+        assert_route(case, route, case.starts, own, minutes)
 
 
 def check_answers(cases, masks, starts, exits, given):
@@ -172,3 +194,36 @@ def test_an_end_under_a_masked_cost_is_in_rock():
     costs = np.ma.masked_equal([[[1, 1, 1]], [[9, 1, 1]]], 9)
     with pytest.raises(ValueError, match=r"item 1: start.*rock"):
         solve_stack(ROWS, (0, 0), (0, 2), costs=costs)
+
+
+def test_masks_in_a_large_stack_on_threads(thread_log):
+    rng = np.random.default_rng(0)
+    masks = rng.random((2400, 15, 15)) > 0.3
+    starts = (rng.random(masks.shape) < 0.01).astype(float)
+    given = {"ends_in_rock": "trapped"}
+    found = solve_stack(masks, starts, (0, 0), threads=2, **given)
+    assert thread_log.take_count() == 1
+    for item in range(0, len(masks), 37):
+        minutes = Dungeon(masks[item], **given).escape_time(starts[item], (0, 0))
+        assert found[item] == (TRAPPED if minutes is None else minutes)
+
+
+@pytest.mark.parametrize(
+    ("passable", "starts", "message"),
+    [
+        (ROWS, np.array([[[1, 0, 0]], [[0, 0, 0]]], bool), "item 1: there is no start"),
+        (
+            np.eye(3, dtype=bool)[:2, None],
+            np.eye(3, dtype=bool)[[0, 0], None],
+            "item 1: there is no",
+        ),
+        (ROWS, ROWS[0], r"give it the shape \(2, 1, 3\), as np.broadcast_to does"),
+        (ROWS, ROWS.astype(int), "a mask must be bool"),
+        (ROWS[0], [(0, 0), (0, 1)], "np.broadcast_to"),
+        (ROWS[:1], [(0, 0), (0, 1)], "np.broadcast_to"),
+        (ROWS, [(0, 0, 0)] * 5, "np.broadcast_to"),
+    ],
+)
+def test_ends_that_do_not_fit_the_stack(passable, starts, message):
+    with pytest.raises(ValueError, match=message):
+        distances_stack(passable, starts)

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     Cells = Sequence[int] | Sequence[Sequence[int]] | ArrayLike
 
+FOR_ONE_MAP = "for N queries on one map, pass np.broadcast_to(grid, (N, *grid.shape))"
+
 
 def indices(values: Iterable[int] | bytes = ()) -> array[int]:
     """Indices as the core takes them."""

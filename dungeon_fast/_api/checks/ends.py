@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._base.errors import warn
 from .arrays import as_array, holds_huge_integers, is_binary, is_masked
-from .cells import cell_form, outside
+from .cells import FOR_ONE_MAP, cell_form, outside
 from .extra import NDArray, np
 
 Indices = NDArray[np.int64]
@@ -17,25 +17,42 @@ _USE_ARGWHERE = "for the cells of a mask, use np.argwhere(mask), not np.where(ma
 def chosen_indices(given: object, shape: tuple[int, ...], name: str) -> tuple[Indices, str]:
     """The indices of the cells, and the form that they came in: "cell", "cells" or "mask"."""
     cells = as_array(given, name)
-    chosen = np.ma.filled(cells, 0) if is_masked(cells) else cells
-    kind = cells.dtype.kind
-    has_own_shape = cells.shape == shape
-    if kind == "b" or (kind == "f" and has_own_shape and is_binary(chosen)):
-        if not has_own_shape:
-            fix = f"give it the shape {shape}"
-            raise ValueError(f"{name} is a bool mask of shape {cells.shape}; {fix}")
-        return np.flatnonzero(chosen).astype(np.int64, copy=False), "mask"
+    mask = _as_mask_of_ends(cells, shape, name)
+    if mask is not None:
+        return np.flatnonzero(mask).astype(np.int64, copy=False), "mask"
     if _is_from_where(given, shape) and cells.shape[1] == len(shape):
         as_rows = set(map(tuple, cells.tolist()))
         as_columns = set(map(tuple, cells.T.tolist()))
         if as_rows != as_columns:
             _warn_of_where(name)
-    elif has_own_shape and shape[1:] == (2,) and kind in "iu" and is_binary(chosen):
+    elif cells.shape == shape and shape[1:] == (2,) and _are_zeros_and_ones(cells, "iu"):
         warn(
             f"{name} has the dungeon's shape and only 0 and 1, but is read as a list of cells;"
             f" for a mask pass {name}.astype(bool), and for cells {name}.tolist()"
         )
     return _cell_indices(given, cells, shape, name), "cell" if cells.ndim == 1 else "cells"
+
+
+def _as_mask_of_ends(
+    cells: NDArray[Any], shape: tuple[int, ...], name: str
+) -> NDArray[np.bool_] | None:
+    """None unless they are bools, or floats of 0 and 1 in that shape. Masked means not chosen."""
+    if cells.dtype != bool and not (cells.shape == shape and _are_zeros_and_ones(cells, "f")):
+        return None
+    if cells.shape != shape:
+        fix = f"give it the shape {shape}"
+        if cells.shape == shape[1:]:
+            fix += ", as np.broadcast_to does"
+        raise ValueError(f"{name} is a bool mask of shape {cells.shape}; {fix}")
+    return _unmasked(cells).astype(bool, copy=False)
+
+
+def _unmasked(cells: NDArray[Any]) -> NDArray[Any]:
+    return np.ma.filled(cells, 0) if is_masked(cells) else cells
+
+
+def _are_zeros_and_ones(cells: NDArray[Any], kinds: str) -> bool:
+    return cells.dtype.kind in kinds and is_binary(_unmasked(cells))
 
 
 def _is_from_where(given: object, shape: tuple[int, ...]) -> bool:
@@ -86,20 +103,23 @@ def _cell_indices(given: object, cells: NDArray[Any], shape: tuple[int, ...], na
         raise outside(item, rows[i].tolist(), shape) from None
 
 
-def batch_indices(
-    ends: Mapping[str, object], shape: tuple[int, ...], count: int | None = None
-) -> list[Indices]:
-    """N indices for each argument, which holds N cells or one for all. One for all is a view.
+def _listed_indices(
+    given: object, cells: NDArray[Any], shape: tuple[int, ...], name: str
+) -> Indices:
+    """The indices of one cell, or of a cell for each item of a batch."""
+    is_square = _is_from_where(given, shape) and cells.shape[1] == len(shape)
+    if is_square and (cells != cells.T).any():
+        _warn_of_where(name)
+    return _cell_indices(given, cells, shape, name)
 
-    N is `count` if that is given, or else the length of the first argument that is a sequence.
-    """
+
+def batch_indices(ends: Mapping[str, object], shape: tuple[int, ...]) -> list[Indices]:
+    """N indices for each argument, which holds N cells or one for all. One for all is a view."""
     found = []
+    count = None
     for name, given in ends.items():
         cells = as_array(given, name)
-        is_square = _is_from_where(given, shape) and cells.shape[1] == len(shape)
-        if is_square and (cells != cells.T).any():
-            _warn_of_where(name)
-        found.append(_cell_indices(given, cells, shape, name))
+        found.append(_listed_indices(given, cells, shape, name))
         if cells.shape == (len(shape),):  # one for all
             continue
         if count is None:
@@ -109,3 +129,26 @@ def batch_indices(
     if count is None:
         count = 1
     return [each if len(each) == count else np.broadcast_to(each, count) for each in found]
+
+
+def stack_ends(given: object, name: str, count: int, shape: tuple[int, ...]) -> NDArray[Any]:
+    """For `count` grids of that shape: an index for each, or a bool mask for each."""
+    cells = as_array(given, name)
+    mask = _as_mask_of_ends(cells, (count, *shape), name)
+    if mask is not None:
+        return mask
+    if cells.shape == (count, *shape):
+        raise ValueError(f"{name} has the stack's shape, but a mask must be bool; pass {name} != 0")
+    has_levels = cells.ndim == 2 and cells.shape[1] == 3 and not _is_from_where(given, shape)
+    if has_levels and len(shape) == 2:
+        raise ValueError(
+            f"{name} has the shape {cells.shape}, but passable is read as {count} flat grids;"
+            f" give (row, column) for each, or {FOR_ONE_MAP}"
+        )
+    indices = _listed_indices(given, cells, shape, name)
+    if cells.shape == (len(shape),):  # one for all
+        return np.broadcast_to(indices, count)
+    if len(cells) != count:
+        hint = f"; {FOR_ONE_MAP}" if count == 1 else ""
+        raise ValueError(f"{name} has {len(cells)} cells; give {count}, or one for all{hint}")
+    return indices

@@ -8,6 +8,7 @@ from typing import Any
 from ..._base.errors import warn
 from ..._base.shape import MAX_CELLS
 from .arrays import as_array, as_mask, is_binary, is_masked, stored_values
+from .cells import FOR_ONE_MAP
 from .extra import NDArray, np
 
 _FEW_BYTES = 4096
@@ -34,6 +35,8 @@ def checked_passable(passable: Any, costs: Any = None, is_stack: bool = False) -
     if len(grid_shape) not in (2, 3):
         stack_axis = "N, " if is_stack else ""
         forms = f"({stack_axis}levels, rows, columns) or ({stack_axis}rows, columns)"
+        if is_stack and cells.ndim == 2:
+            raise ValueError(f"passable has the shape {cells.shape}, not {forms}; {FOR_ONE_MAP}")
         raise ValueError(f"passable has the shape {cells.shape}; reshape it to {forms}")
     if not 0 < prod(grid_shape) <= MAX_CELLS:
         raise ValueError(f"passable has the shape {cells.shape}; a dungeon has 1 to 2^30 cells")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ..contract import Counts, Indices, Mask, Minutes, Stop
+    from ..contract import Counts, Ends, Indices, Mask, Minutes, Stop
 
 _TO_ZERO_OR_ONE = b"\0" + b"\1" * 255
 
@@ -75,17 +75,17 @@ class PythonMaps:
         return bytes(self._stack[_share(item, self._volume)]).translate(_TO_ZERO_OR_ONE)
 
     def minutes(
-        self, starts: Indices, exits: Indices, out: Minutes, sharing: Sharing, stop: Stop = None
+        self, starts: Ends, exits: Ends, out: Minutes, sharing: Sharing, stop: Stop = None
     ) -> int:
-        pairs = list(zip(starts.tolist(), exits.tolist(), strict=True))
-        if self._stack is not None:  # each pair has its own map, so none can share a search
-            found = self._one_by_one(pairs, stop)
+        if self._stack is not None or _is_mask(starts) or _is_mask(exits):  # none share a search
+            found = self._one_by_one(starts, exits, len(out), stop)
         elif sharing == Sharing.BY_START:
-            found = self._by_start(pairs, stop)
+            found = self._by_start(_pairs(starts, exits), stop)
         elif sharing == Sharing.BY_EXIT:
-            found = self._by_exit(pairs, stop)
+            found = self._by_exit(_pairs(starts, exits), stop)
         else:
-            found = self._one_by_one(_until_one_shares(pairs), stop)
+            count = _count_before_one_shares(_pairs(starts, exits))
+            found = self._one_by_one(starts[:count], exits[:count], count, stop)
 
         no_way = TRAPPED if self._weights is None else inf
         written = _flat(out, self._minutes_code)
@@ -93,11 +93,12 @@ class PythonMaps:
             written[i] = no_way if minutes is None else minutes
         return len(found)
 
-    def _one_by_one(self, pairs: list[tuple[int, int]], stop: Stop) -> list[float | None]:
-        return [
-            self._search_for(query, stop).escape_time([start], [exit], stop)
-            for query, (start, exit) in enumerate(pairs)
-        ]
+    def _one_by_one(self, starts: Ends, exits: Ends, count: int, stop: Stop) -> list[float | None]:
+        found: list[float | None] = []
+        for query in range(count):
+            ends = _ends_of(query, starts, count), _ends_of(query, exits, count)
+            found.append(self._search_for(query, stop).escape_time(*ends, stop))
+        return found
 
     def _by_start(self, pairs: list[tuple[int, int]], stop: Stop) -> list[float | None]:
         found: list[float | None] = []
@@ -113,13 +114,13 @@ class PythonMaps:
 
     def routes(
         self,
-        starts: Indices,
-        exits: Indices,
+        starts: Ends,
+        exits: Ends,
         lengths: Counts,
         stop: Stop = None,
         sharing: Sharing = Sharing.UNSORTED,
     ) -> bytes:
-        if sharing == Sharing.UNSORTED or self._stack is not None:
+        if sharing == Sharing.UNSORTED:
             routes = self._separate_routes(starts, exits, len(lengths), stop)
         else:
             routes = self._shared_routes(starts, exits, sharing, stop)
@@ -149,7 +150,7 @@ class PythonMaps:
         return array("i", (at for index in route for at in cell_at(index, self._shape)))
 
     def _separate_routes(
-        self, starts: Indices, exits: Indices, count: int, stop: Stop
+        self, starts: Ends, exits: Ends, count: int, stop: Stop
     ) -> Iterator[list[int]]:
         for query in range(count):
             own_starts = _ends_of(query, starts, count)
@@ -157,9 +158,9 @@ class PythonMaps:
             yield self._search_for(query, stop).route(own_starts, own_exits)
 
     def _shared_routes(
-        self, starts: Indices, exits: Indices, sharing: Sharing, stop: Stop
+        self, starts: Ends, exits: Ends, sharing: Sharing, stop: Stop
     ) -> Iterator[list[int]]:
-        pairs = zip(starts.tolist(), exits.tolist(), strict=True)
+        pairs = _pairs(starts, exits)
         shared_end = 0 if sharing == Sharing.BY_START else 1
         for end, group in groupby(pairs, key=lambda pair: pair[shared_end]):
             if stop:
@@ -174,7 +175,7 @@ class PythonMaps:
 
     def fields(
         self,
-        sources: Indices,
+        sources: Ends,
         out: Minutes,
         limit: float,
         fill: float,
@@ -201,7 +202,7 @@ class PythonMaps:
 
     def directions(
         self,
-        exits: Indices,
+        exits: Ends,
         out: NDArray[np.integer],
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,
@@ -276,19 +277,29 @@ def _share(query: int, size: int) -> slice:
     return slice(query * size, (query + 1) * size)
 
 
-def _ends_of(query: int, ends: Indices, count: int) -> list[int]:
-    """The starts or the exits of one of `count` queries."""
-    return ends[_share(query, len(ends) // count)].tolist()
+def _is_mask(ends: Ends) -> bool:
+    return getattr(ends, "ndim", 1) > 1
 
 
-def _until_one_shares(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The pairs before the first that has its start or its exit in common with another."""
+def _ends_of(query: int, ends: Any, count: int) -> list[int]:
+    """The indices of the starts or the exits of one of `count` queries."""
+    if _is_mask(ends):
+        return list(ends[query].ravel().nonzero()[0].tolist())
+    return list(ends[_share(query, len(ends) // count)].tolist())
+
+
+def _pairs(starts: Ends, exits: Ends) -> list[tuple[int, int]]:
+    return list(zip(starts.tolist(), exits.tolist(), strict=True))
+
+
+def _count_before_one_shares(pairs: list[tuple[int, int]]) -> int:
+    """How many pairs come before the first that has its start or exit in common with another."""
     start_counts = Counter(start for start, _ in pairs)
     exit_counts = Counter(exit for _, exit in pairs)
     for i, (start, exit) in enumerate(pairs):
         if start_counts[start] > 1 or exit_counts[exit] > 1:
-            return pairs[:i]
-    return pairs
+            return i
+    return len(pairs)
 
 
 def _flat(buffer: Any, code: Any) -> memoryview[Any]:

@@ -1,17 +1,18 @@
 """Batches of queries: all on one loaded map, or each on its own map of a stack."""
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from ..grid.bitmap cimport cell_of, is_open, volume
+from ..grid.bitmap cimport Grid, cell_of, is_open, low_bits, volume
 from ..grid.cells cimport Cell32, Cells, Index, Triple, cells_in, volume_of
 from ..grid.memory cimport List, append
 from ..grid.work cimport count_work
-from ..loaders.mask cimport load_mask
+from ..loaders.mask cimport load_mask, readable
 from ..model.map cimport Map
 from ..model.query cimport (
     ANSWERED, Query, Result, empty_result, field_query, minutes_query, route_query, whole_minutes,
 )
 from ..model.scratch cimport Scratch, borrow_list, finish_backlogs
+from ..simd.simd cimport bytes_equal, lowest_bit
 from .answer cimport answer
 from .steps cimport Plan
 
@@ -20,8 +21,10 @@ cdef enum:
 
 
 cdef struct Indices:
-    const int64_t* values  # as Python passes them
-    Py_ssize_t count
+    # Ends as Python passes them: a list, or else a mask with a byte for each cell of each item.
+    const int64_t* values
+    const uint8_t* mask
+    Py_ssize_t count  # of the values, or of the bytes
 
 
 cdef struct Batch:
@@ -60,13 +63,37 @@ cdef inline int take_share(
 ) except -1 nogil:
     """List one item's ends, without those in rock."""
     cdef Py_ssize_t i, share = 1 if indices.count == batch.count else indices.count // batch.count
-    cdef Cell32 cell
     cells.count = 0
+    if indices.mask != NULL:
+        return take_masked(cells, batch, indices.mask + item * share, indices.mask + indices.count)
     for i in range(item * share, (item + 1) * share):
-        cell = cell_of(&batch.map.grid, Index(indices.values[i]))
-        if is_open(&batch.map.grid, cell):
-            append(cells, cell)
+        append_if_open(cells, &batch.map.grid, Index(indices.values[i]))
     return 0
+
+
+cdef inline int take_masked(
+    List* cells, const Batch* batch, const uint8_t* mask, const uint8_t* end
+) except -1 nogil:
+    """List the open cells that one item's mask chooses. Everything before `end` may be read."""
+    cdef Py_ssize_t first, size = volume_of(batch.shape)
+    cdef uint8_t[64] spare
+    cdef uint64_t chosen
+    for first in range(0, size, 64):
+        chosen = ~bytes_equal(readable(mask + first, end, spare), 0) & low_bits(size - first)
+        while chosen:
+            append_if_open(cells, &batch.map.grid, Index(first + lowest_bit(chosen)))
+            chosen &= chosen - 1
+    return count_work(&batch.scratch.work, size // 16)
+
+
+cdef inline int append_if_open(List* cells, const Grid* grid, Index index) except -1 nogil:
+    cdef Cell32 cell = cell_of(grid, index)
+    return append(cells, cell) if is_open(grid, cell) else 0
+
+
+cdef inline bint has_pairs_on_one_map(const Batch* batch) noexcept nogil:
+    """Whether the items may share searches."""
+    return batch.masks == NULL and batch.starts.mask == NULL and batch.exits.mask == NULL
 
 
 cdef inline Cells open_ends(const Batch* batch, Indices indices) except * nogil:

@@ -15,37 +15,20 @@ from ..model.map cimport copy_map
 from ..model.query cimport REACH, route_query
 from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_block, borrow_list
-from ..queries.batches cimport Batch, Indices, answer_all, begin_batch, find_fields, open_ends
+from ..queries.batches cimport (
+    answer_all, begin_batch, find_fields, has_pairs_on_one_map, open_ends,
+)
 from ..queries.directions cimport find_directions
 from ..queries.facts cimport texture_conditions_met
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
 
+include "calls.pxi"
 include "plain_cells.pxi"
 
 cdef enum:
     # Maps up to this size share their scratches, so a million small maps do not keep a million.
     # A larger one keeps its own, so that their memory goes when it does.
     SMALL_MAP = 1 << 16
-
-
-@cython.final
-@cython.internal
-cdef class Call:
-    """One call's batch, with the buffers and the scratch that it needs."""
-
-    cdef Batch batch
-    cdef Map passing_map  # for a stack
-    cdef HeldScratch scratch
-    cdef HeldBuffer starts, exits, delays
-
-    def __dealloc__(self):
-        release_map(&self.passing_map)
-
-    cdef const double* hold_delays(self, object delays) except? NULL:
-        if delays is None:
-            return NULL
-        self.delays = hold(delays)
-        return <const double*>self.delays.view.buf
 
 
 @cython.final
@@ -128,8 +111,8 @@ cdef class Maps:
 
     cdef Call begin_call(self, object starts, object exits, Py_ssize_t count, list stop):
         cdef Call call = Call.__new__(Call)
-        call.starts = hold(starts)
-        call.exits = hold(exits)
+        call.starts = hold(starts, PyBUF_ND)
+        call.exits = hold(exits, PyBUF_ND)
         call.scratch = self.take_scratch(stop)
         call.batch = Batch(
             plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
@@ -149,10 +132,10 @@ cdef class Maps:
         cdef Call call = self.begin_call(starts, exits, done, stop)
         begin_batch(&call.batch, minutes.view.buf, wants_routes=False)
         with nogil:
-            if call.batch.masks != NULL:
-                answer_all(&call.batch)
-            else:
+            if has_pairs_on_one_map(&call.batch):
                 done = find_pairs(&call.batch, <Sharing>sharing)
+            else:
+                answer_all(&call.batch)
         self.give_back(call.scratch)
         return done
 
@@ -163,7 +146,7 @@ cdef class Maps:
         cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
         begin_batch(&call.batch, counts.view.buf, wants_routes=True)
         with nogil:
-            if call.batch.masks != NULL or sharing == UNSORTED:
+            if sharing == UNSORTED:
                 answer_all(&call.batch)
             else:
                 find_pairs(&call.batch, <Sharing>sharing)
@@ -313,7 +296,3 @@ cdef bytes mask_of(const Grid* grid):
     cdef bytes mask = PyBytes_FromStringAndSize(NULL, volume(grid))
     write_mask(grid, <uint8_t*>PyBytes_AS_STRING(mask))
     return mask
-
-
-cdef Indices indices_in(HeldBuffer held) noexcept:
-    return Indices(<const int64_t*>held.view.buf, held.view.len // sizeof(int64_t))
