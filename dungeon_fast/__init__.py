@@ -7,7 +7,7 @@ Dungeon
     A grid in which every move takes a minute: routes, distance fields and connected regions.
 Terrain
     A grid with a cost for each cell, or with true lengths for diagonals.
-solve_stack, routes_stack, distances_stack
+solve_stack, routes_stack, distances_stack, directions_stack
     One query on each of many grids of the same shape.
 solve_text, solve_file, parse_text, parse_file, format_answer, InputError
     Text in the format of "Dungeon Master" (UVa 532).
@@ -37,6 +37,7 @@ __all__ = [
     "InputError",
     "Terrain",
     "backends",
+    "directions_stack",
     "distances_stack",
     "format_answer",
     "parse_file",
@@ -51,7 +52,7 @@ __all__ = [
 TYPE_CHECKING = False  # importing it from typing would slow the start
 if TYPE_CHECKING:
     from ._api.dungeon import Dungeon
-    from ._api.stacks import distances_stack, routes_stack, solve_stack
+    from ._api.stacks import directions_stack, distances_stack, routes_stack, solve_stack
     from ._api.terrain import Terrain
     from ._api.text.parse import parse_file, parse_text
     from ._api.text.solve import solve_file, solve_text
@@ -69,6 +70,7 @@ else:
         "InputError": "_base.errors",
         "Terrain": "_api.terrain",
         "backends": "_core.backend",
+        "directions_stack": "_api.stacks",
         "distances_stack": "_api.stacks",
         "format_answer": "_draw.answers",
         "parse_file": "_api.text.parse",

@@ -93,6 +93,15 @@ class Batch:
 
         self._run(fill_part)
 
+    def directions(self) -> NDArray[np.int8]:
+        out = np.empty((self.count, *self.shape, len(self.shape)), np.int8)
+
+        def fill_part(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
+            maps.directions(ends[0], out[part], stop)
+
+        self._run(fill_part)
+        return out
+
     def routes(self) -> list[NDArray[np.int32] | None]:
         if self._may_share and self.count > _FEW_PAIRS:
             return self._routes_sorted()

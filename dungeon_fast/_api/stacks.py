@@ -226,3 +226,61 @@ def distances_stack(
     minutes = checked_out(out, (batch.count, *batch.shape), stack.rules.minutes.dtype)
     batch.fields(limit, fill, minutes)
     return minutes
+
+
+def directions_stack(
+    passable: ArrayLike,
+    exits: Cells,
+    *,
+    connectivity: int | None = None,
+    cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    prefer_straight: bool = False,
+    ends_in_rock: str = "raise",
+    costs: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    move_lengths: ArrayLike | None = None,
+    average_costs: bool = False,
+    threads: int = 1,
+) -> NDArray[np.int8]:
+    """Find every cell's first move towards an exit, on each of N grids: an optimal policy.
+
+    Parameters
+    ----------
+    passable : array_like
+        N grids, of shape (N, rows, columns) or (N, levels, rows, columns). Non-zero is open.
+    exits : array_like of int or bool
+        A cell for each grid, of shape (N, axes), or one cell for all. Or any number for each grid,
+        as a bool mask of the stack's shape.
+    connectivity, cut_corners, wrap, prefer_straight, ends_in_rock : optional
+        As for `solve_stack`.
+    costs, spacing, move_lengths, average_costs, threads : optional
+        As for `solve_stack`.
+
+    Returns
+    -------
+    ndarray of int8
+        Of shape (*passable.shape, axes): for each grid, what `Dungeon.directions` gives.
+
+    Raises
+    ------
+    ValueError, IndexError, TypeError
+        As for `solve_stack`.
+
+    Warns
+    -----
+    UserWarning
+        As for `solve_stack`.
+
+    Examples
+    --------
+    >>> from dungeon_fast import directions_stack
+    >>> directions_stack([[[1, 1, 1]], [[1, 0, 1]]], (0, 2)).tolist()
+    [[[[0, 1], [0, 1], [0, 0]]], [[[0, 0], [0, 0], [0, 0]]]]
+    """
+    from .checked_stack import Stack
+
+    moves = connectivity, cut_corners, wrap, prefer_straight
+    ground = costs, spacing, move_lengths, average_costs
+    stack = Stack(passable, Keywords(*moves, ends_in_rock, *ground))
+    return stack.batch({"exits": exits}, threads).directions()

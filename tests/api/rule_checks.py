@@ -148,17 +148,20 @@ def assert_nearest(case, found, fields):
 def check_directions(case):
     grid = case.load(None, case.exits)
     for delays in (None, case.delays):
-        steps = grid.directions(delays=delays)
-        assert steps.dtype == np.int8, case
-        if case.kind is Dungeon:
-            assert np.array_equal(steps, case.least_directions(case.exits, delays)), (case, steps)
-        else:
-            assert_quickest_directions(case, steps, delays or (0,) * len(case.exits))
+        assert_directions(case, grid.directions(delays=delays), case.exits, delays)
 
 
-def assert_quickest_directions(case, steps, delays):
-    left = case.fields(case.exits, delays, backward=True).min(axis=0)
-    unbeaten = {cell for cell, delay in zip(case.exits, delays, strict=True) if left[cell] == delay}
+def assert_directions(case, steps, exits, delays=None):
+    assert steps.dtype == np.int8, case
+    if case.kind is Dungeon:
+        assert np.array_equal(steps, case.least_directions(exits, delays)), (case, steps)
+    else:
+        assert_quickest_directions(case, steps, exits, delays or (0,) * len(exits))
+
+
+def assert_quickest_directions(case, steps, exits, delays):
+    left = case.world.field(exits, backward=True, delays=delays)
+    unbeaten = {cell for cell, delay in zip(exits, delays, strict=True) if left[cell] == delay}
     moving = {cell for cell in case.world.open if left[cell] < np.inf} - unbeaten
     origins = np.argwhere(steps.any(axis=-1))
     assert set(map(tuple, origins.tolist())) == moving, (case, steps)

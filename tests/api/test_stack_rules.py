@@ -5,9 +5,17 @@ from functools import cache
 import numpy as np
 import pytest
 from rule_cases import NEIGHBOURHOODS, Case, combinations, keywords_for, small_shape
-from rule_checks import assert_minutes, assert_route, cut_off, limit_within
+from rule_checks import assert_directions, assert_minutes, assert_route, cut_off, limit_within
 
-from dungeon_fast import TRAPPED, Dungeon, Terrain, distances_stack, routes_stack, solve_stack
+from dungeon_fast import (
+    TRAPPED,
+    Dungeon,
+    Terrain,
+    directions_stack,
+    distances_stack,
+    routes_stack,
+    solve_stack,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
 ROWS = np.ones((2, 1, 3), bool)
@@ -79,6 +87,9 @@ def check_masks_of_ends(cases, masks, given):
     routes = routes_stack(masks, starts, exits, **given)
     for case, route, own, minutes in zip(cases, routes, own_exits, least, strict=True):
         assert_route(case, route, case.starts, own, minutes)
+    policies = directions_stack(masks, exits, **given)
+    for case, steps, own in zip(cases, policies, own_exits, strict=True):
+        assert_directions(case, steps, own)
 
 
 def check_answers(cases, masks, starts, exits, given):
@@ -89,6 +100,10 @@ def check_answers(cases, masks, starts, exits, given):
     routes = routes_stack(masks, starts, exits, **given)
     for case, route, start, exit, minutes in zip(cases, routes, starts, exits, least, strict=True):
         assert_route(case, route, (start,), (exit,), minutes)
+
+    policies = directions_stack(masks, exits, **given)
+    for case, steps, exit in zip(cases, policies, exits, strict=True):
+        assert_directions(case, steps, (exit,))
 
     assert_minutes(cases[0], distances_stack(masks, starts, **given), fields)
     limit = limit_within(cases[0], fields)
@@ -227,3 +242,8 @@ def test_masks_in_a_large_stack_on_threads(thread_log):
 def test_ends_that_do_not_fit_the_stack(passable, starts, message):
     with pytest.raises(ValueError, match=message):
         distances_stack(passable, starts)
+
+
+def test_directions_name_an_exit_in_rock():
+    with pytest.raises(ValueError, match=r"item 1: exit \(0, 1\) is in rock"):
+        directions_stack([[[1, 1]], [[1, 0]]], (0, 1))
