@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from .._base.shape import cell_at
 from .._core.sharing import Sharing
-from .._core.threads import share, split, thread_count
+from .._core.threads import share, split
 from .checks.cells import in_rock
-from .checks.ends import Indices, batch_indices
+from .checks.ends import Indices
 from .checks.extra import NDArray, np
 
 if TYPE_CHECKING:
@@ -60,19 +60,18 @@ class Batch:
         cls,
         maps: Maps,
         shape: tuple[int, ...],
-        ends: Mapping[str, object],
+        pairs: list[Indices],
         ignores_rock: bool,
         threads: int,
     ) -> Batch:
-        threads = thread_count(threads)
-        indices = batch_indices(ends, shape)
+        """`pairs` is N starts and N exits."""
         if not ignores_rock:
-            for name, cells in zip(ends, indices, strict=True):
+            for name, cells in zip(("starts", "exits"), pairs, strict=True):
                 check_open(cells, name, shape, lambda _, some: np.frombuffer(maps.mask(some), bool))
-        return cls(lambda _: maps, shape, indices, threads)
+        return cls(lambda _: maps, shape, pairs, threads)
 
     def _pieces(self, count: int) -> list[slice]:
-        return split(count, self._threads, count * prod(self.shape) // _PIECE_CELLS)
+        return pieces_for(count, self.shape, self._threads)
 
     def _run(self, job: Job) -> None:
         """Call `job` for every part of the batch."""
@@ -191,6 +190,11 @@ class Batch:
         keys = ends[items]
         cuts = {int(keys.searchsorted(keys[piece.start])) for piece in self._pieces(len(items))}
         return [items[first:end] for first, end in pairwise([*sorted(cuts), len(items)])]
+
+
+def pieces_for(count: int, shape: tuple[int, ...], threads: int) -> list[slice]:
+    """Cut so many searches on grids of that shape into pieces that are worth a thread."""
+    return split(count, threads, count * prod(shape) // _PIECE_CELLS)
 
 
 def check_open(

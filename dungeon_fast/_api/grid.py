@@ -6,6 +6,7 @@ from struct import Struct
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .._base.shape import Cell
+from .._core.threads import thread_count
 from .loaded import LoadedGrid
 
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from .._core.contract import Indices
-    from .batches import Batch
     from .checks.cells import Cells
     from .sources import Sources
 
@@ -157,7 +157,13 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         >>> near.tolist(), cut_off
         ([[0, 0], [0, 1]], None)
         """
-        return self._batch(starts, exits, threads).routes()
+        from .batches import Batch
+        from .checks.ends import batch_indices
+
+        threads = thread_count(threads)
+        pairs = batch_indices({"starts": starts, "exits": exits}, self._shape)
+        ignores_rock = self._rules.ignores_rock
+        return Batch.on_grid(self._maps, self._shape, pairs, ignores_rock, threads).routes()
 
     def distances(
         self,
@@ -372,7 +378,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
     def escape_times(
         self, starts: Cells, exits: Cells, *, threads: int = 1
     ) -> NDArray[ArrayMinutes]:
-        """Find the minutes for each of N pairs.
+        """Find the minutes for each of many pairs, or a matrix of them.
 
         This is quicker than `escape_time` in a loop, and pairs with an end in common may share
         a search.
@@ -380,20 +386,21 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         Parameters
         ----------
         starts, exits : array_like of int
-            N cells each, of shape (N, axes), or one cell for all N.
+            N cells each, of shape (N, axes), or one cell for all N. They broadcast over all axes
+            but their last, so `points[:, None]` and `points` give the matrix of distances.
         threads : int, default 1
             How many threads share the pairs. 0 uses every CPU.
 
         Returns
         -------
         ndarray
-            N minutes. A Dungeon's are int32, with TRAPPED (-1) where there is no route. Others are
-            float64, with inf.
+            The minutes, in that broadcast shape, or (1,) for two single cells. A Dungeon's are
+            int32, with TRAPPED (-1) where there is no route. Others are float64, with inf.
 
         Raises
         ------
         ValueError
-            If the ends differ in number, have the wrong shape or are in rock (see `ends_in_rock`),
+            If the ends do not broadcast, have the wrong shape or are in rock (see `ends_in_rock`),
             or `threads` is negative.
         IndexError
             If a cell is out of range.
@@ -410,8 +417,13 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         >>> from dungeon_fast import Dungeon
         >>> Dungeon([[1, 1, 0, 1]]).escape_times((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
+        >>> Dungeon([[1, 1, 1]]).escape_times([[(0, 0)], [(0, 2)]], [(0, 0), (0, 1)]).tolist()
+        [[0, 1], [2, 1]]
         """
-        return self._batch(starts, exits, threads).escape_times(self._rules.minutes.dtype)
+        from .matrices import escape_times
+
+        threads = thread_count(threads)
+        return escape_times(self._maps, self._shape, self._rules, starts, exits, threads)
 
     def directions(
         self, exit: Cells | None = None, *, delays: ArrayLike | None = None
@@ -489,12 +501,6 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         from .checks.arrays import checked_out
 
         return checked_out(out, self._shape, self._rules.minutes.dtype)
-
-    def _batch(self, starts: Cells, exits: Cells, threads: int) -> Batch:
-        from .batches import Batch
-
-        ends: dict[str, object] = {"starts": starts, "exits": exits}
-        return Batch.on_grid(self._maps, self._shape, ends, self._rules.ignores_rock, threads)
 
     def _sources(self, ends: Indices, delays: ArrayLike | None, name: str) -> Sources:
         from .sources import Sources

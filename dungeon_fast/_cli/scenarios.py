@@ -8,11 +8,13 @@ from math import inf
 from .._api.batches import Batch
 from .._api.checks.arrays import view_of
 from .._api.checks.cells import indices
+from .._api.checks.ends import batch_indices
 from .._api.checks.extra import NDArray, np
 from .._api.problem import Problem
 from .._api.text.movingai_scenarios import Scenario, read_scenario_and_shapes
 from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
+from .._core.threads import thread_count
 from .ends_and_moves import rules_of
 from .problems import Presenter
 from .readers.board import Board
@@ -50,7 +52,8 @@ def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int)
         for first in range(0, count, ITEMS_PER_CHUNK):
             part = slice(first, min(first + ITEMS_PER_CHUNK, count))
             ends = {"starts": starts[part], "exits": exits[part]}
-            batch = Batch.on_grid(maps, board.shape, ends, rules.ignores_rock, threads)
+            pairs = batch_indices(ends, board.shape)
+            batch = Batch(lambda _: maps, board.shape, pairs, thread_count(threads))
             found = batch.escape_times(rules.minutes.dtype).tolist()
             answers = [presenter.report.spell(None if each == inf else each) for each in found]
             shapes_of_pairs = np.tile(np.array(board.shape, np.int32), len(found)).tobytes()

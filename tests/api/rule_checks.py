@@ -71,6 +71,10 @@ def check_batch(case, starts, exits, threads=1):
 
 def check_batches(case):
     check_batch(case, case.starts, case.exits)
+    matrix = case.fields(case.starts)[(slice(None), *np.transpose(case.exits))]
+    assert_minutes(
+        case, case.load().escape_times(np.array(case.starts)[:, None], case.exits), matrix
+    )
 
 
 def limit_within(case, field):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..._base.errors import warn
@@ -68,19 +68,24 @@ def _warn_of_where(name: str) -> None:
     warn(f"{name} is a tuple of arrays, and each is read as one cell; {_USE_ARGWHERE}")
 
 
-def _cell_indices(given: object, cells: NDArray[Any], shape: tuple[int, ...], name: str) -> Indices:
-    """A new array with the index of one cell, or of each in a sequence."""
+def _cell_indices(
+    given: object, cells: NDArray[Any], shape: tuple[int, ...], name: str, is_nested: bool = False
+) -> Indices:
+    """A new flat array with the index of one cell, or of each in a sequence.
+
+    If `is_nested`, the cells may lie along any number of axes.
+    """
     if cells.shape in ((0,), (0, len(shape))):
         return np.empty(0, np.int64)
     if is_masked(cells):
         hidden = np.argwhere(np.ma.getmaskarray(cells))
         if hidden.size:
-            item = f"[{hidden[0, 0]}]" if cells.ndim > 1 else ""
-            raise ValueError(f"{name}{item} has a masked coordinate; leave that cell out")
+            item = item_name(name, hidden[0, :-1])
+            raise ValueError(f"{item} has a masked coordinate; leave that cell out")
     is_huge = holds_huge_integers(cells)
     if cells.dtype.kind not in "iu" and not is_huge:
         raise TypeError(f"{name} must hold integers, as in {cell_form(shape)}, not {cells.dtype}")
-    if cells.ndim not in (1, 2) or cells.shape[-1] != len(shape):
+    if cells.shape[-1:] != (len(shape),) or (cells.ndim > 2 and not is_nested):
         if _is_from_where(given, shape):
             hint = f"; {_USE_ARGWHERE}"
         elif cells.shape == shape:
@@ -99,18 +104,31 @@ def _cell_indices(given: object, cells: NDArray[Any], shape: tuple[int, ...], na
     except (OverflowError, ValueError):
         is_outside = (rows < 0) | (rows >= np.array(shape))
         i = int(is_outside.any(axis=1).argmax())
-        item = name if cells.ndim == 1 else f"{name}[{i}]"
+        item = item_name(name, np.unravel_index(i, cells.shape[:-1]))
         raise outside(item, rows[i].tolist(), shape) from None
 
 
+def item_name(name: str, place: Iterable[Any]) -> str:
+    """Such as "starts[2, 0]", or just the name if the place has no axes."""
+    subscript = ", ".join(map(str, place))
+    return f"{name}[{subscript}]" if subscript else name
+
+
 def _listed_indices(
-    given: object, cells: NDArray[Any], shape: tuple[int, ...], name: str
+    given: object, cells: NDArray[Any], shape: tuple[int, ...], name: str, is_nested: bool = False
 ) -> Indices:
     """The indices of one cell, or of a cell for each item of a batch."""
     is_square = _is_from_where(given, shape) and cells.shape[1] == len(shape)
     if is_square and (cells != cells.T).any():
         _warn_of_where(name)
-    return _cell_indices(given, cells, shape, name)
+    return _cell_indices(given, cells, shape, name, is_nested)
+
+
+def nested_indices(given: object, shape: tuple[int, ...], name: str) -> Indices:
+    """The indices of cells that lie along any axes, in the shape of those. One cell has (1,)."""
+    cells = as_array(given, name)
+    indices = _listed_indices(given, cells, shape, name, is_nested=True)
+    return indices.reshape(cells.shape[:-1]) if cells.ndim > 2 else indices
 
 
 def batch_indices(ends: Mapping[str, object], shape: tuple[int, ...]) -> list[Indices]:
