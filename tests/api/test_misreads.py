@@ -103,3 +103,17 @@ def test_a_masked_array_that_hides_nothing_will_do_as_out(dtype, fill):
     out = np.ma.array(np.zeros((1, 2), dtype), mask=False)
     fill(out)
     assert out.tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8])
+def test_an_occupancy_grid_is_told_that_0_is_rock(dtype):
+    occupancy = np.array([[0, 100, -1]]).astype(dtype)
+    with pytest.warns(UserWarning, match="0 is rock.*passable == 0"):
+        Dungeon(occupancy)
+    with pytest.raises(TypeError, match="passable == 0"):
+        Dungeon(occupancy.astype(float))
+
+
+def test_a_unit_on_its_own_blocked_cell_is_told_to_leave_it_open():
+    with pytest.raises(ValueError, match=r"leave its own cell open.*'trapped', such an end has no"):
+        Dungeon([[0, 1]]).route((0, 0), (0, 1))

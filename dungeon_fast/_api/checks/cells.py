@@ -33,7 +33,8 @@ def outside(name: str, cell: Iterable[int], shape: tuple[int, ...]) -> IndexErro
 def in_rock(name: str, cell: Iterable[int]) -> ValueError:
     return ValueError(
         f"{name} {tuple(cell)} is in rock; in passable, True (non-zero) is open;"
-        " to ignore such ends, pass ends_in_rock='trapped'"
+        " if a unit stands there, leave its own cell open and block the others, as with_rock does;"
+        " with ends_in_rock='trapped', such an end has no route"
     )
 
 

@@ -12,6 +12,7 @@ from .cells import FOR_ONE_MAP
 from .extra import NDArray, np
 
 _FEW_BYTES = 4096
+_IF_0_IS_FREE = "if 0 is free, as in an occupancy grid, pass passable == 0"
 _FOR_COSTS = "if it holds costs, give a Terrain or a stack a mask, and these as costs="
 
 
@@ -61,9 +62,9 @@ def _warn_unless_a_mask(cells: NDArray[Any], costs: Any) -> None:
         return
     if highest > np.iinfo(cells.dtype).max:
         warn(
-            "passable has negative values, which count as open, as all but 0 do;"
-            " pass passable > 0 if they are walls, or else passable != 0;"
-            f" {_FOR_COSTS}"
+            "passable has negative values, which count as open, since only 0 is rock;"
+            f" {_IF_0_IS_FREE};"
+            f" if they are walls, pass passable > 0, or else passable != 0; {_FOR_COSTS}"
         )
         return
 
@@ -74,9 +75,9 @@ def _warn_unless_a_mask(cells: NDArray[Any], costs: Any) -> None:
     if costs is not None and (not cells.all() or np.array_equal(cells, as_array(costs, "costs"))):
         return  # the costs have their own argument, and this has walls of 0, or is those costs
     warn(
-        f"passable has values from {lowest_open} to {highest}, and all but 0 count as open alike;"
+        f"passable has values from {lowest_open} to {highest}, all open, since only 0 is rock;"
         f" {_FOR_COSTS}; if it is a grey image, pass passable > {(lowest_open + highest) // 2};"
-        " or else passable != 0"
+        f" {_IF_0_IS_FREE}; or else passable != 0"
     )
 
 
@@ -84,7 +85,7 @@ def _not_a_mask_error(cells: NDArray[Any]) -> TypeError:
     """An error that suggests how to make a mask of these values."""
     kind = cells.dtype.kind
     if kind == "f":
-        fix = f"{_suggest_comparison(cells)}; {_FOR_COSTS}"
+        fix = f"{_suggest_comparison(cells)}; {_IF_0_IS_FREE}; {_FOR_COSTS}"
     elif kind == "U":
         fix = "passable != '#'; for text with line ends, use parse_text"
     elif kind == "S":
