@@ -4,31 +4,23 @@ An *arrival* is the move by which that search came to a cell, so the first move 
 """
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from ..grid.bitmap cimport Grid, cell_at, index_of, is_open, unsqueezed, volume
-from ..grid.cells cimport Cell, Triple, index_step
+from ..grid.cells cimport Cell, Index, Triple, index_step, position_at
+from ..grid.memory cimport divide_up
 from ..grid.moves cimport (
-    CUBE, STAY, STRAIGHT_MOVES, THREE_AXES, Moves, offset_of, open_moves, take_least,
+    CUBE, EVERY_MOVE, SAME_COLUMN, SAME_ROW, STAY, STRAIGHT_MOVES, THREE_AXES, has_diagonals,
+    offset_of, open_moves, take_least,
 )
 from ..grid.work cimport Work, count_work
-from ..simd.simd cimport bit_count, inlined_int, lowest_bit, noinline_int, unlikely
+from ..simd.simd cimport lowest_bit, noinline_int
 from .map cimport Map
 from .neighbours cimport Neighbour, is_at_seam, list_neighbours
 
 cdef enum:
-    CELL_CYCLES = 20
-
-
-cdef struct Descent:
-    # A copy of what the inner loop reads, so that the compiler knows that no store changes it.
-    Grid grid
-    Moves moves
-    bint prefers_straight
-    const int32_t* to_exit
-    int count  # of the permitted moves, which the next two list
-    uint32_t[CUBE] bits
-    Py_ssize_t[CUBE] index_steps
+    CELL_CYCLES = 10
+    BLOCK = 1024  # cells whose moves are compared at once
 
 
 cdef inline int descend_field(
@@ -36,69 +28,97 @@ cdef inline int descend_field(
 ) except -1 nogil:
     """Find the arrivals of the least routes (route.pxd) in a field without weights.
 
-    A cell that has no neighbour a minute nearer gets STAY.
+    A cell that is not reached gets STAY. What a cell with 0 minutes gets means nothing.
     """
-    cdef Descent descent
-    cdef uint32_t left = map.moves.permitted
-    cdef int i, move
-    descent.grid = map.grid
-    descent.moves = map.moves
-    descent.prefers_straight = map.prefers_straight
-    descent.to_exit = to_exit
-    descent.count = bit_count(left)
-    for i in range(descent.count):
-        move = take_least(&left)
-        descent.bits[i] = 1 << move
-        descent.index_steps[i] = index_step(map.grid.shape, offset_of(move))
-
-    cdef Triple shape = map.grid.shape
-    cdef bint has_seams = map.seams
-    cdef Py_ssize_t level, row, _, index = 0
-    cdef Cell cell
-    for level in range(shape.level):
-        for row in range(shape.row):
-            cell = cell_at(&descent.grid, Triple(level, row, 0))
-            for _ in range(shape.column):
-                if unlikely(has_seams) and is_at_seam(map, cell):
-                    move = first_move_at_seam(map, to_exit, cell, index)
-                elif descent.count == 4:  # two calls, so that the first has its loop unrolled
-                    move = first_move(&descent, cell, index, 4)
-                else:
-                    move = first_move(&descent, cell, index, descent.count)
-                arrivals[index] = CUBE - 1 - move
-                cell += 1
-                index += 1
-            count_work(work, CELL_CYCLES * shape.column)
+    cdef uint32_t[BLOCK] nearer
+    cdef Py_ssize_t block, first, count, done, length
+    cdef Triple at
+    for block in range(divide_up(volume(&map.grid), BLOCK)):
+        first = block * BLOCK
+        count = min(volume(&map.grid) - first, <int>BLOCK)
+        find_nearer(map, to_exit, first, count, nearer)
+        done = 0
+        while done < count:  # a row, or a part of one, at a time
+            at = position_at(map.grid.shape, Index(first + done))
+            length = min(map.grid.shape.column - at.column, count - done)
+            drop_barred(map, to_exit, at, length, nearer + done)
+            done += length
+        choose_moves(nearer, count, map.prefers_straight, arrivals + first)
+        count_work(work, CELL_CYCLES * count)
     return 0
 
 
-cdef inline inlined_int first_move(
-    const Descent* descent, Cell cell, Py_ssize_t index, int count
+cdef inline void find_nearer(
+    const Map* map, const int32_t* to_exit, Py_ssize_t first, Py_ssize_t count, uint32_t* nearer
 ) noexcept nogil:
-    """The preferred move to a cell that is a minute nearer. Branches would be coin tosses."""
-    cdef uint32_t ways = open_moves(&descent.grid, descent.moves, cell)
-    cdef uint32_t nearer = 0
-    cdef int32_t wanted = descent.to_exit[index] - 1
-    cdef Py_ssize_t step
-    cdef int i
+    """For `count` cells, the set of moves whose step in the array leads a minute nearer.
+
+    It ignores edges and corners, so that the compiler can vectorise each move's loop.
+    """
+    cdef const int32_t* own = to_exit + first
+    cdef uint32_t bit, left = map.moves.permitted
+    cdef Py_ssize_t i, step
+    cdef int move
+    memset(nearer, 0, sizeof(uint32_t) * count)
+    while left:
+        move = take_least(&left)
+        bit = 1 << move
+        step = index_step(map.grid.shape, offset_of(move))
+        for i in range(max(-step - first, 0), min(volume(&map.grid) - step - first, count)):
+            nearer[i] |= bit & -<uint32_t>(own[i + step] == own[i] - 1)
+
+
+cdef inline void drop_barred(
+    const Map* map, const int32_t* to_exit, Triple at, Py_ssize_t length, uint32_t* nearer
+) noexcept nogil:
+    """Correct those sets for the edges and corners, for `length` cells of a row from `at` on."""
+    cdef Triple shape = map.grid.shape
+    cdef Cell cell = cell_at(&map.grid, at)
+    cdef uint32_t inside = EVERY_MOVE
+    cdef Py_ssize_t i
+    if at.row == 0:
+        inside &= ~(SAME_ROW >> 3)
+    if at.row == shape.row - 1:
+        inside &= ~(SAME_ROW << 3)
+    for i in range(length):
+        nearer[i] &= inside
+    if at.column == 0:
+        nearer[0] &= ~(SAME_COLUMN >> 1)
+    if at.column + length == shape.column:
+        nearer[length - 1] &= ~(SAME_COLUMN << 1)
+    if has_diagonals(map.moves) and not map.moves.cuts_corners:
+        for i in range(length):
+            nearer[i] &= open_moves(&map.grid, map.moves, cell + i)
+    if map.seams:
+        for i in range(length):
+            if is_at_seam(map, cell + i):
+                nearer[i] = 1 << first_move_at_seam(map, to_exit, cell + i)
+
+
+cdef inline void choose_moves(
+    const uint32_t* nearer, Py_ssize_t count, bint prefers_straight, uint8_t* arrivals
+) noexcept nogil:
+    """Write the opposite of the preferred move of each set, or STAY for an empty one."""
+    cdef uint32_t moves
+    cdef Py_ssize_t i
     for i in range(count):
-        # A barred move may lead outside the field, so the cell itself is read in its place.
-        step = descent.index_steps[i] & -<Py_ssize_t>(ways & descent.bits[i] != 0)
-        nearer |= descent.bits[i] & -<uint32_t>(descent.to_exit[index + step] == wanted)
-    if descent.prefers_straight:
-        nearer = nearer & STRAIGHT_MOVES or nearer & ~THREE_AXES or nearer
-    return lowest_bit(nearer | <uint32_t>(nearer == 0) << STAY)
+        moves = nearer[i]
+        if prefers_straight:
+            moves = moves & STRAIGHT_MOVES or moves & ~THREE_AXES or moves
+        moves |= <uint32_t>(moves == 0) << STAY  # a branch would be a coin toss
+        arrivals[i] = CUBE - 1 - lowest_bit(moves)
 
 
 cdef inline noinline_int first_move_at_seam(
-    const Map* map, const int32_t* to_exit, Cell cell, Py_ssize_t index
+    const Map* map, const int32_t* to_exit, Cell cell
 ) noexcept nogil:
     cdef Neighbour[CUBE] neighbours
+    cdef int32_t own = to_exit[index_of(&map.grid, cell).value]
     cdef int i
     if not is_open(&map.grid, cell):
         return STAY
     for i in range(list_neighbours(map, cell, neighbours)):
-        if to_exit[index_of(&map.grid, neighbours[i].cell).value] == to_exit[index] - 1:
+        if to_exit[index_of(&map.grid, neighbours[i].cell).value] == own - 1:
             return neighbours[i].move
     return STAY
 
