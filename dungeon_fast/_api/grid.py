@@ -317,11 +317,9 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
 
         starts = self._starts_or_own(start)
         bound = self._rules.minutes.checked_limit(limit)
-        indices, coordinates, minutes = self._maps.within(starts, bound)
-        order = np.frombuffer(indices, np.int32).argsort()
+        coordinates, minutes = self._maps.within(starts, bound)
         cells = np.frombuffer(coordinates, np.int32).reshape(-1, len(self._shape))
-        in_order = np.frombuffer(minutes).take(order)
-        return cells.take(order, axis=0), in_order.astype(self._rules.minutes.dtype, copy=False)
+        return cells.copy(), np.frombuffer(minutes).astype(self._rules.minutes.dtype)
 
     def nearest(
         self,

@@ -50,9 +50,7 @@ def _broadcast(starts: Indices, exits: Indices) -> list[Indices]:
         if starts.ndim == exits.ndim == 1:
             cause = f"exits has {len(exits)} cells; give {len(starts)}, or one for all"
         else:
-            cause = (
-                f"starts has {starts.shape} cells and exits {exits.shape}, which do not broadcast"
-            )
+            cause = f"starts of {starts.shape} cells and exits of {exits.shape} do not broadcast"
         raise ValueError(f"{cause}; for all pairs of them, pass starts[:, None]") from None
     ends = starts, exits
     return [each if each.shape == common else np.broadcast_to(each, common) for each in ends]

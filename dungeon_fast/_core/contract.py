@@ -140,11 +140,8 @@ class Maps(Protocol):
     def route(self, starts: Indices, exits: Indices) -> tuple[float | None, bytes]:
         """The minutes, and the cells as `routes` gives them. None and no cells if trapped."""
 
-    def within(self, starts: Indices, limit: float) -> tuple[bytes, bytes, bytes]:
-        """The cells that a field with this limit reaches, in any order.
-
-        Returns their indices as int32, their coordinates as `routes` does, and float64 minutes.
-        """
+    def within(self, starts: Indices, limit: float) -> tuple[bytes, bytes]:
+        """The cells within the limit in C order, as `routes` gives cells; and float64 minutes."""
 
     def with_rock(self, cells: object, check: Callable[[object], Indices]) -> Maps:
         """A map in which these cells are rock too. It must not keep this one alive.

@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 from engines import COMPILED_CORES, forced, tallied
 from rule_cases import NEIGHBOURHOODS, Case, case_for, small_cases
-from rule_checks import QUESTIONS, check_batch, check_distances, check_surveys
+from rule_checks import (
+    QUESTIONS,
+    check_batch,
+    check_directions,
+    check_distances,
+    check_surveys,
+    check_within,
+)
 
 from dungeon_fast import Dungeon, Terrain
 
@@ -135,3 +142,27 @@ def test_those_pairs_do_share_a_search(rules):
         with tallied() as core:
             case.load().routes(*ends)
         assert 0 < sum(core.tally().values()) < len(open_cells)
+
+
+@cache
+def wide_case(connectivity, rules):
+    """Rows cross the blocks in which directions are found."""
+    shape = (9, 290) if connectivity in (4, 8) else (5, 3, 150)
+    rng = np.random.default_rng(5)
+    return case_for(rng, Dungeon, (connectivity, False), rules.split(), shape, rock=0.1)
+
+
+@on_every_backend
+@pytest.mark.parametrize(
+    "rules", [(4, ""), (8, "wrap prefer_straight"), (6, "wrap"), (18, "")], ids=str
+)
+def test_directions_and_ranges_on_a_wide_grid(rules):
+    check_directions(wide_case(*rules))
+    check_within(wide_case(*rules))
+
+
+@on_every_backend
+def test_a_range_far_apart_in_a_large_grid_is_in_order():
+    cells, minutes = Dungeon(np.ones((700, 700), bool)).within([(699, 0), (0, 699)], 1)
+    assert cells.tolist() == [[0, 698], [0, 699], [1, 699], [698, 0], [699, 0], [699, 1]]
+    assert minutes.tolist() == [1, 0, 1, 1, 0, 1]

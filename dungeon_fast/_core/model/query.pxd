@@ -40,7 +40,7 @@ cdef struct Result:
     # The caller sets what the query needs of these.
     int32_t* later  # for MINUTES in a batch: where an engine may write them after it has returned
     double* each  # for MINUTES_TO_EACH and NEAREST_TARGETS, in the order of the targets
-    List* route  # the values of its cells' Index are appended; for a REACH, in any order
+    List* route  # the values of its cells' Index are appended; for a REACH, in their order
     Block* minutes_of_cells  # for a REACH, a double for each of those
     void* field  # by Index: double if the map has weights, else int32_t
     double fill  # for the cells of the field that are not reached

@@ -137,14 +137,9 @@ class PythonMaps:
         minutes = len(route) - 1 if self._weights is None else self._dijkstra.minutes_along(route)
         return minutes, self._positions_of(route).tobytes()
 
-    def within(self, starts: Indices, limit: float) -> tuple[bytes, bytes, bytes]:
-        reached = dict(self._search.reached(starts.tolist(), limit))
-        cells = self._positions_of(list(reached))
-        return (
-            array("i", reached).tobytes(),
-            cells.tobytes(),
-            array("d", reached.values()).tobytes(),
-        )
+    def within(self, starts: Indices, limit: float) -> tuple[bytes, bytes]:
+        reached = dict(sorted(self._search.reached(starts.tolist(), limit)))
+        return self._positions_of(list(reached)).tobytes(), array("d", reached.values()).tobytes()
 
     def _positions_of(self, route: list[int]) -> array[int]:
         return array("i", (at for index in route for at in cell_at(index, self._shape)))

@@ -183,15 +183,12 @@ cdef class Maps:
         result.minutes_of_cells = borrow_block(call.batch.scratch)
         with nogil:
             answer(call.batch.plan, &self.map, &query, call.batch.scratch, &result)
-        cdef Py_ssize_t count = result.route.count
         cdef bytes minutes = PyBytes_FromStringAndSize(
-            <const char*>result.minutes_of_cells.memory, sizeof(double) * count
+            <const char*>result.minutes_of_cells.memory, sizeof(double) * result.route.count
         )
-        cdef tuple found = (
-            first_numbers(result.route, count), self.positions_of(result.route), minutes
-        )
+        cdef bytes cells = self.positions_of(result.route)
         self.give_back(call.scratch)
-        return found
+        return cells, minutes
 
     def fields(
         self, object sources, object out, double limit, double fill, list stop=None,
