@@ -121,7 +121,7 @@ class LoadedGrid:
         Returns
         -------
         grid
-            Of the same class as this one.
+            Of the same class as this one, with any attributes that a subclass has set.
 
         Raises
         ------
@@ -145,6 +145,8 @@ class LoadedGrid:
         (4, 2)
         """
         grid = object.__new__(type(self))
+        if hasattr(self, "__dict__"):  # of a user's subclass
+            vars(grid).update(vars(self))
         grid._shape = self._shape
         grid._rules = self._rules
         grid._maps = self._maps.with_rock(cells, self._checked_rock)

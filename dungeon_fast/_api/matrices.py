@@ -48,10 +48,16 @@ def _broadcast(starts: Indices, exits: Indices) -> list[Indices]:
         common = np.broadcast(starts, exits).shape
     except ValueError:
         if starts.ndim == exits.ndim == 1:
-            cause = f"exits has {len(exits)} cells; give {len(starts)}, or one for all"
+            cause = (
+                f"exits has {len(exits)} cells; give {len(starts)}, or one for all;"
+                " for each start with each exit, pass starts[:, None]"
+            )
         else:
-            cause = f"starts of {starts.shape} cells and exits of {exits.shape} do not broadcast"
-        raise ValueError(f"{cause}; for all pairs of them, pass starts[:, None]") from None
+            cause = (
+                "starts and exits do not broadcast: without their last axes, their shapes are"
+                f" {starts.shape} and {exits.shape}"
+            )
+        raise ValueError(cause) from None
     ends = starts, exits
     return [each if each.shape == common else np.broadcast_to(each, common) for each in ends]
 

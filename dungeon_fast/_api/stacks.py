@@ -171,6 +171,8 @@ def distances_stack(
 ) -> NDArray[Any]:
     """Find the minutes from a start to every cell, on each of N grids.
 
+    With `costs`, these are not the minutes back to the start, unless `average_costs` is given.
+
     Parameters
     ----------
     passable : array_like

@@ -67,6 +67,7 @@ def test_no_cells(nothing):
         (np.zeros((2, 3), int), ValueError, "cells has the shape"),
         (np.zeros((2, 2), bool), ValueError, "cells is a bool mask of shape"),
         (np.zeros((1, 2)), TypeError, "cells must hold integers"),
+        ({(0, 0)}, TypeError, r"not object; pass list\(cells\)"),
         (None, TypeError, "cells must hold integers"),
     ],
 )
@@ -122,10 +123,12 @@ def test_it_keeps_the_class_and_the_backend_but_not_the_first_grid():
         pass
 
     grid = Level(U, costs=U * 2)
+    grid.name = "cellar"
     maps_type, first = type(grid._maps), weakref.ref(grid)
     with use_backend("python"):
         grid = grid.with_rock((0, 0))
     assert (type(grid), type(grid._maps), first()) == (Level, maps_type, None)
+    assert grid.name == "cellar"
     assert copy(grid).escape_time((1, 0), (0, 2)) == 10
 
 

@@ -84,7 +84,14 @@ def _cell_indices(
             raise ValueError(f"{item} has a masked coordinate; leave that cell out")
     is_huge = holds_huge_integers(cells)
     if cells.dtype.kind not in "iu" and not is_huge:
-        raise TypeError(f"{name} must hold integers, as in {cell_form(shape)}, not {cells.dtype}")
+        fault = f"{name} must hold integers, as in {cell_form(shape)}, not {cells.dtype}"
+        if (
+            cells.dtype == object and cells.ndim == 0 and isinstance(given, Iterable)
+        ):  # such as a set
+            raise TypeError(f"{fault}; pass list({name})")
+        if cells.dtype == bool:
+            raise TypeError(f"{fault}; for the cells of a mask, use np.argwhere(mask)")
+        raise TypeError(fault)
     if cells.shape[-1:] != (len(shape),) or (cells.ndim > 2 and not is_nested):
         if _is_from_where(given, shape):
             hint = f"; {_USE_ARGWHERE}"
@@ -157,6 +164,11 @@ def stack_ends(given: object, name: str, count: int, shape: tuple[int, ...]) -> 
         return mask
     if cells.shape == (count, *shape):
         raise ValueError(f"{name} has the stack's shape, but a mask must be bool; pass {name} != 0")
+    if cells.ndim > 2:
+        raise ValueError(
+            f"{name} has the shape {cells.shape}; give one cell {cell_form(shape)} for each grid"
+            f" or, for several, a bool mask of the shape {(count, *shape)}"
+        )
     has_levels = cells.ndim == 2 and cells.shape[1] == 3 and not _is_from_where(given, shape)
     if has_levels and len(shape) == 2:
         raise ValueError(

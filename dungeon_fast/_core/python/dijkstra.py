@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _Way = tuple[int, list[int], float]
 # A cell whose minutes are final: those, the cell, and the one before it.
 _Settled = tuple[float, int, int]
-Delays = list[float] | None  # for each source, the minute at which it sets out
+Delays = list[float] | None  # for each source, the minute at which it sets out; they ascend
 
 
 class Dijkstra(Padded):
@@ -106,7 +106,7 @@ class Dijkstra(Padded):
         is_backward: bool = False,
         delays: Delays = None,
     ) -> Iterator[_Settled]:
-        """Yield the cells by their minutes. A source comes after itself."""
+        """Yield the cells by their minutes. The cell before a source is that source."""
         cells = self.open_cells_of(sources)
         best = dict.fromkeys(cells, self._zero)
         if delays is not None:  # in reverse, so that a repeated cell keeps its least

@@ -31,7 +31,7 @@ cdef struct Batch:
     Plan* plan
     Scratch* scratch
     Map* map  # for a stack, the one that each mask is loaded into
-    const uint8_t* masks  # NULL unless it is a stack
+    const uint8_t* masks  # the cells of each map of a stack; else NULL
     const void* costs  # of all its maps, one after the other; or NULL
     Triple shape
     Py_ssize_t count  # of queries; each takes an equal share of the starts and of the exits
@@ -58,7 +58,7 @@ cdef inline int turn_to(const Batch* batch, Py_ssize_t item) except -1 nogil:
     return count_work(&batch.scratch.work, ITEM_CYCLES)
 
 
-cdef inline int take_share(
+cdef inline int list_own_ends(
     List* cells, const Batch* batch, Indices indices, Py_ssize_t item
 ) except -1 nogil:
     """List one item's ends, without those in rock."""
@@ -99,7 +99,7 @@ cdef inline bint has_pairs_on_one_map(const Batch* batch) noexcept nogil:
 cdef inline Cells open_ends(const Batch* batch, Indices indices) except * nogil:
     """List the starts or the exits of a batch of one item, without those in rock."""
     cdef List* cells = borrow_list(batch.scratch)
-    take_share(cells, batch, indices, 0)
+    list_own_ends(cells, batch, indices, 0)
     return cells_in(cells)
 
 
@@ -120,8 +120,8 @@ cdef inline void begin_batch(Batch* batch, void* out, bint wants_routes) noexcep
 
 cdef inline int answer_item(const Batch* batch, Py_ssize_t item) except -1 nogil:
     turn_to(batch, item)
-    take_share(batch.own_starts, batch, batch.starts, item)
-    take_share(batch.own_exits, batch, batch.exits, item)
+    list_own_ends(batch.own_starts, batch, batch.starts, item)
+    list_own_ends(batch.own_exits, batch, batch.exits, item)
     cdef Query query
     cdef Result result = empty_result()
     cdef Py_ssize_t before
@@ -160,7 +160,7 @@ cdef inline int find_fields(
     cdef Py_ssize_t item
     for item in range(batch.count):
         turn_to(batch, item)
-        take_share(sources, batch, batch.starts, item)
+        list_own_ends(sources, batch, batch.starts, item)
         query = field_query(cells_in(sources), limit)
         query.delays = delays
         query.is_backward = is_backward and batch.map.has_weights  # without, both ways are alike

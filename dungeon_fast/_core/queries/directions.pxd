@@ -12,7 +12,7 @@ from ..model.query cimport TRAPPED, TREE, Query, Result, delay_of, empty_result,
 from ..model.scratch cimport borrow_block, borrow_list
 from ..simd.system cimport INFINITY
 from .answer cimport answer
-from .batches cimport Batch, take_share, turn_to
+from .batches cimport Batch, list_own_ends, turn_to
 
 
 cdef inline int find_directions(
@@ -31,7 +31,7 @@ cdef inline int find_directions(
     list_offsets(&offsets, batch.shape, axes)
     for item in range(batch.count):
         turn_to(batch, item)
-        take_share(exits, batch, batch.exits, item)
+        list_own_ends(exits, batch, batch.exits, item)
         query = field_query(cells_in(exits), INFINITY)
         query.delays = delays
         if batch.map.has_weights:

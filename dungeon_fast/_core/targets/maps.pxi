@@ -179,7 +179,7 @@ cdef class Maps:
         cdef Query query = field_query(open_ends(&call.batch, call.batch.starts), limit)
         cdef Result result = empty_result()
         query.wanted = REACH
-        result.route = borrow_list(call.batch.scratch)
+        result.route = borrow_list(call.batch.scratch)  # here it lists the cells
         result.minutes_of_cells = borrow_block(call.batch.scratch)
         with nogil:
             answer(call.batch.plan, &self.map, &query, call.batch.scratch, &result)
