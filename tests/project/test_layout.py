@@ -20,6 +20,7 @@ CORE_RANKS = {
     "grid": 1,
     "model": 2,
     "loaders": 3,
+    "priority": 3,
     "engines": 4,
     "queries": 5,
     "targets": 6,

@@ -9,9 +9,7 @@ must cross dear ground, or a wall, right at its target; then it spares the rest.
 
 from ...grid.work cimport is_over_budget
 from ...model.map cimport Map
-from ...model.query cimport (
-    ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result, reversed_query,
-)
+from ...model.query cimport ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result, reversed_query
 from ...model.route cimport reverse_from
 from ...model.scratch cimport Scratch
 from ...simd.system cimport INFINITY

@@ -11,13 +11,11 @@ It is exact because it goes on until the two least keys add up to the best so fa
 from ...grid.cells cimport Cells
 from ...grid.work cimport is_over_budget
 from ...model.map cimport Map
-from ...model.query cimport (
-    ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result, first_position,
-)
+from ...model.query cimport ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result, first_position
 from ...model.route cimport follow_arrivals, reverse_from
 from ...model.scratch cimport Scratch
+from ...priority.buckets cimport least_key, waiting_in
 from ...simd.system cimport INFINITY
-from .buckets cimport least_key, waiting_in
 from .front cimport (
     TURN, Front, advance, aim_at, borrow_front, clear_front, keep_arrivals, queue_sources,
 )

@@ -19,11 +19,14 @@ from ...grid.work cimport count_work
 from ...model.map cimport Map
 from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
+from ...priority.buckets cimport (
+    CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
+)
+from ...priority.heap cimport Arrival, Entry
+from ...priority.tentative cimport with_margin
 from ...simd.simd cimport prefetch_at
-from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from .heap cimport Arrival, Entry
 from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
-from .state cimport MoveTable, make_table, with_margin
+from .state cimport MoveTable, make_table
 
 cdef enum:
     CELL_CYCLES = 60

@@ -14,8 +14,8 @@ from ...grid.work cimport is_over_budget
 from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
 from ...model.query cimport (
-    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, REACH, ROUTE,
-    TREE, Outcome, Query, Result,
+    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, REACH, ROUTE, TREE,
+    Outcome, Query, Result,
 )
 from ...model.route cimport follow_arrivals, least_with_minutes, trace_route
 from ...model.scratch cimport Scratch, borrow_block, borrow_zeros

@@ -18,9 +18,11 @@ from ...grid.work cimport Work, count_work
 from ...model.map cimport Map
 from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch, borrow_array
+from ...priority.buckets cimport (
+    CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
+)
+from ...priority.heap cimport Entry, Node
 from ...simd.simd cimport inlined_int
-from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from .heap cimport Entry, Node
 from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
 
 cdef enum:

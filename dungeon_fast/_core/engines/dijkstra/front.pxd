@@ -17,17 +17,20 @@ from ...grid.work cimport Work, count_work
 from ...model.map cimport Map
 from ...model.neighbours cimport is_at_seam
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
+from ...priority.buckets cimport (
+    CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, least_key, pop,
+)
+from ...priority.heap cimport Entry, Node
+from ...priority.tentative cimport without_ties
+from ...priority.widths cimport Fitter, fit_width, new_fitter
 from ...simd.simd cimport inlined_int, prefetch_at, unlikely
 from ...simd.system cimport INFINITY, invariant
-from .buckets cimport CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, least_key, pop
-from .heap cimport Entry, Node
 from .relax cimport improve, relax
 from .sift cimport Sifted, sift
 from .state cimport (
     A_STAR, BOTH_ENDS, INTO_FIELD, TO_TARGETS, Kind, MoveTable, Search, adapt_to_seam, is_aimed,
-    key_of, minutes_at, stored, without_ties,
+    key_of, minutes_at, stored,
 )
-from .widths cimport Fitter, fit_width, new_fitter
 
 cdef enum:
     MOST_TARGETS = 4  # of an aimed search; each adds an estimate to every move

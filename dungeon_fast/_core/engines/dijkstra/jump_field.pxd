@@ -15,15 +15,15 @@ from ...grid.work cimport Work, count_work
 from ...model.map cimport Map
 from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
+from ...priority.buckets cimport Queue, borrow_queue, clear_queue, find_bucket, pop, push
+from ...priority.heap cimport Arrival, Entry
+from ...priority.tentative cimport with_margin
 from ...simd.simd cimport inlined_int, lowest_bit
-from .buckets cimport Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from .heap cimport Arrival, Entry
 from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
     may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
 )
 from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
-from .state cimport with_margin
 
 cdef enum:
     # A ray is queued after so many cells. Longer ones run far ahead, and must be written over.

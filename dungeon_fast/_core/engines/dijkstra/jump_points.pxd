@@ -17,15 +17,18 @@ from ...grid.work cimport Work, count_work
 from ...model.map cimport Map
 from ...model.query cimport ANSWERED, FAILED, ROUTE, Outcome, Query, Result
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
+from ...priority.buckets cimport (
+    Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push_improved,
+)
+from ...priority.heap cimport Arrival, Entry
+from ...priority.tentative cimport with_margin, without_ties
 from ...simd.simd cimport inlined_int, lowest_bit
 from ...simd.system cimport INFINITY
-from .buckets cimport Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push_improved
-from .heap cimport Arrival, Entry
 from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
     may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
 )
-from .state cimport A_STAR, flat_length, stored, with_margin, without_ties
+from .state cimport A_STAR, flat_length, stored
 
 cdef enum:
     JUMP_BUCKETS = 4  # to the shortest move

@@ -5,11 +5,12 @@ from libc.stdint cimport uint32_t
 from ...grid.cells cimport Index, Triple, moved
 from ...grid.moves cimport take_least
 from ...grid.weights cimport cost_of_step
+from ...priority.buckets cimport Queue, push_improved
+from ...priority.heap cimport Entry, Node
+from ...priority.tentative cimport with_margin
 from ...simd.simd cimport inlined_int
 from ...simd.system cimport INFINITY
-from .buckets cimport Queue, push_improved
-from .heap cimport Entry, Node
-from .state cimport INTO_FIELD, Kind, MoveTable, Search, key_of, minutes_at, stored, with_margin
+from .state cimport INTO_FIELD, Kind, MoveTable, Search, key_of, minutes_at, stored
 
 
 cdef inline inlined_int relax(

@@ -9,14 +9,13 @@ from libc.stdint cimport uint32_t
 from ...grid.cells cimport Index
 from ...grid.moves cimport EVERY_MOVE
 from ...grid.weights cimport cost_at, read_four_costs
+from ...priority.buckets cimport CHUNK, Entries
+from ...priority.heap cimport Node
+from ...priority.tentative cimport with_margin
 from ...simd.simd cimport (
     any_word, four_doubles, four_from, four_words, inlined_int, prefetch_at, where_less,
 )
-from .buckets cimport CHUNK, Entries
-from .heap cimport Node
-from .state cimport (
-    INTO_FIELD, Kind, MoveTable, Search, is_aimed, minutes_at, storage_mask, with_margin,
-)
+from .state cimport INTO_FIELD, Kind, MoveTable, Search, is_aimed, minutes_at, storage_mask
 
 cdef enum:
     FLAT_ROWS = 3  # of moves, on a flat map

@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
-from libc.string cimport memcpy
 
 from ...grid.bitmap cimport cell_at, index_of, volume
 from ...grid.cells cimport Cell, Index, Triple, index_step
@@ -10,6 +9,7 @@ from ...grid.moves cimport COLUMNS, CUBE, LEVELS, ROWS, axes_of, offset_of
 from ...grid.weights cimport Shares, Weights
 from ...model.map cimport Map
 from ...model.neighbours cimport Neighbour, list_neighbours
+from ...priority.tentative cimport flipped, infinity_bits
 from ...simd.simd cimport noinline_int
 
 
@@ -93,34 +93,16 @@ cdef inline noinline_int adapt_to_seam(MoveTable* table, const Map* map, Cell ce
 
 
 cdef inline uint64_t storage_mask(Kind kind) noexcept nogil:
-    return 0 if kind == INTO_FIELD else 0x7FF0000000000000ULL
+    return 0 if kind == INTO_FIELD else infinity_bits()
 
 
 cdef inline double stored(double minutes, Kind kind) noexcept nogil:
-    """Converts minutes to the form in which they are stored, and back.
-
-    The engine's own are kept XOR the bits of infinity. So zeroed memory reads as "not reached", and
-    pages that no search comes to cost nothing.
-    """
-    cdef uint64_t bits
-    memcpy(&bits, &minutes, 8)
-    bits ^= storage_mask(kind)
-    memcpy(&minutes, &bits, 8)
-    return minutes
+    """Convert minutes to the form in which they are stored, or back."""
+    return flipped(minutes, storage_mask(kind))
 
 
 cdef inline double minutes_at(const Search* search, Index index, Kind kind) noexcept nogil:
     return stored(search.minutes[index.value], kind)
-
-
-cdef inline double with_margin(double minutes) noexcept nogil:
-    """Raise new minutes a little, so that a gain by mere rounding does not reopen a cell."""
-    return minutes * (1 + 1e-14)
-
-
-cdef inline double without_ties(double minutes) noexcept nogil:
-    """Lower the best answer a little, so that routes that tie but for rounding need no search."""
-    return minutes * (1 - 1e-13)
 
 
 cdef inline bint is_aimed(Kind kind) noexcept nogil:

@@ -10,11 +10,11 @@ the bucket's earlier chunk, or to the next spare one.
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from ...grid.bitmap cimport one_bit
-from ...grid.memory cimport Block, make_room
-from ...model.scratch cimport Scratch, borrow_block, borrow_zeros
-from ...simd.simd cimport inlined_int, lowest_bit, unlikely
-from ...simd.system cimport INFINITY, invariant
+from ..grid.bitmap cimport one_bit
+from ..grid.memory cimport Block, make_room
+from ..model.scratch cimport Scratch, borrow_block, borrow_zeros
+from ..simd.simd cimport inlined_int, lowest_bit, unlikely
+from ..simd.system cimport INFINITY, invariant
 from .heap cimport Entry, Heap, Keyed, least_in, pop_heap, push_heap
 
 cdef enum:

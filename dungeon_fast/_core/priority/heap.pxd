@@ -2,8 +2,8 @@
 
 from libc.stdint cimport uint32_t
 
-from ...grid.cells cimport Cell32, Index
-from ...grid.memory cimport Block, make_room
+from ..grid.cells cimport Cell32, Index
+from ..grid.memory cimport Block, make_room
 
 
 cdef struct Node:

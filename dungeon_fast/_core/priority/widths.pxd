@@ -7,8 +7,8 @@ is queued twice within one bucket is a *collision*. Many of those set a ceiling 
 once, and it rises again only slowly.
 """
 
-from ...grid.memory cimport make_room
-from ...simd.system cimport INFINITY
+from ..grid.memory cimport make_room
+from ..simd.system cimport INFINITY
 from .buckets cimport (
     CHUNK, Entries, Queue, find_bucket, least_key, pop, push, resize_queue, waiting_in,
 )
