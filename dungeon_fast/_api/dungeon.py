@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .._base.shape import Cell, cell_at, in_three_axes
 from .._text.write import as_text
 from .checks.cells import indices
-from .grid import Grid
+from .neighbour_grid import NeighbourGrid
 from .problem import open_ones
 from .rules import Keywords, Rules, unweighted_rules
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _DEFAULT_RULES = Rules()
 
 
-class Dungeon(Grid[int, "np.int32"]):
+class Dungeon(NeighbourGrid[int, "np.int32"]):
     """A 2D or 3D grid in which every move takes a minute.
 
     It copies its cells and never changes, so load it once and ask it often, from any number of

@@ -20,14 +20,16 @@ if TYPE_CHECKING:
 # The types of a class's minutes: alone and in an array.
 Minutes = TypeVar("Minutes", bound=float)
 ArrayMinutes = TypeVar("ArrayMinutes", bound="np.generic")
+Step = TypeVar("Step", bound="np.generic")  # of the numbers in its directions
 
 # For each number of axes, a cell as the backend writes it. Of the standard library's ways to make
 # tuples of them, iter_unpack is the quickest.
 _CELL_FORMATS = {2: Struct("2i"), 3: Struct("3i")}
 
 
-class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
+class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes, Step]):
     __slots__ = ()
+    _STEP_TYPE: str  # Step, as NumPy names it
 
     def escape_time(self, start: Cells | None = None, exit: Cells | None = None) -> Minutes | None:
         """Find the minutes that a quickest route takes.
@@ -425,7 +427,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
 
     def directions(
         self, exit: Cells | None = None, *, delays: ArrayLike | None = None
-    ) -> NDArray[np.int8]:
+    ) -> NDArray[Step]:
         """Find every cell's first move on a quickest route to an exit: a flow field.
 
         For a Dungeon, that route is the one that `route` gives.
@@ -470,7 +472,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes]):
         from .checks.extra import np
 
         exits = self._sources(self._exits_or_own(exit), delays, "exit")
-        steps = np.empty((*self._shape, len(self._shape)), np.int8)
+        steps = np.empty((*self._shape, len(self._shape)), self._STEP_TYPE)
         exits.fill_directions(steps)
         return steps
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from .._base.moves import CONNECTIVITIES
 from .._base.shape import Cell, cell_at
 from .checks.cells import indices, none_open
 from .checks.chosen import checked_ends
@@ -85,16 +84,6 @@ class LoadedGrid:
     def exit(self) -> Cell | tuple[Cell, ...] | None:
         """Its own open exits: one cell, a tuple of several, or None."""
         return self._described(self._exits)
-
-    @property
-    def connectivity(self) -> int:
-        """The neighbours of a cell: 4 or 8 in 2D, and 6, 18 or 26 in 3D."""
-        return list(CONNECTIVITIES[len(self._shape)])[self._rules.moves.most_axes - 1]
-
-    @property
-    def cut_corners(self) -> bool:
-        """Whether a diagonal needs only its two ends to be open."""
-        return self._rules.moves.cuts_corners
 
     @property
     def wrap(self) -> tuple[bool, ...]:
@@ -188,12 +177,15 @@ class LoadedGrid:
             f"{self._NAME} of shape {self._shape}",
             f"start {self._summary(self._starts)}",
             f"exit {self._summary(self._exits)}",
+            *self._moves_in_words(),
         ]
-        if self._rules.moves.most_axes > 1:
-            parts.append(f"connectivity {self.connectivity}")
         if any(self.wrap):
             parts.append(f"wrap {self.wrap}")
         return f"<{', '.join(parts)}>"
+
+    def _moves_in_words(self) -> list[str]:
+        """What repr() says of the moves."""
+        raise NotImplementedError
 
     def __getstate__(self) -> tuple[object, ...]:
         return newest_state(self._NAME, self._pickled_part)

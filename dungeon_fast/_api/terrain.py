@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from .grid import Grid
+from .neighbour_grid import NeighbourGrid
 from .rules import Keywords, weighted_rules
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .checks.weights import Ground
 
 
-class Terrain(Grid[float, "np.float64"]):
+class Terrain(NeighbourGrid[float, "np.float64"]):
     """A 2D or 3D grid in which a move takes its length times the cost of the cell that it enters.
 
     Minutes are floats, right to a relative 1e-9. Like a Dungeon, it copies its arrays and never
