@@ -13,6 +13,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.graph import Graph
 from .._base.moves import Moves, Weights
 from .._base.plain import Run
 from .._base.task import Task
@@ -56,10 +57,12 @@ class Backend(Protocol):
         moves: Moves,
         weights: Weights | None = None,
         is_stack: bool = False,
+        graph: Graph | None = None,
     ) -> Maps:
         """Copy one map of that shape or, if `is_stack`, refer to several that follow each other.
 
         The costs are not copied. Those of a stack follow each other too.
+        A `graph` is for one map with weights, and replaces its moves. It is not copied either.
         """
 
 
@@ -124,7 +127,8 @@ class Maps(Protocol):
     ) -> None:
         """Fill `out` with one result of Grid.directions after the other.
 
-        The exits and their `delays` are as the sources of `fields`.
+        It is int32 for a graph, and else int8. The exits and their `delays` are
+        as the sources of `fields`.
         """
 
     # The rest is for one map only.

@@ -8,6 +8,7 @@ from libc.string cimport memset
 
 from ..grid.bitmap cimport Grid, copy_grid, lay_out
 from ..grid.cells cimport Triple
+from ..grid.graph cimport Graph
 from ..grid.memory cimport Block, release
 from ..grid.moves cimport Moves, moves_within
 from ..grid.weights cimport Weights, unit_weights
@@ -31,6 +32,7 @@ cdef struct Map:
     bint prefers_straight  # which of equally quick routes is given; see route.pxd
     bint has_weights  # if not, every move takes a minute
     Weights weights
+    const Graph* graph  # not owned. If there is one, it replaces the moves and the weights.
     bint is_kept  # for many queries, unlike a dungeon of a file or of a stack
 
     Py_ssize_t texture  # what queries/texture.pxd found, or 0
@@ -63,6 +65,7 @@ cdef inline int copy_map(Map* copy, const Map* map) except -1 nogil:
     copy.moves = map.moves
     copy.seams = map.seams
     copy.prefers_straight = map.prefers_straight
+    copy.graph = map.graph
     copy.is_kept = map.is_kept
     copy.texture = load_shared(&map.texture)
     return copy_grid(&copy.grid, &copy.bitmap, &map.grid)

@@ -1,6 +1,6 @@
 """A Query is a question about a map, a Result takes its answer, and an Engine goes between them."""
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from ..grid.bitmap cimport Grid, position_of
 from ..grid.cells cimport Cells, Triple
@@ -45,6 +45,7 @@ cdef struct Result:
     void* field  # by Index: double if the map has weights, else int32_t
     double fill  # for the cells of the field that are not reached
     uint8_t* arrivals  # for a TREE, by Index; it comes filled with STAY
+    uint32_t* parents  # in their place on a GridGraph: the Index before each cell that is reached
 
 
 cdef enum Outcome:
@@ -86,7 +87,7 @@ cdef inline Query reversed_query(const Query* query) noexcept nogil:
 cdef inline Result empty_result() noexcept nogil:
     return Result(
         minutes=INFINITY, later=NULL, each=NULL, route=NULL, minutes_of_cells=NULL, field=NULL,
-        fill=0, arrivals=NULL,
+        fill=0, arrivals=NULL, parents=NULL,
     )
 
 

@@ -125,6 +125,15 @@ cdef inline int follow_arrivals(
             cell -= steps[arrivals[index]]
 
 
+cdef inline int follow_parents(const uint32_t* parents, Index index, List* route) except -1 nogil:
+    """Append the cells from `index` back to its source, which is its own parent."""
+    append(route, index.value)
+    while parents[index.value] != index.value:
+        index = Index(parents[index.value])
+        append(route, index.value)
+    return 0
+
+
 cdef inline void reverse_from(List* route, Py_ssize_t first) noexcept nogil:
     cdef uint32_t* items = items_of(route)
     cdef Py_ssize_t last = route.count - 1

@@ -4,8 +4,13 @@ In memory of its own it keeps them XOR the bits of infinity. So zeroed memory re
 reached", and pages that no search comes to cost nothing.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
+
+from ..grid.memory cimport List, append, items_of, reserve
+from ..grid.sorting cimport sort
+from ..model.query cimport Result
+from ..model.scratch cimport Scratch, borrow_block
 
 
 cdef inline uint64_t infinity_bits() noexcept nogil:
@@ -29,3 +34,18 @@ cdef inline double with_margin(double minutes) noexcept nogil:
 cdef inline double without_ties(double minutes) noexcept nogil:
     """Lower the best answer a little, so that routes that tie but for rounding need no search."""
     return minutes * (1 - 1e-13)
+
+
+cdef inline int report_reach(
+    List* reached, const double* own_minutes, Scratch* scratch, Result* result
+) except -1 nogil:
+    """Answer a REACH from the list of each Index that has minutes in a search's own memory."""
+    cdef Py_ssize_t i
+    sort(reached, borrow_block(scratch))
+    reserve(result.minutes_of_cells, sizeof(double) * reached.count)
+    cdef const uint32_t* indices = items_of(reached)
+    cdef double* minutes = <double*>result.minutes_of_cells.memory
+    for i in range(reached.count):
+        append(result.route, indices[i])
+        minutes[i] = flipped(own_minutes[indices[i]], infinity_bits())
+    return 0

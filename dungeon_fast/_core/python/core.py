@@ -12,6 +12,7 @@ from .runs import solve_run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..._base.graph import Graph
     from ..contract import Maps, Mask, Stop
 
 
@@ -49,7 +50,8 @@ class Core:
         moves: Moves,
         weights: Weights | None = None,
         is_stack: bool = False,
+        graph: Graph | None = None,
     ) -> Maps:
         from .maps import PythonMaps  # text does without it, and its imports would slow the start
 
-        return PythonMaps(mask, shape, moves, weights, is_stack=is_stack)
+        return PythonMaps(mask, shape, moves, weights, is_stack=is_stack, graph=graph)

@@ -14,6 +14,7 @@ from ..._base.shape import MOST_WHOLE_MINUTES, TRAPPED, cell_at
 from ..sharing import Sharing
 from .bfs import BreadthFirst
 from .dijkstra import Delays, Dijkstra
+from .graph import GraphSearch
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from ..._base.graph import Graph
     from ..contract import Counts, Ends, Indices, Mask, Minutes, Stop
 
 _TO_ZERO_OR_ONE = b"\0" + b"\1" * 255
@@ -35,11 +37,13 @@ class PythonMaps:
         weights: Weights | None,
         *,
         is_stack: bool,
+        graph: Graph | None = None,
     ) -> None:
         self._shape = shape
         self._volume = prod(shape)
         self._moves = moves
         self._weights = weights
+        self._graph = graph
         self._minutes_code = "i" if weights is None else "d"  # as `array` names the types
         self._stack: memoryview | None = None
         if is_stack:
@@ -49,6 +53,8 @@ class PythonMaps:
             self._search = self._new_search(self._mask)
 
     def _new_search(self, mask: bytes, item: int = 0) -> BreadthFirst | Dijkstra:
+        if self._graph is not None:
+            return GraphSearch(mask, self._shape, self._graph)
         if self._weights is None and self._moves.most_axes == 1 and not self._moves.seams:
             return BreadthFirst(mask, self._shape, self._moves)
         return Dijkstra(mask, self._shape, self._moves, self._weights, item)
@@ -225,7 +231,9 @@ class PythonMaps:
         mask = bytearray(self._mask)
         for index in check(cells).tolist():
             mask[index] = 0
-        return PythonMaps(bytes(mask), self._shape, self._moves, self._weights, is_stack=False)
+        return PythonMaps(
+            bytes(mask), self._shape, self._moves, self._weights, is_stack=False, graph=self._graph
+        )
 
     def index_if_open(self, given: object) -> int | None:
         return None  # the caller's checks are as quick as any that could be made here

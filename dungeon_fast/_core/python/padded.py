@@ -36,6 +36,9 @@ class Padded:
     def step_of(self, move: Move) -> int:
         return move[0] * self._level_step + move[1] * self._row_step + move[2]
 
+    def cell_at(self, position: Move) -> int:
+        return self._guard + self.step_of(position)
+
     def cells_of(self, indices: Iterable[int]) -> list[int]:
         _, rows, columns = self.shape
         return [

@@ -22,8 +22,9 @@ cdef inline Outcome run_from_fewer_ends(
 ) except FAILED nogil:
     """Find the minutes or the route of a query, perhaps by a search from its targets."""
     cdef Py_ssize_t surplus = query.sources.count - query.targets.count
-    # Where cells have costs, more engines can search forwards than backwards.
-    cdef bint prefers_reverse = query.is_backward and map.weights.cost_type != NO_COSTS
+    # Where a move and its opposite differ, searches are quicker forwards than backwards.
+    cdef bint is_one_way = map.weights.cost_type != NO_COSTS or map.graph != NULL
+    cdef bint prefers_reverse = query.is_backward and is_one_way
     if surplus < 0 or (surplus == 0 and not prefers_reverse):
         return run_plan(plan, map, query, scratch, result)
     cdef Query reverse = reversed_query(query)

@@ -27,6 +27,7 @@ from ..engines.dijkstra.dijkstra cimport dijkstra
 from ..engines.dijkstra.first_visit cimport first_visit
 from ..engines.dijkstra.jump_field cimport jump_field
 from ..engines.dijkstra.jump_points cimport jump_points
+from ..engines.graph.graph_search cimport graph_search
 from ..engines.landmarks.landmarks cimport landmarks
 from ..engines.lockstep cimport lockstep
 from ..engines.regions cimport regions
@@ -42,7 +43,7 @@ from .facts cimport (
     LENGTHS, NARROW, ONE_START, ONE_TO_FEW, OPEN, PAIR, RAYS, REGIONS, SMALL, STRAIGHT, THICK,
     TILED, TINY, UNEVEN, WEIGHTS, Conditions, unless,
 )
-from .steps cimport Plan, Step, Table, add
+from .steps cimport TABLES, Plan, Step, Table, add
 
 
 cdef inline void write_plan(Plan* plan) noexcept nogil:
@@ -71,6 +72,13 @@ cdef inline void write_plan(Plan* plan) noexcept nogil:
     to = &plan.tables[<int>NEAREST_TARGETS]
     add(to, "tile_bfs",    tile_bfs,    DILATION,                ALWAYS)
     add(to, "dijkstra",    dijkstra,    ALWAYS,                  ALWAYS)
+
+
+cdef inline void write_graph_plan(Plan* plan) noexcept nogil:
+    """Fill in the zeroed plan of a GridGraph. It has one engine, and so uses no index."""
+    cdef Py_ssize_t wanted
+    for wanted in range(TABLES):
+        add(&plan.tables[wanted], "graph_search", graph_search, ALWAYS, ALWAYS)
 
 
 cdef inline void write_minutes_table(Table* to) noexcept nogil:

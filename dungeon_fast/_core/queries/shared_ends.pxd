@@ -16,6 +16,7 @@ from ..simd.system cimport INFINITY
 from .answer cimport answer
 from .batches cimport ITEM_CYCLES, Batch, answer_item, write_minutes
 from .facts cimport DILATION, JUMPS, Conditions, move_facts
+from .graph_trees cimport find_graph_routes
 from .shared_routes cimport find_shared_routes
 
 cdef enum:
@@ -152,7 +153,11 @@ cdef inline int find_together(
     cdef Py_ssize_t item
     for item in range(first, end):
         append(targets, cell_of(&batch.map.grid, Index(others[item])))
-    if batch.routes != NULL:
+    if batch.routes != NULL and batch.map.graph != NULL:
+        find_graph_routes(
+            batch, source, cells_in(targets), sharing == BY_EXIT, <int32_t*>batch.out + first
+        )
+    elif batch.routes != NULL:
         find_shared_routes(
             batch.plan, batch.map, source, cells_in(targets), sharing == BY_EXIT, batch.scratch,
             batch.routes, <int32_t*>batch.out + first,

@@ -35,7 +35,7 @@ cdef class Core:
 
     cdef readonly str name
     cdef readonly Py_ssize_t cycles, index_cycles
-    cdef Plan plan
+    cdef Plan plan, graph_plan
     cdef Calls calls
     cdef list idle  # scratches that have served only small maps
 
@@ -46,6 +46,7 @@ cdef class Core:
         self.idle = []
         choose_plan(&self.plan, ENGINES if engines is None else tuple(engines), is_forced)
         self.plan.keeps_tally = keeps_tally
+        write_graph_plan(&self.graph_plan)
         self.calls = calls_for(&self.plan)
 
     def tally(self):
@@ -56,10 +57,13 @@ cdef class Core:
         return PyCapsule_New(&self.calls, "c_calls", NULL)
 
     def load(
-        self, object mask, tuple shape, object moves, object weights=None, bint is_stack=False
+        self, object mask, tuple shape, object moves, object weights=None, bint is_stack=False,
+        object graph=None,
     ):
         cdef Maps maps = Maps(self, len(shape))
         maps.load(mask, shape, moves, weights, is_stack)
+        if graph is not None:
+            maps.add_graph(graph)
         return maps
 
     def solve_run(

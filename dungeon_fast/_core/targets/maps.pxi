@@ -4,7 +4,6 @@ from cpython.buffer cimport PyBUF_ND, PyBUF_WRITABLE
 from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport int8_t, int64_t
 
-from ..engines.nearest cimport Labeller, begin_labels, label_from
 from ..engines.regions cimport Regions, paint_regions, regions_of
 from ..grid.bitmap cimport Grid, index_of, make_rock, volume
 from ..grid.cells cimport index_at, is_inside
@@ -20,9 +19,12 @@ from ..queries.batches cimport (
 )
 from ..queries.directions cimport find_directions
 from ..queries.facts cimport texture_conditions_met
+from ..queries.graph_trees cimport find_graph_directions
 from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
+from ..queries.territories cimport label_nearest
 
 include "calls.pxi"
+include "graphs.pxi"
 include "plain_cells.pxi"
 
 cdef enum:
@@ -38,6 +40,7 @@ cdef class Maps:
     cdef Map map  # for a stack, only the rules
     cdef HeldBuffer masks  # None unless it is a stack
     cdef HeldBuffer costs
+    cdef HeldGraph graph  # None unless it is a GridGraph
     cdef Triple shape
     cdef Py_ssize_t axes
     cdef list idle  # scratches
@@ -64,11 +67,21 @@ cdef class Maps:
             load_mask(&self.map, self.shape, first, first + held.view.len, &work)
         return 0
 
+    cdef int add_graph(self, object given) except -1:
+        self.graph = HeldGraph.__new__(HeldGraph)
+        self.graph.load(given, &self.map.grid)
+        self.map.graph = &self.graph.graph
+        return 0
+
+    cdef Plan* plan(self) noexcept:
+        return &self.core.plan if self.graph is None else &self.core.graph_plan
+
     cdef int copy(self, Maps other) except -1:
-        """Copy the bits of another map, and share its costs and its scratches, but not itself."""
+        """Copy the bits of another map, and share its arrays and its scratches, but not itself."""
         self.shape = other.shape
         self.idle = other.idle
         self.costs = other.costs
+        self.graph = other.graph
         with nogil:
             texture_conditions_met(&other.map)  # sampled once, for all its copies
             copy_map(&self.map, &other.map)
@@ -115,7 +128,7 @@ cdef class Maps:
         call.exits = hold(exits, PyBUF_ND)
         call.scratch = self.take_scratch(stop)
         call.batch = Batch(
-            plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
+            plan=self.plan(), scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
             costs=self.map.weights.costs, shape=self.shape, count=count,
             starts=indices_in(call.starts), exits=indices_in(call.exits), out=NULL, routes=NULL,
             own_starts=NULL, own_exits=NULL,
@@ -212,7 +225,10 @@ cdef class Maps:
         cdef Call call = self.begin_call(b"", exits, count // volume_of(self.shape), stop)
         cdef const double* first_delay = call.hold_delays(delays)
         with nogil:
-            find_directions(&call.batch, first_delay, self.axes, <int8_t*>steps.view.buf)
+            if self.map.graph != NULL:
+                find_graph_directions(&call.batch, first_delay, self.axes, <int32_t*>steps.view.buf)
+            else:
+                find_directions(&call.batch, first_delay, self.axes, <int8_t*>steps.view.buf)
         self.give_back(call.scratch)
 
     def escape_time(self, object start, object exit, object check):
@@ -243,7 +259,7 @@ cdef class Maps:
         """Find the minutes as a Python number or None, and give the scratch back."""
         cdef Query query = minutes_query(starts, exits)
         cdef Result result = empty_result()
-        cdef Plan* plan = &self.core.plan
+        cdef Plan* plan = self.plan()
         with nogil:
             answer(plan, &self.map, &query, &held.scratch, &result)
         self.give_back(held)
@@ -254,16 +270,11 @@ cdef class Maps:
         cdef HeldBuffer minutes = hold(field), labels = hold(out, PyBUF_WRITABLE)
         cdef Indices indices = indices_in(held_sources), own_labels = indices_in(held_numbers)
         cdef HeldScratch held = self.take_scratch(None)
-        cdef Labeller labeller
-        cdef Cell32 source
-        cdef Py_ssize_t i
         with nogil:
-            begin_labels(
-                &labeller, &self.map, minutes.view.buf, <int32_t*>labels.view.buf, &held.scratch
+            label_nearest(
+                &self.map, indices, own_labels.values, minutes.view.buf, <int32_t*>labels.view.buf,
+                &held.scratch,
             )
-            for i in range(indices.count):
-                source = cell_of(&self.map.grid, Index(indices.values[i]))
-                label_from(&labeller, source, own_labels.values[i], &held.scratch.work)
         self.give_back(held)
 
     def regions(self, object out):

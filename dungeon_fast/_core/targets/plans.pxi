@@ -1,7 +1,7 @@
 # Makes a backend's plan from the whole one, and reports its tally.
 
 from ..queries.facts cimport ALWAYS
-from ..queries.plan cimport write_plan
+from ..queries.plan cimport write_graph_plan, write_plan
 from ..queries.steps cimport TABLES, Step, Table, add
 
 TINY_TEXT = "tiny_text"  # the name of the way round the plan

@@ -4,12 +4,10 @@ On a map without weights it answers all but fields. front.pxd holds its loop, an
 exact.
 """
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t
 
 from ...grid.bitmap cimport index_of, volume
-from ...grid.cells cimport Cell, Cells, Index
-from ...grid.memory cimport append, items_of, reserve
-from ...grid.sorting cimport sort
+from ...grid.cells cimport Cell, Cells
 from ...grid.work cimport is_over_budget
 from ...model.field cimport begin_lengths, end_lengths
 from ...model.map cimport Map
@@ -18,7 +16,8 @@ from ...model.query cimport (
     Outcome, Query, Result,
 )
 from ...model.route cimport follow_arrivals, least_with_minutes, trace_route
-from ...model.scratch cimport Scratch, borrow_block, borrow_zeros
+from ...model.scratch cimport Scratch, borrow_zeros
+from ...priority.tentative cimport report_reach
 from ...simd.system cimport INFINITY
 from .front cimport TURN, Front, advance, borrow_front, clear_front, keep_arrivals, queue_sources
 from .state cimport INTO_FIELD, TO_TARGETS, MoveTable, make_table, minutes_at
@@ -50,7 +49,7 @@ cdef inline Outcome dijkstra(
         for i in range(query.targets.count):
             result.each[i] = minutes_of(&front, query.targets.items[i])
     elif not goes_on and query.wanted == REACH:
-        list_reached(&front, scratch, result)
+        report_reach(front.reached, front.search.minutes, scratch, result)
     elif not goes_on:
         report(&front, query, scratch, result)
     mark_targets(is_target, map, query.targets, 0)
@@ -84,18 +83,6 @@ cdef inline void mark_targets(
 
 cdef inline double minutes_of(const Front* front, Cell cell) noexcept nogil:
     return minutes_at(&front.search, index_of(&front.map.grid, cell), TO_TARGETS)
-
-
-cdef inline int list_reached(Front* front, Scratch* scratch, Result* result) except -1 nogil:
-    cdef Py_ssize_t i
-    sort(front.reached, borrow_block(scratch))
-    reserve(result.minutes_of_cells, sizeof(double) * front.reached.count)
-    cdef const uint32_t* reached = items_of(front.reached)
-    cdef double* minutes = <double*>result.minutes_of_cells.memory
-    for i in range(front.reached.count):
-        append(result.route, reached[i])
-        minutes[i] = minutes_at(&front.search, Index(reached[i]), TO_TARGETS)
-    return 0
 
 
 cdef inline bint has_minutes(const void* front, Cell cell, int minutes) noexcept nogil:
