@@ -43,15 +43,17 @@ cdef inline int fit_width(
 ) except -1 nogil:
     """Change the width of the buckets if that is due. Call this every few hundred pops.
 
-    A change costs the whole queue, so a period lasts for at least as many pops as it has entries.
+    A change costs the whole queue, so a period lasts for as many pops and collisions as it has
+    entries. Pops alone would not do: collisions can fill the queue faster than it is emptied.
     """
     cdef Py_ssize_t pops = queue.popped - fitter.popped
-    if pops <= SHORTEST_PERIOD + waiting_in(queue):
+    cdef Py_ssize_t collisions = queue.collisions - fitter.collisions
+    if pops + collisions <= SHORTEST_PERIOD + waiting_in(queue):
         return 0
     cdef double growth = (least_key(queue) - fitter.key) / pops
     cdef Py_ssize_t in_bucket = max(waiting_in(queue) // BUCKET_SHARE, <int>FEWEST_IN_BUCKET)
     cdef double width = max(growth * in_bucket, fitter.usual)
-    if POPS_PER_COLLISION * (queue.collisions - fitter.collisions) > pops:
+    if POPS_PER_COLLISION * collisions > pops:
         fitter.ceiling = min(width, queue.width / NARROWING)
     else:
         fitter.ceiling *= 2
