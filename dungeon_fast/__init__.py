@@ -7,6 +7,8 @@ Dungeon
     A grid in which every move takes a minute: routes, distance fields and connected regions.
 Terrain
     A grid with a cost for each cell, or with true lengths for diagonals.
+GridGraph
+    A grid with moves of your own: one-way, uphill, long, hexagonal or through portals.
 solve_stack, routes_stack, distances_stack, directions_stack
     One query on each of many grids of the same shape.
 solve_text, solve_file, parse_text, parse_file, format_answer, InputError
@@ -34,6 +36,7 @@ __all__ = [
     "BACKEND",
     "TRAPPED",
     "Dungeon",
+    "GridGraph",
     "InputError",
     "Terrain",
     "backends",
@@ -52,6 +55,7 @@ __all__ = [
 TYPE_CHECKING = False  # importing it from typing would slow the start
 if TYPE_CHECKING:
     from ._api.dungeon import Dungeon
+    from ._api.graphs.grid_graph import GridGraph
     from ._api.stacks import directions_stack, distances_stack, routes_stack, solve_stack
     from ._api.terrain import Terrain
     from ._api.text.parse import parse_file, parse_text
@@ -67,6 +71,7 @@ else:
         "BACKEND": "_core.backend",
         "TRAPPED": "_base.shape",
         "Dungeon": "_api.dungeon",
+        "GridGraph": "_api.graphs.grid_graph",
         "InputError": "_base.errors",
         "Terrain": "_api.terrain",
         "backends": "_core.backend",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from .checks.cells import Cells
+    from .pickles import GridState
 
 _DEFAULT_RULES = Rules()
 
@@ -108,8 +109,8 @@ class Dungeon(NeighbourGrid[int, "np.int32"]):
         self._load(mask, mask.shape, unweighted_rules(keywords, mask.shape))
         self._check_and_keep_ends(start, exit)
 
-    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
-        self._load(mask, shape, unweighted_rules(keywords, shape))
+    def _restore(self, saved: GridState, keywords: Keywords) -> None:
+        self._load(saved.mask, saved.shape, unweighted_rules(keywords, saved.shape))
 
     @property
     def prefer_straight(self) -> bool:

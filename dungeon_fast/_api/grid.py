@@ -42,7 +42,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes, Step]):
         Returns
         -------
         int, float or None
-            An int for a Dungeon and a float for a Terrain. None if there is no route, or no exit.
+            An int for a Dungeon, and otherwise a float. None if there is no route, or no exit.
 
         Raises
         ------
@@ -75,7 +75,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes, Step]):
         """Find a quickest route.
 
         Of equally quick routes, a Dungeon gives the least, as Python compares lists of tuples,
-        unless it has `prefer_straight`. A Terrain gives any, the same each time on one backend.
+        unless it has `prefer_straight`. Other grids give any, the same each time on one backend.
 
         Parameters
         ----------
@@ -123,7 +123,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes, Step]):
         """Find a quickest route for each of N pairs.
 
         Pairs with an end in common may share a search. A Dungeon still gives what `route` does,
-        but a Terrain may pick another equally quick route.
+        but other grids may pick another equally quick route.
 
         Parameters
         ----------
@@ -178,7 +178,7 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes, Step]):
     ) -> NDArray[ArrayMinutes]:
         """Find the minutes from the nearest start to every cell.
 
-        With costs, the way back takes other minutes. For the field to a goal, use `distances_to`.
+        With costs or one-way moves, the way back differs. The field to a goal is `distances_to`.
 
         Parameters
         ----------
@@ -442,10 +442,11 @@ class Grid(LoadedGrid, Generic[Minutes, ArrayMinutes, Step]):
 
         Returns
         -------
-        ndarray of int8
+        ndarray
             Of shape (*shape, axes): what to add to a cell to make the move, modulo the shape with
             `wrap`. It is zeros in rock, where there is no route, and at an exit, unless `delays`
-            make another exit better from there.
+            make another exit better from there. It is int8, but a GridGraph's is int32, and leads
+            to the next cell even through a portal.
 
         Raises
         ------

@@ -203,12 +203,12 @@ class LoadedGrid:
         saved = GridState(state, self._NAME)
         keywords = saved.keywords()
         try:
-            self._restore(saved.mask, saved.shape, keywords)
+            self._restore(saved, keywords)
         except (TypeError, ValueError) as error:
             raise saved.damaged(f"keyword ({error})") from error
         self._keep_ends(saved.starts, saved.exits)
 
-    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
+    def _restore(self, saved: GridState, keywords: Keywords) -> None:
         """Check and load the cells and the keywords of a pickle."""
         raise NotImplementedError
 

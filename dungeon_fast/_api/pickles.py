@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 from .._base.errors import damaged_pickle, versioned_state
 from .._base.shape import MAX_CELLS
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     import numpy as np
     from numpy.typing import NDArray
+
+Part = TypeVar("Part")
 
 # A state is a tuple: its format's number, and then these parts. A released format never changes.
 _CELLS = "shape", "cells", "starts", "exits"
@@ -30,6 +32,9 @@ _FORMATS: dict[str, dict[int, tuple[str, ...]]] = {
     "Terrain": {
         1: _TERRAIN_1,
         2: (*_TERRAIN_1, "wrap", "ends_in_rock", "move_lengths", "average_costs"),
+    },
+    "GridGraph": {
+        1: (*_CELLS, "wrap", "ends_in_rock", "moves", "portals"),
     },
 }
 _COST_TYPES = "|u1", "<f4", ">f4", "<f8", ">f8"
@@ -84,6 +89,18 @@ class GridState:
         if not keeps_ends_in_rock and not all(self.mask[index] for index in ends):
             raise self.damaged(part)
         return indices(ends)
+
+    def mask_array(self) -> NDArray[np.uint8]:
+        from .checks.extra import np
+
+        return np.frombuffer(self.mask, np.uint8).reshape(self.shape)
+
+    def unpacked(self, part: str, unpack: Callable[[Any, tuple[int, ...]], Part]) -> Part:
+        """Call `unpack` on a part and the shape. If it fails, the ValueError names the part."""
+        try:
+            return unpack(self._parts[part], self.shape)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{part}: {error}") from error
 
     def keywords(self) -> Keywords:
         """The stored keywords. One that the state's format lacks has its default."""

@@ -53,6 +53,10 @@ class Problem(NamedTuple):
             scene.reached = [index for index, each in enumerate(field) if each >= 0]
         if self.rules.ground is not None and self.rules.ground.costs is not None:
             _add_shades(scene, self.rules.ground.costs)
+        if self.rules.graph is not None:
+            from .graphs.jumps import jumps_in
+
+            scene.jumps = jumps_in(scene.route, self.rules.graph, self.shape)
         return scene
 
 

@@ -12,6 +12,7 @@ from .minutes import REAL, WHOLE, MinutesType
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from .._base.graph import Graph
     from .._core.contract import Maps, Mask
     from .checks.weights import Ground
 
@@ -44,6 +45,7 @@ class Rules(NamedTuple):
     ignores_rock: bool = False  # whether an end in rock is left out, and not an error
     weights: Weights | None = None
     ground: Ground | None = None  # the keywords behind the weights, as they read back
+    graph: Graph | None = None  # a GridGraph's moves, in place of `moves` and `weights`
 
     @property
     def minutes(self) -> MinutesType:
@@ -51,7 +53,7 @@ class Rules(NamedTuple):
 
     def load(self, mask: Mask, shape: tuple[int, ...], is_stack: bool = False) -> Maps:
         """Load cells under these rules, into the backend that is in use."""
-        return backend.core.load(mask, shape, self.moves, self.weights, is_stack)
+        return backend.core.load(mask, shape, self.moves, self.weights, is_stack, self.graph)
 
 
 def unweighted_rules(keywords: Keywords, shape: tuple[int, ...]) -> Rules:

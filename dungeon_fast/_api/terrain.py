@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from .checks.cells import Cells
     from .checks.weights import Ground
+    from .pickles import GridState
 
 
 class Terrain(NeighbourGrid[float, "np.float64"]):
@@ -122,10 +123,8 @@ class Terrain(NeighbourGrid[float, "np.float64"]):
         self._check_and_load(checked_mask(passable, costs), keywords)
         self._check_and_keep_ends(start, exit)
 
-    def _restore(self, mask: bytes, shape: tuple[int, ...], keywords: Keywords) -> None:
-        from .checks.extra import np
-
-        self._check_and_load(np.frombuffer(mask, np.uint8).reshape(shape), keywords)
+    def _restore(self, saved: GridState, keywords: Keywords) -> None:
+        self._check_and_load(saved.mask_array(), keywords)
 
     def _check_and_load(self, mask: NDArray[np.generic], keywords: Keywords) -> None:
         rules, mask = weighted_rules(keywords, mask, mask.shape)

@@ -49,6 +49,9 @@ class Scene:
         # The caller may set the rest before drawing.
         self.verdict = "No start"  # the answer in the title
         self.reached: Sequence[int] = ()  # for a trapped start, the cells that it can reach
+        # For a grid with its own moves: the positions in the route after which its line breaks.
+        # With None, it breaks wherever two cells are not neighbours, which is at a seam.
+        self.jumps: list[int] | None = None
         # For a terrain: each cell's shade, from 0 for the lowest cost to SHADES - 1 for the
         # highest, and those two costs.
         self.shades = b""

@@ -3,12 +3,15 @@
 A move crosses a seam if its cells differ by more than 1 along an axis. The line then runs half a
 move out to one edge, and comes back in from the other. On a side of 2 the cells are neighbours
 either way, and the move is drawn as a plain one.
+
+That holds for moves to neighbours. A route with long moves or portals comes with its `jumps`
+(scene.py) instead. Its line stops at the cell before each, and goes on from the cell after it.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from .._base.shape import Cell, Shape, cell_at
@@ -41,19 +44,36 @@ def strokes_through(cells: Sequence[Cell]) -> list[Stroke]:
     return strokes
 
 
-def sampled_strokes(route: Sequence[int], shape: Shape, max_points: int) -> list[Stroke]:
+def strokes_between(cells: Sequence[Cell], before_jumps: set[Cell]) -> list[Stroke]:
+    """The line through every cell of a route that stays on one level, but for its jumps."""
+    strokes: list[Stroke] = [[]]
+    for cell in cells:
+        strokes[-1].append(_centre(cell))
+        if cell in before_jumps:
+            strokes.append([])
+    return [stroke for stroke in strokes if len(stroke) > 1]
+
+
+def sampled_strokes(
+    route: Sequence[int], jumps: list[int] | None, shape: Shape, max_points: int
+) -> list[Stroke]:
     """The line seen from above, through evenly spaced cells of a route of indices."""
     stride = len(route) // max_points + 1
-    crossings = _crossings(route, shape, stride)
+    crossings = _crossings(route, shape, stride) if jumps is None else jumps
+    leave = _halfway_out if jumps is None else _stop_at
     while True:
-        strokes = _strokes_at_stride(route, shape, crossings, stride)
+        strokes = _strokes_at_stride(route, shape, crossings, leave, stride)
         if sum(map(len, strokes)) <= max_points + 1:  # the last cell is always added
             return strokes
         stride *= 2  # the crossings took more points than were left
 
 
 def _strokes_at_stride(
-    route: Sequence[int], shape: Shape, crossings: list[int], stride: int
+    route: Sequence[int],
+    shape: Shape,
+    crossings: list[int],
+    leave: Callable[[Cell, Cell], Point],
+    stride: int,
 ) -> list[Stroke]:
     """Between two samples, the line leaves at the first crossing and comes back at the last."""
 
@@ -67,8 +87,8 @@ def _strokes_at_stride(
         if between:
             first = between[0]
             last = between[-1]
-            strokes[-1].append(_halfway_out(cell(first), cell(first + 1)))
-            strokes.append([_halfway_out(cell(last + 1), cell(last))])
+            strokes[-1].append(leave(cell(first), cell(first + 1)))
+            strokes.append([leave(cell(last + 1), cell(last))])
         strokes[-1].append(_centre(cell(next_sample)))
     return strokes
 
@@ -98,6 +118,10 @@ def _may_cross(coordinate: int, side: int, moves: int) -> bool:
 def _centre(cell: Cell) -> Point:
     _, row, column = cell
     return column, row
+
+
+def _stop_at(cell: Cell, _: Cell) -> Point:
+    return _centre(cell)
 
 
 def _halfway_out(cell: Cell, neighbour: Cell) -> Point:

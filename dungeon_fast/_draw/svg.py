@@ -79,7 +79,7 @@ def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
     panels_per_row = _panels_per_row(levels, panel_width, panel_height)
 
     route = [cell_at(index, scene.shape) for index in scene.route]
-    route_elements = route_by_level(route, scene.shape)
+    route_elements = route_by_level(route, scene.jumps, scene.shape)
     elements = []
     for level in range(levels):
         panel_row, panel_column = divmod(level, panels_per_row)
@@ -167,7 +167,7 @@ def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
         # Of several starts and exits, only the two that the route joins get badges.
         starts: Sequence[int] = [scene.route[0]]
         exits: Sequence[int] = [scene.route[-1]]
-        line = route_from_above(scene.route, scene.shape, width, height)
+        line = route_from_above(scene, width, height)
     else:
         starts = scene.starts
         exits = scene.exits

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from .._base.shape import Cell, Shape
-from .seams import Point, Stroke, crosses_seam, sampled_strokes, step_between, strokes_through
+from .scene import Scene
+from .seams import (
+    Point,
+    Stroke,
+    crosses_seam,
+    sampled_strokes,
+    step_between,
+    strokes_between,
+    strokes_through,
+)
 from .svg_shapes import placed
 
 _ROUTE_COLOUR = "#e8710a"
@@ -45,19 +53,22 @@ UP = f'<path d="M-.42 .34H.42L0-.42Z" fill="{_STAIRS_COLOUR}"/>'
 ARRIVAL = f'<circle r=".27" fill="#fff" stroke="{_STAIRS_COLOUR}" stroke-width=".14"/>'
 
 
-def route_by_level(route: list[Cell], shape: Shape) -> list[list[str]]:
+def route_by_level(route: list[Cell], jumps: list[int] | None, shape: Shape) -> list[list[str]]:
     """For each level: the route's lines on it, then symbols where the route leaves and arrives."""
     levels, _, _ = shape
     # A segment is a part of the route that stays on one level.
     segments = [list(cells) for _, cells in groupby(route, key=lambda cell: cell[0])]
     strokes_by_level: list[list[Stroke]] = [[] for _ in range(levels)]
+    before_jumps = {route[position] for position in jumps or ()}
     for segment in segments:
-        if len(segment) > 1:
-            level, _, _ = segment[0]
+        level, _, _ = segment[0]
+        if jumps is not None:
+            strokes_by_level[level] += strokes_between(segment, before_jumps)
+        elif len(segment) > 1:
             strokes_by_level[level] += strokes_through(segment)
 
-    wraps = any(crosses_seam(cell, following) for cell, following in pairwise(route))
-    is_in_many_parts = wraps or len(segments) > _MAX_MARKED_SEGMENTS
+    is_broken = bool(jumps) or any(crosses_seam(*move) for move in pairwise(route))
+    is_in_many_parts = is_broken or len(segments) > _MAX_MARKED_SEGMENTS
     elements = []
     for strokes in strokes_by_level:
         if is_in_many_parts and strokes:
@@ -69,7 +80,8 @@ def route_by_level(route: list[Cell], shape: Shape) -> list[list[str]]:
         level, row, column = segment[-1]
         next_level, next_row, next_column = following[0]
         if segment[-1] != route[0]:  # the start's badge would cover the symbol
-            stairs = DOWN if step_between(level, next_level) > 0 else UP
+            descent = step_between(level, next_level) if jumps is None else next_level - level
+            stairs = DOWN if descent > 0 else UP
             elements[level].append(placed(stairs, column, row))
         # A lone cell straight above or below gets the next stairs, or the exit's badge, instead.
         if len(following) > 1 or (next_row, next_column) != (row, column):
@@ -77,11 +89,11 @@ def route_by_level(route: list[Cell], shape: Shape) -> list[list[str]]:
     return elements
 
 
-def route_from_above(route: Sequence[int], shape: Shape, width: int, height: int) -> str:
-    """The line of a route of indices, over an image of `width` by `height` pixels."""
+def route_from_above(scene: Scene, width: int, height: int) -> str:
+    """The line of the route, over an image of `width` by `height` pixels."""
     strokes: list[Stroke] = []
-    for stroke in sampled_strokes(route, shape, _MAX_POINTS):
-        strokes.append([pixel_of(point, shape, width, height) for point in stroke])
+    for stroke in sampled_strokes(scene.route, scene.jumps, scene.shape, _MAX_POINTS):
+        strokes.append([pixel_of(point, scene.shape, width, height) for point in stroke])
     if len(strokes) > 1:
         return _path(strokes, _WIDTH_FROM_ABOVE)
     return _polyline(strokes[0], _WIDTH_FROM_ABOVE)

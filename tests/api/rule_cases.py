@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 import oracle
 
-from dungeon_fast import Dungeon, Terrain
+from dungeon_fast import Dungeon, GridGraph, Terrain
 
 NEIGHBOURHOODS = [(4, False), (6, False), *product((8, 18, 26), (False, True))]
 MOVE_LENGTHS = {
@@ -118,6 +118,8 @@ class Case:
     def _world(self):
         rules = dict(self.given)
         rules.pop("ends_in_rock", None)
+        if self.kind is GridGraph:
+            return oracle.GraphWorld(self.mask, **rules)
         if self.kind is Terrain:
             rules.setdefault("spacing", (1,) * self.mask.ndim)
         return oracle.World(self.mask, **rules)
@@ -138,8 +140,8 @@ class Case:
         cells = sorted(self.world.open)
         return tuple(one_of(rng, cells) for _ in range(count))
 
-    def load(self, *ends):
-        return self.kind(self.mask, *ends, **self.given)
+    def load(self, start=None, exit=None):
+        return self.kind(self.mask, start=start, exit=exit, **self.given)
 
     def with_rock(self, rng):
         """A case with more rock, whose grid is made from this one's."""

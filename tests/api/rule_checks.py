@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dungeon_fast import TRAPPED, Dungeon
+from dungeon_fast import TRAPPED, Dungeon, GridGraph
 
 TOLERANCE = 1e-9
 
@@ -146,7 +146,8 @@ def assert_nearest(case, found, fields):
     assert (chosen >= 0).all(), (case, labels)
     assert gives_least[chosen, np.arange(len(chosen))].all(), (case, labels)
     is_exact = least[is_reached] % 0.125 == 0  # so no rounding can have tipped a tie
-    assert (chosen == gives_least.argmax(axis=0))[is_exact].all(), (case, labels)
+    first_to_tie = (fields == least)[:, is_reached].argmax(axis=0)
+    assert (chosen <= first_to_tie)[is_exact].all(), (case, labels)
 
 
 def check_directions(case):
@@ -156,7 +157,7 @@ def check_directions(case):
 
 
 def assert_directions(case, steps, exits, delays=None):
-    assert steps.dtype == np.int8, case
+    assert steps.dtype == (np.int32 if case.kind is GridGraph else np.int8), case
     if case.kind is Dungeon:
         assert np.array_equal(steps, case.least_directions(exits, delays)), (case, steps)
     else:

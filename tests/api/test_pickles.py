@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from running import ROOT, SAMPLE
 
-from dungeon_fast import Dungeon, InputError, Terrain, parse_text
+from dungeon_fast import Dungeon, GridGraph, InputError, Terrain, parse_text
 
 pytestmark = pytest.mark.usefixtures("backend")
 GRID = np.array([[1, 1, 0], [0, 1, 0], [0, 1, 1]], bool)
@@ -67,6 +67,18 @@ def test_pickles_of_format_3_load_and_are_what_is_written():
     assert [grid.__getstate__()[0] for grid in stored] == [3, 2, 2]
 
 
+def test_pickles_of_a_grid_graph_load_and_are_what_is_written():
+    stored = pickle.loads((ROOT / "tests/fixtures/grid-graph-1.pickle").read_bytes())
+    for graph in (stored, pickle.loads(pickle.dumps(stored))):
+        assert (graph.wrap, graph.ends_in_rock) == ((False, True), "trapped")
+        assert graph.route() == [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2)]
+        assert graph.escape_time() == 1 + 2 + 5 + 8
+        assert graph.escape_time((2, 2), (0, 0)) == 0.5
+        assert graph.escape_time((0, 1), (0, 0)) == 2 + 5 + 8 + 0.5  # the move west is barred there
+        assert graph.escape_time((2, 2), (2, 1)) == 1
+    assert stored.__getstate__()[0] == 1
+
+
 def costs_of(*values, dtype="<f8"):
     return dtype, np.array(values, dtype).tobytes()
 
@@ -76,6 +88,11 @@ MOVES = {"connectivity": 8, "cut_corners": False}
 WEIGHTS = {"costs": costs_of(1, 2, np.nan, 4), "spacing": (1.0, 2.0)}
 RULES = {"wrap": (True, False), "ends_in_rock": "raise"}
 LENGTHS = {"move_lengths": None, "average_costs": False}
+ONE_MINUTE = "<f8", (1, 1), np.ones(1).tobytes()
+EDGES = {
+    "moves": ((ONE_MINUTE,), (((0, 1), 0, b"\xf0"), ((1, 0), 0, b"\xf0"))),
+    "portals": (b"", b"", b""),
+}
 PLACE = {"line": 3, "column": None, "dungeon": 1}
 # The class, the format, and the sound parts that follow its number.
 FORMATS = {
@@ -84,6 +101,7 @@ FORMATS = {
     "Dungeon 3": (Dungeon, 3, CELLS | MOVES | RULES | {"prefer_straight": True}),
     "Terrain 2": (Terrain, 2, CELLS | MOVES | WEIGHTS | RULES | LENGTHS),
     "Terrain 1": (Terrain, 1, CELLS | MOVES | WEIGHTS),
+    "GridGraph 1": (GridGraph, 1, CELLS | RULES | EDGES),
     "InputError 1": (InputError, 1, {"attributes": PLACE}),
 }
 BAD_ENDS = [None, 0, "0", [4], [-1], [0.0], [True], [[0]], [2**70]]
@@ -120,6 +138,25 @@ BAD_PARTS = {
         costs_of(1, 1e305, 1, 1),
     ],
     "spacing": [None, 1.0, (), (1.0,) * 3, ("1", "2"), (0.0, 1.0), (np.nan, 1.0), (2**70, 1)],
+    "moves": [
+        None,
+        (),
+        ((), (((0, 1), 0, b"\0"),)),
+        ((ONE_MINUTE,), (((0, 1), 0, b""),)),
+        ((ONE_MINUTE,), (((0, 1), 0, "a"),)),
+        ((ONE_MINUTE,), (((1,), 0, b"\0"),)),
+        ((ONE_MINUTE,), (((0, 1), 0, b"\0"),) * 65),
+        ((("|O", (1, 1), bytes(8)),), ()),
+        ((("<f8", (1, 3), bytes(24)),), ()),
+        ((("<f8", (1, 1), np.array(-1.0).tobytes()),), (((0, 1), 0, b"\xf0"),)),
+    ],
+    "portals": [
+        None,
+        (b"", b""),
+        (bytes(4), b"", b""),
+        (bytes(4), b"\4\0\0\0", bytes(8)),
+        (bytes(4), bytes(4), np.array(np.nan).tobytes()),
+    ],
     "attributes": [None, 3, list(PLACE.items()), PLACE | {1: 2}],
 }
 each_format = pytest.mark.parametrize(("kind", "version", "parts"), FORMATS.values(), ids=FORMATS)

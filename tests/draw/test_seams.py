@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from dungeon_fast import Dungeon, Terrain
+from dungeon_fast import Dungeon, GridGraph, Terrain
 
 SVG = "{http://www.w3.org/2000/svg}"
 ROUTE_COLOUR = "#e8710a"
@@ -130,3 +130,24 @@ def test_a_route_that_keeps_wrapping_from_level_to_level_stays_small():
     picture = Dungeon(passable, (0, 0, 0), (0, 84, 254), wrap=(True, False, False)).to_svg()
     assert len(strokes_of(picture)) > 5000
     assert len(picture) < 1_000_000
+
+
+@pytest.mark.parametrize(
+    ("moves", "portals", "expected"),
+    [
+        ({(0, 1): 1}, [((0, 1), (0, 4), 1)], ["0,0 1,0", "4,0 5,0"]),
+        ({(0, 1): 1}, [((0, 2), (0, 3), 0.5)], ["0,0 1,0 2,0", "3,0 4,0 5,0"]),
+        ({(0, 1): 1, (0, 3): [1, *[np.inf] * 5]}, [((0, 3), (0, 4), 2)], ["0,0 3,0 4,0 5,0"]),
+    ],
+    ids=["a portal", "a portal beside a move", "a long move, and a slower portal"],
+)
+def test_a_graph_breaks_its_line_at_a_portal(moves, portals, expected):
+    graph = GridGraph([[1] * 6], moves, (0, 0), (0, 5), portals=portals)
+    assert strokes_of(graph.to_svg()) == expected
+
+
+def test_a_large_graph_breaks_its_line_at_a_portal():
+    portals = [((0, 99), (0, 668), 1)]
+    graph = GridGraph(np.ones((1, 768), bool), {(0, 1): 1}, (0, 0), (0, 767), portals=portals)
+    before, after = map(points_of, strokes_of(graph.to_svg()))
+    assert (before[:, 0].max(), after[:, 0].min()) == (100, 668)

@@ -181,6 +181,37 @@ class World:
         return labels
 
 
+class GraphWorld(World):
+    """The same search over the edges of a GridGraph, which are listed one by one."""
+
+    def __init__(self, mask, moves, portals=(), wrap=False):
+        super().__init__(mask, wrap=wrap)
+        edges = list(portals)
+        for offset, given in moves.items():
+            values = np.broadcast_to(np.ma.getdata(given), self.shape)
+            is_hidden = np.broadcast_to(np.ma.getmaskarray(given), self.shape)
+            for cell in self.open:
+                along = zip(cell, offset, self.shape, self.wrap, strict=True)
+                near = tuple((n + by) % side if wraps else n + by for n, by, side, wraps in along)
+                if not is_hidden[cell] and values[cell] is not np.False_:
+                    edges.append((cell, near, float(values[cell])))
+        self.times = {}
+        for cell, near, time in edges:
+            if {cell, near} <= self.open and time < self.times.get((cell, near), np.inf):
+                self.times[cell, near] = time
+        self.linked = {cell: set() for cell in self.open}
+        for cell, near in self.times:
+            self.linked[cell].add(near)
+            self.linked[near].add(cell)
+
+    def _neighbours(self, cell):
+        """Those with an edge in either direction."""
+        return sorted(self.linked[cell])
+
+    def time(self, cell, near):
+        return self.times.get((cell, near), np.inf)
+
+
 def axes_between(cell, near):
     return [axis for axis in range(len(cell)) if cell[axis] != near[axis]]
 

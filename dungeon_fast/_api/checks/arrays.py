@@ -107,9 +107,13 @@ def stored_values(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
     """The array in slabs. A broadcast axis only repeats its values, so it is cut to length 1."""
     if 0 < array.size <= SLAB_CELLS:
         return iter((array,))
-    without_repeats = tuple(slice(1) if stride == 0 else slice(None) for stride in array.strides)
-    array = array[without_repeats]
+    array = without_repeats(array)
     return (array[slab] for slab in slabs(array.shape))
+
+
+def without_repeats(array: NDArray[Any]) -> NDArray[Any]:
+    """A view in which each broadcast axis has the length 1."""
+    return array[tuple(slice(1) if stride == 0 else slice(None) for stride in array.strides)]
 
 
 def is_binary(array: NDArray[Any]) -> bool:

@@ -26,7 +26,7 @@ def _integer(value: Any, demand: str) -> int:
         raise TypeError(f"{demand}, not {type(value).__name__}") from None
 
 
-def _real(value: Any, demand: str) -> float:
+def checked_real(value: Any, demand: str) -> float:
     """`value` as a float, or a TypeError whose message begins with `demand`."""
     # float() alone would also accept a string, or an array of one element.
     if not hasattr(value, "__float__") or getattr(value, "shape", ()) != ():
@@ -106,7 +106,7 @@ def real_limit(limit: Any) -> float:
     """
     if limit is None:
         return inf
-    minutes = _real(limit, "limit must be a number or None")
+    minutes = checked_real(limit, "limit must be a number or None")
     if not minutes >= 0:  # unlike `minutes < 0`, this also refuses NaN
         raise ValueError(_BAD_LIMIT.format(minutes))
     return minutes * (1 + _TOLERANCE)
@@ -114,7 +114,7 @@ def real_limit(limit: Any) -> float:
 
 def real_fill(fill: Any) -> float:
     """The value for unreached cells in a float64 field."""
-    return inf if fill is None else _real(fill, "fill must be a number")
+    return inf if fill is None else checked_real(fill, "fill must be a number")
 
 
 def whole_fill(fill: Any) -> int:

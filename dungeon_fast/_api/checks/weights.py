@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..._base.moves import Costs
 
 # No move or route may take minutes outside these, where floats lose digits or overflow.
-_FEWEST_MINUTES = 1e-290
+FEWEST_MINUTES = 1e-290
 MOST_MINUTES = 1e300
 _ROUNDING = 1 + 1e-12  # by which 2.1 may pass 0.7 + 1.4
 
@@ -103,7 +103,7 @@ def weights_of(ground: Ground, mask: NDArray[Any], shape: tuple[int, ...], moves
 
     quickest_move = least * min(lengths)
     slowest_route = most * sum(lengths) * prod(shape)
-    if quickest_move < _FEWEST_MINUTES or slowest_route > MOST_MINUTES:
+    if quickest_move < FEWEST_MINUTES or slowest_route > MOST_MINUTES:
         name = "spacing" if ground.move_lengths is None else "move_lengths"
         raise ValueError(f"costs times {name} is too small or too large for float64; rescale them")
     if costs is not None:
@@ -129,10 +129,10 @@ def _balancing_shift(least: float, most: float, lengths: Lengths, cells: int) ->
     """The power of two to move from the lengths to the costs; 0 for all but extreme ones.
 
     The core may add up lengths alone, or costs alone, before it multiplies. So each must stay
-    between _FEWEST_MINUTES and MOST_MINUTES by itself. Their products are known to, so if the costs
+    between FEWEST_MINUTES and MOST_MINUTES by itself. Their products are known to, so if the costs
     are too large the lengths are small, and the reverse. The bounds leave room for the rounding.
     """
-    bottom = log2(_FEWEST_MINUTES)
+    bottom = log2(FEWEST_MINUTES)
     top = log2(MOST_MINUTES / cells)
     lowest = max(bottom - log2(least), log2(sum(lengths)) - top)
     highest = min(top - log2(most), log2(min(lengths)) - bottom)

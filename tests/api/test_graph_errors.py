@@ -1,0 +1,88 @@
+"""Each bad offset, array or portal of a GridGraph gets an error that names it."""
+
+import re
+
+import numpy as np
+import pytest
+
+from dungeon_fast import GridGraph
+
+ROOM = [[1, 1, 1], [1, 0, 1]]
+SOUND = (0, 0), (0, 2), 1
+
+
+@pytest.mark.parametrize(
+    ("moves", "error", "message"),
+    [
+        ([(0, 1)], TypeError, "dict.fromkeys(offsets, 1)"),
+        ({(0, step): 1 for step in range(1, 66)}, ValueError, "65 offsets; the limit is 64"),
+        ({1: 1}, TypeError, "the offset 1 in moves"),
+        ({"ne": 1}, TypeError, "the offset 'ne' in moves"),
+        ({(0, 0.5): 1}, TypeError, "the offset (0, 0.5) in moves"),
+        ({(0, 0, 1): 1}, ValueError, "the offset (0, 0, 1) in moves must have 2"),
+        ({(0, 0): 1}, ValueError, "the offset (0, 0) in moves leads nowhere"),
+        ({(0, 1): None}, TypeError, "moves[(0, 1)] must be a number"),
+        ({(0, 1): "1"}, TypeError, "moves[(0, 1)] must be a number"),
+        ({(0, 1): 1j}, TypeError, "moves[(0, 1)] must be a number"),
+        ({(0, 1): [1, 2]}, ValueError, "moves[(0, 1)] has the shape (2,)"),
+        ({(0, 1): np.ones((2, 2, 3))}, ValueError, "moves[(0, 1)] has the shape (2, 2, 3)"),
+        ({(0, 1): [[1], [1, 2]]}, ValueError, "moves[(0, 1)] is ragged"),
+        ({(0, 1): -1}, ValueError, "moves[(0, 1)] takes -1 minutes from the cell (0, 0)"),
+        ({(0, 1): [2, np.nan, 2]}, ValueError, "takes nan minutes from the cell (0, 1)"),
+        ({(1, 0): [2, 2, -np.inf]}, ValueError, "takes -inf minutes from the cell (0, 2)"),
+        ({(0, 1): 1e300}, ValueError, "with moves[(0, 1)], a route"),
+        ({(0, 1): 10**400}, ValueError, "moves[(0, 1)] is too large"),
+    ],
+)
+def test_bad_moves(moves, error, message):
+    with pytest.raises(error, match=re.escape(message)):
+        GridGraph(ROOM, moves)
+
+
+@pytest.mark.parametrize(
+    ("portal", "error", "message"),
+    [
+        (((0, 0), (0, 1)), ValueError, "portals[1] must be (cell, cell, minutes)"),
+        (7, ValueError, "portals[1] must be (cell, cell, minutes)"),
+        (((0, 0), (2, 0), 1), IndexError, "in portals[1], the end (2, 0) is outside"),
+        (((0, -1), (0, 0), 1), IndexError, "in portals[1], the end (0, -1) is outside"),
+        (((0, 0), (0, 2**70), 1), IndexError, "in portals[1], the end"),
+        (((0, 0, 0), (0, 1), 1), ValueError, "in portals[1], the end (0, 0, 0) is not a cell"),
+        (((0, 0.5), (0, 1), 1), TypeError, "in portals[1], the end (0, 0.5) must hold integers"),
+        (((0, 0), (0, 1), "1"), TypeError, "the minutes of portals[1] must be a number"),
+        (((0, 0), (0, 1), -2), ValueError, "portals[1] takes -2.0 minutes"),
+        (((0, 0), (0, 1), np.nan), ValueError, "portals[1] takes nan minutes"),
+        (((0, 0), (0, 1), 10**400), ValueError, "the minutes of portals[1] are too large"),
+        (((0, 0), (0, 1), 1e300), ValueError, "with portals[1], a route"),
+    ],
+)
+def test_bad_portals(portal, error, message):
+    with pytest.raises(error, match=re.escape(message)):
+        GridGraph(ROOM, {}, portals=[SOUND, portal])
+
+
+def test_portals_must_be_a_sequence():
+    with pytest.raises(TypeError, match="portals must be a sequence"):
+        GridGraph(ROOM, {}, portals={(0, 0): (0, 1)})
+
+
+@pytest.mark.usefixtures("backend")
+def test_bad_minutes_are_ignored_where_nothing_could_move():
+    moves = {(0, 1): [[2, 3, np.nan], [-1, 1e308, -5]], (5, 0): -1, (0, 10**30): np.nan}
+    portals = [((0, 0), (1, 1), -1), ((0, 0), (0, 2), False), ((0, 0), (0, 2), np.ma.masked)]
+    graph = GridGraph(ROOM, moves, (0, 0), (0, 2), portals=portals)
+    assert graph.escape_time() == 5
+    assert "Escaped in 5 minute(s)." in graph.to_svg()
+
+
+@pytest.mark.parametrize("dtype", [int, np.uint8, float])
+def test_zeros_and_ones_warn_and_name_bool(dtype):
+    with pytest.warns(UserWarning, match=r"moves\[\(0, 1\)\] holds only 0 and 1.*bool") as caught:
+        graph = GridGraph(ROOM, {(0, 1): np.array([1, 0, 1], dtype)})
+    assert graph.escape_time((0, 0), (0, 2)) == 1
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("minutes", [0, np.ones(3), [0, 1, 2], [0, 0.5, 1], [True, False, True]])
+def test_other_minutes_do_not_warn(minutes):
+    assert GridGraph(ROOM, {(0, 1): minutes}).escape_time((0, 0), (0, 1)) in (0, 1)
