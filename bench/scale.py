@@ -35,10 +35,12 @@ print(json.dumps([answers, time.perf_counter() - began, memory("VmHWM") - before
 CALL_ONCE = """
 import json, sys, time
 import numpy as np
-from dungeon_fast import Dungeon, Terrain
+from dungeon_fast import Dungeon, GridGraph, Terrain
 def memory(name):
     return 1024 * next(int(line.split()[1]) for line in open("/proc/self/status") if name in line)
 mask, costs, wild, (a, b) = (np.load(f"{sys.argv[1]}-{i}.npy") for i in range(4))
+offsets = [tuple(sign * step) for step in np.eye(3, dtype=int) for sign in (1, -1)]
+moves = dict.fromkeys(offsets, costs)
 before, began = memory("VmRSS"), time.perf_counter()
 eval(sys.argv[2])
 print(json.dumps([time.perf_counter() - began, memory("VmHWM") - before]))
@@ -53,6 +55,9 @@ CALLS = (
     "Terrain(mask, connectivity=26).distances(a)",
     "Terrain(mask, costs=costs).distances(a)",
     "Terrain(mask, costs=wild).distances(a)",
+    "GridGraph(mask, moves)",
+    "GridGraph(mask, moves).route(a, b)",
+    "GridGraph(mask, moves).distances(a)",
 )
 FOAM_SIDES = 200, 431  # ten times the cells
 # A child inherits its parent's peak, so the command gets a small parent.
