@@ -22,7 +22,15 @@ import planted
 
 ROOT = Path(__file__).resolve().parents[2]
 # Two run at a time, each for its share of the time.
-SHARES = {"engines": 1, "text": 0.3, "loader": 0.2, "movingai": 0.2, "readers": 0.3}
+SHARES = {
+    "engines": 1,
+    "graphs": 0.3,
+    "text": 0.2,
+    "loader": 0.15,
+    "movingai": 0.1,
+    "readers": 0.25,
+}
+TARGET_OF_BUG = {"loader": "loader"} | dict.fromkeys(planted.GRAPH_BUGS, "graphs")
 PATIENCE = 600  # seconds for a planted bug
 
 
@@ -105,7 +113,8 @@ def find_planted(work):
 
     def run(number, name, seconds=PATIENCE):
         shutil.rmtree(work / f"corpus-{number}", ignore_errors=True)
-        target, began = "loader" if name == "loader" else "engines", time.monotonic()
+        target = TARGET_OF_BUG.get(name, "engines")
+        began = time.monotonic()
         count, report, _ = fuzz(work, target, f"corpus-{number}", seconds, PLANTED=str(number))
         figures = f"{time.monotonic() - began:6.0f} s{count:10,} inputs"
         print(f"{name:12}{'found' if report else 'not found':10}{figures}", flush=True)

@@ -110,7 +110,24 @@ RULE_BUGS = {
         "range(BUG, list_neighbours(labeller.map",
     ),
 }
-BUGS |= RULE_BUGS
+GRAPH_BUGS = {
+    "graph_wrap": (
+        "engines/graph/edges.pxd",
+        "if position >= period else",
+        "if position >= period + BUG else",
+    ),
+    "graph_bound": (
+        "engines/graph/edges.pxd",
+        "min(direct, period - direct)",
+        "min(direct, period - direct + BUG)",
+    ),
+    "portal": (
+        "grid/graph.pxd",
+        "portals.near[middle] < near:",
+        "portals.near[middle] < near + BUG:",
+    ),
+}
+BUGS |= RULE_BUGS | GRAPH_BUGS
 DECLARATION = "\n\ncdef extern from *:\n    int planted\n"
 SWITCH = """
 #include <stdlib.h>

@@ -34,6 +34,8 @@ diagonal, terrain = df.Dungeon(mask, start, connectivity=26), df.Terrain(mask, s
 text = df.Dungeon(mask, start, exit).to_text().encode() * 2
 many = np.broadcast_to(mask, (5000, *mask.shape))
 narrow = np.ones((1, max(2 * side**3 // 5, 1 << 23), 2), bool)
+plane = np.ones((8 * side, 8 * side), bool)
+graph = df.GridGraph(plane, {(0, 1): 1, (1, 0): 1, (1, 1): 3}, (0, 0))
 CALLS = {
     "escape_time": dungeon.escape_time,
     "route": dungeon.route,
@@ -41,6 +43,9 @@ CALLS = {
     "regions": dungeon.regions,
     "diagonal distances": diagonal.distances,
     "terrain": terrain.escape_time,
+    "within": partial(diagonal.within, None, None),
+    "directions": dungeon.directions,
+    "graph": partial(graph.escape_time, exit=[(8 * side - 1,) * 2] * 2),
     "routes": partial(dungeon.routes, starts, exits, threads=2),
     "escape_times": partial(terrain.escape_times, starts, exits, threads=2),
     "routes_stack": partial(df.routes_stack, many, start, exit, threads=2),

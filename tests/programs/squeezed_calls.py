@@ -12,14 +12,18 @@ mask = np.ones((side,) * 3, bool)
 mask[side // 2, :-1] = False
 start, exit, minutes = (0, 0, 0), (side - 1, 0, 0), 3 * (side - 1)
 text = df.Dungeon(mask, start, exit).to_text().encode()
+moves = {(1, 0, 0): 1, (0, 1, 0): 1, (0, -1, 0): 1}
 CALLS = {
     "solve_text": lambda: df.solve_text(text)[0],
     "solve_stack": lambda: df.solve_stack(mask[None], start, exit)[0],
     "route": lambda: len(df.Dungeon(mask).route(start, exit)) - 1,
     "distances": lambda: df.Dungeon(mask).distances(start)[exit],
     "terrain": lambda: len(df.Terrain(mask).route(start, exit)) - 1,
+    "within": lambda: df.Dungeon(mask).with_rock([]).within(exit, minutes)[1][0],
+    "graph": lambda: len(df.GridGraph(mask, moves).route(start, exit)) - 1,
 }
 df.solve_text("SE"), df.solve_stack([[[1]]], (0, 0), (0, 0)), df.Terrain([[1]])  # their imports
+df.GridGraph([[1]], {})
 for name, call in CALLS.items():
     for failures in range(10_000):
         used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
