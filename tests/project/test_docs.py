@@ -63,7 +63,8 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
         text = (page.parent / (path or page.name)).read_text("utf-8")
         headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
-        assert not anchor or anchor.replace("-", " ") in headings, (path, anchor)
+        anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors, (path, anchor)
 
 
 def test_the_readme_shows_what_its_command_draws():

@@ -9,7 +9,7 @@ import pytest
 from grids import open_cells
 from running import ROOT
 
-from dungeon_fast import TRAPPED, Dungeon, Terrain
+from dungeon_fast import TRAPPED, Dungeon, GridGraph, Terrain
 
 if "DUNGEON_FAST_PEERS" not in os.environ:
     pytest.skip("`make peers` runs these", allow_module_level=True)
@@ -17,12 +17,14 @@ if "DUNGEON_FAST_PEERS" not in os.environ:
 SHAPE = 9, 13
 PAGE = (ROOT / "docs" / "other-libraries.md").read_text("utf-8")
 ROWS = re.findall(r"^\| `(.+?)` \| `(.+?)`", PAGE, re.M)
+(DEFINITIONS,) = re.findall(r"^```python\n(.+?)^```", PAGE, re.M | re.S)
 
 
 def libraries():
     import cc3d
     import dijkstra3d
     import scipy.ndimage
+    import scipy.sparse.csgraph
     import skimage.graph
     import tcod.path
     from pathfinding.core.grid import Grid
@@ -54,7 +56,8 @@ def test_both_sides_agree(there, here):
         minutes = oracle.distances(mask, [a])
         (b,) = open_cells(rng, (minutes > 0) & (minutes % 2 == 1), 1)
         names = {"np": np, "Dungeon": Dungeon, "Terrain": Terrain, "roots": roots, **libraries()}
-        names |= {"mask": mask, "costs": costs, "a": a, "b": b}
+        names |= {"GridGraph": GridGraph, "mask": mask, "costs": costs, "a": a, "b": b}
+        exec(DEFINITIONS, names)
         theirs, ours = (np.nan_to_num(eval(side, names), posinf=TRAPPED) for side in (there, here))
         assert np.shape(theirs) == np.shape(ours)  # allclose would broadcast
         assert np.allclose(theirs, ours, rtol=1e-5)
