@@ -86,6 +86,12 @@ def test_every_float16_is_read_exactly():
     assert np.array_equal(graph.distances_to(np.indices(graph.shape)[0] == 1)[0], minutes)
 
 
+@pytest.mark.parametrize("minutes", [[2, False, 2], [[2.0, np.False_, np.ma.masked]]])
+def test_false_among_numbers_bars_a_move(minutes):
+    graph = GridGraph([[1, 1, 1]], {(0, 1): minutes})
+    assert graph.distances((0, 0)).tolist() == [[0, 2, np.inf]]
+
+
 @on_every_backend
 def test_it_copies_what_it_is_given():
     passable, minutes, is_open = np.ones((1, 3), bool), np.full((1, 3), 2.0), np.ones(3, bool)

@@ -12,7 +12,7 @@ mask = np.ones((side,) * 3, bool)
 mask[side // 2, :-1] = False
 start, exit, minutes = (0, 0, 0), (side - 1, 0, 0), 3 * (side - 1)
 text = df.Dungeon(mask, start, exit).to_text().encode()
-moves = {(1, 0, 0): 1, (0, 1, 0): 1, (0, -1, 0): 1}
+moves = {(1, 0, 0): np.ones(mask.shape), (0, 1, 0): np.ones(mask.shape), (0, -1, 0): 1}
 CALLS = {
     "solve_text": lambda: df.solve_text(text)[0],
     "solve_stack": lambda: df.solve_stack(mask[None], start, exit)[0],

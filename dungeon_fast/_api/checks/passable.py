@@ -13,7 +13,7 @@ from .extra import NDArray, np
 
 _FEW_BYTES = 4096
 _IF_0_IS_FREE = "if 0 is free, as in an occupancy grid, pass passable == 0"
-_FOR_COSTS = "if it holds costs, give a Terrain or a stack a mask, and these as costs="
+_FOR_COSTS = "if it holds costs, pass it as costs= to a Terrain or a stack, beside a mask"
 
 
 def checked_mask(passable: Any, costs: Any = None) -> NDArray[Any]:

@@ -67,7 +67,12 @@ def _checked_minutes(
     if given.size > 0 and holds_huge_integers(given):
         given = _as_floats(given, name)
     if given.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must be a number, a bool or an array of them, not {given.dtype}")
+        raise TypeError(
+            f"{name} must be a number, a bool or an array of them, not {given.dtype};"
+            " to bar a move, give inf"
+        )
+    if isinstance(value, (list, tuple)) and given.dtype != bool:
+        given = _with_false_masked(given, value)
     try:
         values = without_repeats(np.broadcast_to(np.asarray(given), shape))
     except ValueError:
@@ -80,13 +85,24 @@ def _checked_minutes(
     if is_masked(given):
         is_allowed = ~without_repeats(np.broadcast_to(np.ma.getmask(given), shape))
     if values.dtype == bool:
-        return np.ones(one_cell, np.uint8), values & is_allowed if is_masked(given) else values
+        if is_masked(given):
+            values = values & is_allowed
+        return np.ones(one_cell, np.uint8), values
     if given.ndim > 0 and _look_like_bools(np.ma.compressed(given) if is_masked(given) else values):
         warn(
             f"{name} holds only 0 and 1, and a move of 0 minutes is free; if 0 bars the move, pass"
             " it as bool"
         )
     return values, is_allowed
+
+
+def _with_false_masked(numbers: NDArray[Any], nested_lists: object) -> NDArray[Any]:
+    """Among numbers in a list, NumPy turns False into 0, which would be a free move."""
+    items = np.array(nested_lists, object).flat
+    is_false = [item is False or item is np.False_ for item in items]
+    if not any(is_false):
+        return numbers
+    return np.ma.array(numbers, mask=np.reshape(is_false, numbers.shape))
 
 
 def _as_floats(integers: NDArray[Any], name: str) -> NDArray[np.float64]:

@@ -88,7 +88,7 @@ class GridGraph(Grid[float, "np.float64", "np.int32"]):
         start: Cells | None = None,
         exit: Cells | None = None,
         *,
-        portals: Iterable[tuple[Cells, Cells, float]] | None = None,
+        portals: Iterable[tuple[ArrayLike, ArrayLike, float]] | None = None,
         wrap: bool | Sequence[bool] = False,
         ends_in_rock: str = "raise",
     ) -> None:

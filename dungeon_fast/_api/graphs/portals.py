@@ -32,7 +32,9 @@ def checked_portals(portals: Any, shape: tuple[int, ...]) -> PortalColumns:
         try:
             begin, end, duration = portal
         except (TypeError, ValueError):
-            raise ValueError(f"portals[{number}] must be {_FORM}, not {portal!r}") from None
+            raise ValueError(
+                f"portals[{number}] must be {_FORM}, not {portal!r}; put even one portal in a list"
+            ) from None
         begins.append(begin)
         ends.append(end)
         minutes.append(duration if type(duration) is float else _as_minutes(duration, number))
@@ -61,11 +63,11 @@ def _indices(cells: list[Any], shape: tuple[int, ...]) -> NDArray[np.int64]:
 
 
 def _index(cell: Any, number: int, shape: tuple[int, ...]) -> int:
-    name = f"in portals[{number}], the end"
+    name = f"in portals[{number}], the cell"
     try:
         position = tuple(map(index, cell))
     except TypeError:
-        raise TypeError(f"{name} {cell!r} must hold integers, as in {cell_form(shape)}") from None
+        raise TypeError(f"{name} {cell!r} must be one cell: integers {cell_form(shape)}") from None
     return checked_index(position, shape, name)
 
 

@@ -36,9 +36,9 @@ class GraphSearch(Dijkstra):
             if there is None:
                 continue
             near = self.cell_at(there)
-            left, leaving = (near, there) if is_backward else (cell, here)
-            if self.cells[near] and self._is_possible(number, left):
-                yield near, float(move.minutes[leaving])
+            origin, origin_position = (near, there) if is_backward else (cell, here)
+            if self.cells[near] and self._is_possible(number, origin):
+                yield near, float(move.minutes[origin_position])
         portals = self._portals_to if is_backward else self._portals_from
         for far, minutes in portals.get(cell, ()):
             if self.cells[far]:

@@ -51,7 +51,8 @@ cdef inline int find_graph_directions(
             step = offset_between(
                 position_at(batch.shape, Index(i)), position_at(batch.shape, Index(tree.parents[i]))
             )
-        out[0] = step.level  # overwritten if there are only two axes
+        if axes == 3:
+            out[0] = step.level
         out[axes - 2] = step.row
         out[axes - 1] = step.column
         out += axes

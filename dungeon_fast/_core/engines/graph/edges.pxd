@@ -39,7 +39,8 @@ cdef inline Node take_plain_move(const Graph* graph, int number, Node node) noex
 cdef inline Node undo_plain_move(const Graph* graph, int number, Node node) noexcept nogil:
     """The node from which a plain move leads to `node`, or that node itself if there is none.
 
-    Past a side, the Index is that of a cell from which the move is not possible.
+    If the origin lies past a side of the grid, its Index is that of some cell in another row. From
+    that cell the move would leave the grid and is not possible, so the sides need no test.
     """
     cdef const PlainMove* move = &graph.plain_moves[number]
     cdef Index origin = Index(node.index.value - move.index_step)
@@ -81,7 +82,7 @@ cdef inline Py_ssize_t within_period(Py_ssize_t position, Py_ssize_t period) noe
 
 
 cdef inline double lower_bound(const Graph* graph, Triple at, Triple target) noexcept nogil:
-    """A*'s estimate. No edge takes less than it lowers this, so it is never too high."""
+    """A*'s estimate. Along any edge it falls by at most the edge's minutes, so it is consistent."""
     cdef Py_ssize_t levels = gap(at.level, target.level, graph.periods.level)
     cdef Py_ssize_t rows = gap(at.row, target.row, graph.periods.row)
     cdef Py_ssize_t columns = gap(at.column, target.column, graph.periods.column)

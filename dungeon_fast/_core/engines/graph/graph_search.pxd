@@ -66,7 +66,7 @@ cdef inline Outcome graph_search(
 
     cdef Queue* queue = &search.queue
     cdef Notes field_notes
-    find_bucket(queue)
+    find_bucket(queue)  # the fitter starts from the least key
     cdef Fitter fitter = new_fitter(queue)
     while find_bucket(queue) and least_key(queue) < without_ties(search.best):
         # Three calls, each compiled for what is constant in it.
@@ -155,8 +155,10 @@ cdef inline inlined_int offer(
     const Notes* notes, Node node, Index parent, Offer** end
 ) noexcept nogil:
     """List an edge if it would gain. It is always written, and only then kept."""
-    end[0][0] = Offer(node, parent)
-    end[0] += node.minutes < minutes_at(notes, node.index)
+    cdef Offer* place = end[0]
+    cdef bint would_gain = node.minutes < minutes_at(notes, node.index)
+    place[0] = Offer(node, parent)
+    end[0] = place + would_gain
     return 0
 
 

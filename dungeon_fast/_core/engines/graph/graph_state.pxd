@@ -23,8 +23,8 @@ cdef enum:
 
 cdef struct Notes:
     # What a search notes of each cell, by Index. A field needs only the first.
-    double* minutes  # the user's field, or else zeros of the scratch
-    uint64_t storage_mask  # of those: see priority/tentative.pxd
+    double* minutes  # the user's field, or else zeroed memory that is borrowed from the scratch
+    uint64_t storage_mask  # XORed with stored minutes, so that borrowed zeros read as infinity
     uint32_t* parents  # the Index that it came from, which for a source is its own; or NULL
     List* reached  # each Index that has minutes, so that they can be zeroed again; or NULL
     uint8_t* is_target  # or NULL
