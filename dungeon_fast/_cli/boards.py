@@ -27,7 +27,7 @@ def answer_board(
         return presenter.present(problem_of(board, options))
     from .scenarios import answer_scenario
 
-    return answer_scenario(board, options.scenario, presenter, options.threads)
+    return answer_scenario(board, file.name, options.scenario, presenter, options.threads)
 
 
 def _read_board(

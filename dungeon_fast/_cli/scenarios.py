@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from math import inf
 
@@ -11,7 +12,7 @@ from .._api.checks.cells import indices
 from .._api.checks.ends import batch_indices
 from .._api.checks.extra import NDArray, np
 from .._api.problem import Problem
-from .._api.text.movingai_scenarios import Scenario, read_scenario_and_shapes
+from .._api.text.movingai_scenarios import NamedMaps, Scenario, read_scenario_and_maps
 from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
 from .._core.threads import thread_count
@@ -24,10 +25,12 @@ from .streams import Failure
 _GIVE_ITS_MAP = "give the map that the scenario is for"
 
 
-def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int) -> Iterator[str]:
+def answer_scenario(
+    board: Board, map_path: str, path: str, presenter: Presenter, threads: int
+) -> Iterator[str]:
     """The output for each pair. A pair that does not fit the map ends the run."""
     try:
-        scenario, shapes = read_scenario_and_shapes(path)
+        scenario, named_maps = read_scenario_and_maps(path)
     except InputError as error:
         raise Failure(in_compiler_style(error, path)) from error
     starts, exits, _ = scenario
@@ -40,7 +43,8 @@ def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int)
     axes = len(board.shape)
     rules = rules_of(board.shape, max(CONNECTIVITIES[axes]), cut_corners=False, true_lengths=True)
     maps = rules.load(board.mask, board.shape)
-    count, fault = _first_fault(view_of(maps.mask(), board.shape), scenario, shapes)
+    passable = view_of(maps.mask(), board.shape)
+    count, fault = _first_fault(passable, os.path.basename(map_path), scenario, named_maps)
     if presenter.needs_routes:
         for start, exit in zip(starts[:count], exits[:count], strict=True):
             start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
@@ -63,11 +67,18 @@ def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int)
 
 
 def _first_fault(
-    passable: NDArray[np.bool_], scenario: Scenario, shapes: NDArray[np.int32]
+    passable: NDArray[np.bool_], map_name: str, scenario: Scenario, named_maps: NamedMaps
 ) -> tuple[int, str | None]:
     """How many pairs are sound before the first that is not, and what is wrong with that."""
+    shapes, first_pairs = named_maps
+    # A map may have been renamed, so if no pair has its name, it is taken for that of the first.
+    own_name = map_name if map_name in first_pairs else next(iter(first_pairs), None)
+    other_names = {number: name for name, number in first_pairs.items() if name != own_name}
     pairs = zip(scenario.starts.tolist(), scenario.exits.tolist(), shapes.tolist(), strict=True)
     for number, (start, goal, shape) in enumerate(pairs):
+        if number in other_names:
+            names = f"{other_names[number]!r}, not {own_name!r}"
+            return number, f"the map is {names}; split the scenario into one for each map"
         if shape and sorted(shape) != sorted(passable.shape):
             height, width = shape
             return number, f"the map is {width} wide and {height} high; {_GIVE_ITS_MAP}"

@@ -15,7 +15,7 @@ import pytest
 from grids import as_text, scattered
 from running import ROOT, SAMPLE, SAMPLE_OUTPUT, needs_posix, run, run_program
 
-from dungeon_fast import InputError
+from dungeon_fast import InputError, movingai
 from dungeon_fast._cli.readers.drawings import read_drawing
 from dungeon_fast._text.source import TextSource
 
@@ -223,6 +223,21 @@ def test_the_pairs_before_a_bad_one_are_answered(pair, cause):
     assert (done.returncode, done.stdout) == (1, b"Escaped in 7.414213562 minute(s).\n")
     assert done.stderr.decode().startswith("yard.map: in pair 2 of bad.scen, ")
     assert cause in done.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("names", "answered"),
+    [("yard.map b.map", 1), ("b.map yard.map", 0), ("a.map b.map", 1), ("a.map maps/a.map", 2)],
+)
+def test_a_pair_for_another_map_is_refused(names, answered):
+    pairs = [f"0 {name} 6 4 0 0 5 3 7.41\n" for name in names.split()]
+    Path("two.scen").write_text("version 1\n" + "".join(pairs))
+    done = run("yard.map", "--scenario=two.scen")
+    assert done.stdout == b"Escaped in 7.414213562 minute(s).\n" * answered
+    if answered < 2:
+        assert f"pair {answered + 1} of two.scen, the map is 'b.map'" in done.stderr.decode()
+        with pytest.warns(UserWarning, match="split the scenario"):
+            movingai.read_scenario("two.scen")
 
 
 FAULTS = [

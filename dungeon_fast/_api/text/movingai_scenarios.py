@@ -11,6 +11,7 @@ from array import array
 from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..._base.errors import warn
 from ..._text.lines import Lines
 from ..._text.source import FileSource
 from ..._text.stream import Stream
@@ -78,6 +79,11 @@ def read_scenario(file: File) -> Scenario:
     OSError
         If the file cannot be read.
 
+    Warns
+    -----
+    UserWarning
+        If the pairs name different maps, since the result does not say which is for which.
+
     Examples
     --------
     >>> from io import StringIO
@@ -86,12 +92,24 @@ def read_scenario(file: File) -> Scenario:
     >>> scenario.starts.tolist(), scenario.exits.tolist(), scenario.lengths.tolist()
     ([[0, 1]], [[1, 2]], [1.41])
     """
-    scenario, _ = read_scenario_and_shapes(file)
+    scenario, maps = read_scenario_and_maps(file)
+    if len(maps.first_pairs) > 1:
+        one, other, *_ = maps.first_pairs
+        warn(
+            f"pair 1 is for the map {one!r}, but pair {maps.first_pairs[other] + 1} for {other!r};"
+            " split the scenario into one for each map"
+        )
     return scenario
 
 
-def read_scenario_and_shapes(file: File) -> tuple[Scenario, NDArray[np.int32]]:
-    """Read a scenario, and the height and width of each pair's map, which a .3dscen lacks."""
+class NamedMaps(NamedTuple):
+    """What the pairs of a flat scenario say about their maps. Those of a .3dscen say nothing."""
+
+    shapes: NDArray[np.int32]  # for each pair, the height and the width
+    first_pairs: dict[str, int]  # for each name, less its folder, the first pair that has it
+
+
+def read_scenario_and_maps(file: File) -> tuple[Scenario, NamedMaps]:
     with opened(file) as readable:
         lines = Lines(Stream(FileSource(readable)))
         filled_lines = (line for line in lines if line.strip(_PADDING))
@@ -100,15 +118,18 @@ def read_scenario_and_shapes(file: File) -> tuple[Scenario, NDArray[np.int32]]:
             raise unexpected(lines, "'version 1'", first_line)
 
         axes = 2
-        parse_pair = _parse_2d_pair
+        first_pairs: dict[str, int] = {}
         numbers = array("i")
         lengths = array("d")
         for index, line in enumerate(filled_lines):
             if index == 0 and _is_map_name(line):
                 axes = 3
-                parse_pair = _parse_3d_pair
                 continue
-            own_numbers, length = parse_pair(lines, line)
+            if axes == 3:
+                own_numbers, length = _parse_3d_pair(lines, line)
+            else:
+                name, own_numbers, length = _parse_2d_pair(lines, line)
+                first_pairs.setdefault(name, len(lengths))
             numbers.extend(own_numbers)
             lengths.append(length)
 
@@ -117,7 +138,7 @@ def read_scenario_and_shapes(file: File) -> tuple[Scenario, NDArray[np.int32]]:
     pairs = rows[:, -2 * axes :].reshape(-1, 2, axes)
     starts = pairs[:, 0, ::-1].copy()
     exits = pairs[:, 1, ::-1].copy()
-    return Scenario(starts, exits, np.array(lengths, np.float64)), shapes
+    return Scenario(starts, exits, np.array(lengths, np.float64)), NamedMaps(shapes, first_pairs)
 
 
 def _is_map_name(line: bytes) -> bool:
@@ -166,8 +187,8 @@ def _count_numbers(columns: list[bytes]) -> int:
     return sum(map(bytes.isdigit, columns))
 
 
-def _parse_2d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
-    """The width and height, the x and y of the start and of the goal; and the length."""
+def _parse_2d_pair(lines: Lines, line: bytes) -> tuple[str, list[int], float]:
+    """The map's name; its width and height, the x and y of start and goal; and the length."""
     # The map's name may hold the separator, so the columns are counted from the end.
     numbers_at = slice(-7, -1)
     columns, separator = _split_columns(line, numbers_at)
@@ -191,7 +212,9 @@ def _parse_2d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
     check_size(lines, [width, height])
     if max(start_x, goal_x) >= width or max(start_y, goal_y) >= height:
         raise lines.error(f"a cell is outside the width of {width} and the height of {height}")
-    return numbers, _parse_length(lines, columns[-1], separator)
+    path = separator.encode().join(columns[1:-7]).decode("utf-8", "replace")
+    name = re.split(r"[/\\]", path)[-1]
+    return name, numbers, _parse_length(lines, columns[-1], separator)
 
 
 def _parse_3d_pair(lines: Lines, line: bytes) -> tuple[list[int], float]:
