@@ -47,10 +47,11 @@ def draw_svg(scene: Scene) -> str:
     else:
         elements, width, height = _draw_from_above(scene)
     title = f"{format_shape(scene.shape)}: {scene.verdict}"
+    # The style lets a picture shrink in a narrow page. CairoSVG would take `height:auto` for 0.
     return "\n".join(
         [
             f'<svg {_namespaces(elements)} width="{width}" height="{height}"'
-            f' viewBox="0 0 {width} {height}" style="max-width:100%;height:auto"'
+            f' viewBox="0 0 {width} {height}" style="max-width:100%;block-size:auto"'
             f' font-family="sans-serif" font-size="12" fill="{_TEXT_COLOUR}" role="img">',
             f"<title>{title}</title>",
             f'<rect width="{width}" height="{height}" fill="#fff"/>',

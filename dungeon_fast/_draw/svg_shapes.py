@@ -15,10 +15,15 @@ def image(uri: str, width: int, height: int) -> str:
 
     SVG 1.1 readers know only xlink:href, and browsers know it too. A plain href beside it would
     double the file's size.
+
+    Each reader takes the last hint against blurring that it knows: Chromium has only `pixelated`,
+    and CairoSVG, which skips none, has only `optimizeSpeed`.
     """
     return (
         f'<image width="{width}" height="{height}" preserveAspectRatio="none"'
-        f' image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="{uri}"/>'
+        ' image-rendering="optimizeSpeed"'
+        ' style="image-rendering:pixelated;image-rendering:optimizeSpeed"'
+        f' xlink:href="{uri}"/>'
     )
 
 

@@ -195,3 +195,11 @@ def test_ground_that_is_all_free_is_drawn_as_floor(side):
     free = Terrain(passable, (0, 0), (2, 2), costs=np.zeros(passable.shape))
     assert "Escaped in 0 minute(s)." in free.to_svg()
     assert brightness(free).min() > 700
+
+
+def test_the_styles_suit_cairosvg():
+    """It draws nothing with `height:auto`, and blurs an image unless the last hint is SVG 1.1's."""
+    root = ElementTree.fromstring(Dungeon(np.ones((300, 300), bool)).to_svg())
+    (image,) = root.iter("{http://www.w3.org/2000/svg}image")
+    assert "height" not in root.get("style")
+    assert image.get("style").endswith("image-rendering:optimizeSpeed")
