@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from io import FileIO
+from typing import TYPE_CHECKING
 
 from .._text.source import FileSource
+from .crop import cropped, needs_the_margin
 from .ends_and_moves import problem_of
-from .kinds import DRAWING, IMAGE, MAP
+from .kinds import DRAWING, IMAGE, MAP, OF_NUMBERS, TABLE
 from .options import Options
 from .problems import Presenter
 from .readers.board import Board
+
+if TYPE_CHECKING:
+    from .readers.raster import Raster
 
 
 def answer_board(
@@ -22,12 +27,22 @@ def answer_board(
     warn: Callable[[str], None],
 ) -> Iterator[str]:
     """Text is read from `source`, which may hold bytes that have already left `file`."""
-    board = _read_board(kind, file, source, options, warn)
-    if options.scenario is None:
-        return presenter.present(problem_of(board, options))
-    from .scenarios import answer_scenario
+    guesses: list[str] = []
+    board = _read_board(kind, file, source, options, guesses.append if kind in OF_NUMBERS else warn)
+    if options.scenario is not None:
+        from .scenarios import answer_scenario
 
-    return answer_scenario(board, file.name, options.scenario, presenter, options.threads)
+        yield from answer_scenario(board, file.name, options.scenario, presenter, options.threads)
+        return
+    problem = problem_of(board, options)
+    for guess in guesses:  # only now, since the error for an end in rock has better advice
+        warn(guess)
+    if options.crop:
+        yield from presenter.present(cropped(problem, board.mask))
+        return
+    minutes = yield from presenter.present(problem)
+    if kind == IMAGE and minutes is not None and needs_the_margin(problem, board.mask, minutes):
+        warn("the route goes through the margin round the maze; to keep it inside, give --crop")
 
 
 def _read_board(
@@ -39,12 +54,25 @@ def _read_board(
 
         assert options.open is not None  # which is what makes text a drawing
         return read_drawing(source, options.open, warn)
+    if kind == MAP:
+        from .readers.arrays import read_movingai_map
+
+        return read_movingai_map(source, options.open)
+    raster = _read_raster(kind, file, source)
+    from .open_cells import board_of
+
+    return board_of(raster, options, warn)
+
+
+def _read_raster(kind: str, file: FileIO, source: FileSource) -> Raster:
     if kind == IMAGE:
         from .readers.images import read_image
 
-        return read_image(file, is_dark_open=options.open == "dark")
-    from .readers.arrays import read_array, read_movingai_map
+        return read_image(file)
+    if kind == TABLE:
+        from .readers.tables import read_table
 
-    if kind == MAP:
-        return read_movingai_map(source, options.open)
-    return read_array(file.name, warn)
+        return read_table(source)
+    from .readers.arrays import read_array
+
+    return read_array(file.name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._api.checks.cells import checked_index, indices
 from .._api.lengths import weights_by_spacing
 from .._api.problem import Problem
-from .._api.rules import Keywords, Rules, unweighted_rules
+from .._api.rules import Keywords, Rules, unweighted_rules, weighted_rules
 from .._base.errors import InputError
 from .._base.moves import CONNECTIVITIES
 from .._base.shape import MAX_CELLS, Cell
@@ -31,6 +31,8 @@ def problem_of(board: Board, options: Options) -> Problem:
 
     connectivity = _connectivity(board, options)
     rules = rules_of(board.shape, connectivity, options.cut_corners, options.true_lengths)
+    if board.costs is not None:
+        rules = _with_costs(board, connectivity, rules, options)
     maps = rules.load(board.mask, board.shape)
     return Problem(maps, board.shape, rules, indices(starts), indices(exits))
 
@@ -43,6 +45,18 @@ def rules_of(
     if true_lengths:
         return rules._replace(weights=weights_by_spacing((1.0,) * len(shape), shape, rules.moves))
     return rules
+
+
+def _with_costs(board: Board, connectivity: int | None, rules: Rules, options: Options) -> Rules:
+    from .._api.checks.arrays import view_of
+
+    lengths = None if options.true_lengths else (1,) * rules.moves.most_axes
+    keywords = Keywords(connectivity, options.cut_corners, costs=board.costs, move_lengths=lengths)
+    try:
+        with_costs, _ = weighted_rules(keywords, view_of(board.mask, board.shape), board.shape)
+    except ValueError as error:
+        raise InputError("the costs are too large or too small to add up; rescale them") from error
+    return with_costs
 
 
 def choose_for_text(task: Task, options: Options) -> None:
@@ -67,7 +81,7 @@ def choose_for_text(task: Task, options: Options) -> None:
 
 def check_fit(mask: bytes, shape: tuple[int, ...], number: int, options: Options) -> None:
     """Raise an InputError unless the ends and the moves fit the `number`-th dungeon of a text."""
-    board = Board(mask, shape, legend="'#' is rock")
+    board = Board(mask, shape, lambda _: "'#' is rock")
     try:
         _chosen_ends(board, options)
         _connectivity(board, options)
@@ -77,27 +91,37 @@ def check_fit(mask: bytes, shape: tuple[int, ...], number: int, options: Options
 
 
 def _chosen_ends(board: Board, options: Options) -> tuple[list[int], list[int]]:
-    starts = [_index_of(cell, board, "--start") for cell in options.start]
-    exits = [_index_of(cell, board, "--exit") for cell in options.exit]
-    return starts, exits
+    """The indices of the starts and of the exits, which must be open."""
+    ends = [("--start", cell) for cell in options.start]
+    ends += [("--exit", cell) for cell in options.exit]
+    found = [_index_of(cell, board, flag) for flag, cell in ends]
+    in_rock = [index for index in found if not board.mask[index]]
+    if in_rock:
+        given = _as_given(*ends[found.index(in_rock[0])])
+        form = _form_of_a_cell(board)
+        raise InputError(
+            f"{given} is in rock; give an open cell as {form}: {board.advice(in_rock)}"
+        )
+    return found[: len(options.start)], found[len(options.start) :]
 
 
-def _index_of(cell: Cell, board: Board, name: str) -> int:
-    """The index of an open cell. On a board of one level, the level may be left out."""
-    given = f"{name} {','.join(map(str, cell))}"
+def _index_of(cell: Cell, board: Board, flag: str) -> int:
+    """On a board of one level, the level may be left out."""
+    given = _as_given(flag, cell)
     if len(cell) == 2 and _is_one_level_of_three_axes(board):
         cell = (0, *cell)
     form = _form_of_a_cell(board)
     try:
-        index = checked_index(cell, board.shape, name)
+        return checked_index(cell, board.shape, flag)
     except ValueError:
         raise InputError(f"{given} is not a cell of the shape {board.shape}; give {form}") from None
     except IndexError:
         cause = f"{given} is outside the shape {board.shape}; give {form}, from 0"
         raise InputError(cause) from None
-    if not board.mask[index]:
-        raise InputError(f"{given} is in rock; give an open cell as {form}: {board.legend}")
-    return index
+
+
+def _as_given(flag: str, cell: Cell) -> str:
+    return f"{flag} {','.join(map(str, cell))}"
 
 
 def _form_of_a_cell(board: Board) -> str:

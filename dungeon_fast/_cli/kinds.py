@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .._api.text.movingai_header import RewindableSource, has_map_header
 from .._base.errors import InputError
 from .options import Options
 
@@ -11,28 +12,64 @@ DUNGEON_TEXT = "dungeon text"
 DRAWING = "a drawing"
 IMAGE = "an image"
 ARRAY = "a saved array"
+TABLE = "a table"
 MAP = "a MovingAI map"
+ARCHIVE = "an archive of arrays"
+
+OF_NUMBERS = IMAGE, ARRAY, TABLE
+UNCERTAIN = TABLE, MAP, ARCHIVE  # other text may have their suffixes
 
 _IMAGE_SUFFIXES = ".bmp .gif .jpeg .jpg .pbm .pgm .png .pnm .ppm .tif .tiff .webp"
-_KINDS = {".npy": ARRAY, ".map": MAP, ".3dmap": MAP} | dict.fromkeys(_IMAGE_SUFFIXES.split(), IMAGE)
+_KINDS = {".npy": ARRAY, ".npz": ARCHIVE, ".csv": TABLE, ".tsv": TABLE, ".map": MAP, ".3dmap": MAP}
+_KINDS |= dict.fromkeys(_IMAGE_SUFFIXES.split(), IMAGE)
 _SHADES = "light", "dark"
+_ZIP_SIGNATURE = b"PK\3\4"
+_HEAD_BYTES = 1 << 20  # that are read to tell a table from other text
 
 
 def kind_by_suffix(name: str, options: Options) -> str:
-    """The kind that a file's name suggests. A MAP is one only if it also has a map's header."""
     _, suffix = os.path.splitext(name)
-    return _KINDS.get(suffix.lower(), kind_of_text(options))
+    return _KINDS.get(suffix.lower(), _kind_of_text(options))
 
 
-def kind_of_text(options: Options) -> str:
-    """The kind of a file that is no image, array or map."""
+def kind_by_content(kind: str, source: RewindableSource, options: Options) -> str:
+    """Confirm an UNCERTAIN kind, or else take the file for text. `source` loses no bytes."""
+    if kind == MAP:
+        return MAP if has_map_header(source) else _kind_of_text(options)
+    source.mark()
+    if kind == ARCHIVE and source.read(len(_ZIP_SIGNATURE)) == _ZIP_SIGNATURE:
+        raise InputError("a .npz may hold many arrays; save the one as .npy, with numpy.save")
+    is_table = kind == TABLE and _is_table(source, options)
+    source.rewind()
+    return TABLE if is_table else _kind_of_text(options)
+
+
+def _kind_of_text(options: Options) -> str:
     return DUNGEON_TEXT if options.open is None else DRAWING
+
+
+def _is_table(source: RewindableSource, options: Options) -> bool:
+    from .ranges import parse_ranges
+    from .readers.table_form import count_first_rows, separator_of
+    from .readers.text_files import read_text
+
+    lines = read_text(source, enough=_HEAD_BYTES).split("\n")
+    if options.costs or parse_ranges(options.open or "") is not None:
+        return separator_of(lines) != ""
+    rows = count_first_rows(lines)
+    return rows > 1 or (rows == 1 and bool(options.start))  # `0,0,0` alone is dungeon text too
 
 
 def check_flags(kind: str, options: Options) -> None:
     """Refuse a flag that does not apply to this kind of input, or contradicts its rules."""
-    if options.open is not None:
-        _check_open(kind, options.open)
+    if options.costs and kind not in OF_NUMBERS:
+        raise InputError(f"--costs is for an image, a .npy or a table, and this is read as {kind}")
+    if options.open is not None and kind in OF_NUMBERS:
+        _check_open_values(kind, options.open)
+    elif options.open is not None:
+        _check_open_letters(kind, options.open)
+    if options.crop and kind == DUNGEON_TEXT:
+        raise InputError("--crop does not apply to dungeon text; leave it out")
     if options.strict and kind != DUNGEON_TEXT:
         raise InputError(f"--strict is for dungeon text, and this is read as {kind}; leave it out")
     if options.scenario is not None:
@@ -52,20 +89,36 @@ def _check_scenario(kind: str, options: Options) -> None:
         "--exit": bool(options.exit),
         "--connectivity": options.connectivity is not None,
         "--cut-corners": options.cut_corners,
+        "--crop": options.crop,
     }
     for flag, is_given in own_choices.items():
         if is_given:
             raise InputError(f"--scenario has its own ends and moves; leave out {flag}")
 
 
-def _check_open(kind: str, value: str) -> None:
-    if kind == ARRAY:
-        raise InputError("--open does not apply to an array, where all but 0 is open; leave it out")
-    if kind == IMAGE and value not in _SHADES:
-        raise InputError(f"for an image, --open is light or dark, not {value!r}")
+def _check_open_values(kind: str, value: str) -> None:
+    from .ranges import parse_ranges
+
+    if kind == IMAGE and value in _SHADES:
+        return
+    ranges = parse_ranges(value)
+    if ranges is None:
+        shades = "light or dark, or " if kind == IMAGE else ""
+        raise InputError(
+            f"for {kind}, --open is {shades}numbers and ranges such as 0,13..17,206..,"
+            f" not {value!r}"
+        )
+    for low, high in ranges:
+        if low > high:
+            raise InputError(
+                f"in --open, the range {low}..{high} is empty; put the lower end first"
+            )
+
+
+def _check_open_letters(kind: str, value: str) -> None:
     if not value.isprintable():
         raise InputError(f"--open takes letters and the plain space, not {value!r}")
-    if kind != IMAGE and value in _SHADES:
+    if value in _SHADES:
         raise InputError(
             f"--open {value} is for images, and this is read as {kind};"
             " name the letters that are open, as in --open ' .'"

@@ -10,11 +10,11 @@ import signal
 import sys
 
 from .. import __version__
-from .._api.text.movingai_header import RewindableSource, has_map_header
+from .._api.text.movingai_header import RewindableSource
 from .._base.errors import InputError, in_compiler_style
 from .._text.source import FileSource
 from .._text.stream import Stream
-from .kinds import DUNGEON_TEXT, MAP, check_flags, kind_by_suffix, kind_of_text
+from .kinds import DUNGEON_TEXT, UNCERTAIN, check_flags, kind_by_content, kind_by_suffix
 from .options import HELP, Options, parse_options
 from .progress import Progress
 from .streams import STDIN, STDOUT, Failure, print_error, print_output
@@ -102,13 +102,12 @@ def _solve_input(name: str, position: int, options: Options, progress: Progress)
         progress.write_without_bar(print_error, f"{_label(name)}: warning: {text}")
 
     kind = kind_by_suffix(name, options)
-    if kind != MAP:  # the kind is certain, so refuse a wrong flag without waiting for the file
+    if kind not in UNCERTAIN:  # so refuse a wrong flag without waiting for the file
         check_flags(kind, options)
     with _open_input(name) as file:
         source = RewindableSource(file)
-        if kind == MAP:
-            if not has_map_header(source):
-                kind = kind_of_text(options)
+        if kind in UNCERTAIN:
+            kind = kind_by_content(kind, source, options)
             check_flags(kind, options)
         if kind == DUNGEON_TEXT:
             output = _answer_text(source, name, position, options, progress, warn)

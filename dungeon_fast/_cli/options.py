@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 # Written by hand, since argparse's own layout would not fit a screen of 24 lines.
 HELP = """\
 usage: dungeon-fast [FILE ...] [options]
-Find the quickest way through a maze. By its suffix, a FILE is an image, a .npy
-array, a .map or .3dmap, or else dungeon text. No FILE, or -, is standard input
-
+Find the quickest way through a maze. By its suffix, a FILE is an image, .npy,
+.csv, .tsv, .map, .3dmap or else dungeon text. No FILE, or -, is standard input
   --start CELL, --exit CELL  [LEVEL,]ROW,COLUMN from 0; each may be repeated
-  --open WHAT       open letters of a drawing or map; in an image light or dark
+  --open WHAT       open values, such as 0,13..17,206..; light or dark; letters
+  --costs           take each open cell's value as its cost
+  --crop            keep the route out of the margin round a maze
   --connectivity N  neighbours of a cell: 4 or 8; in 3D 6, 18 or 26
   --cut-corners     let a diagonal pass the corner of rock
   --true-lengths    count a diagonal by its length, not as 1
@@ -37,7 +38,6 @@ array, a .map or .3dmap, or else dungeon text. No FILE, or -, is standard input
   --strict          accept only the exact form of UVa 532's dungeon text
   --threads N       use N threads (default 0: every CPU)
   --version, -h, --help  print the version and the backend, or this help
-
 example:
   printf '1 2 2\\nS.\\n#E\\n\\n0 0 0\\n' | dungeon-fast --route
   Escaped in 2 minute(s).
@@ -57,6 +57,8 @@ class Options:
     show = False
     svg: str | None = None
     open: str | None = None
+    costs = False
+    crop = False
     start: Sequence[Cell] = ()
     exit: Sequence[Cell] = ()
     connectivity: int | None = None
@@ -120,6 +122,8 @@ def _make_parser() -> ArgumentParser:
     add("--start", type=cell, action="append")
     add("--exit", type=cell, action="append")
     add("--open")
+    add("--costs", action="store_true")
+    add("--crop", action="store_true")
     add("--connectivity", type=int, choices=(4, 8, 6, 18, 26))
     add("--cut-corners", action="store_true")
     add("--true-lengths", action="store_true")
@@ -143,14 +147,38 @@ def _parse_with_flags(arguments: list[str]) -> Options:
     options = Options()
     options.start = []  # argparse appends to these
     options.exit = []
-    parser.parse_intermixed_args(arguments[:end], namespace=options)
+    parser.parse_intermixed_args(_with_negatives_joined(arguments[:end]), namespace=options)
     options.files += arguments[end + 1 :]
+    _restore_double_dashes(options, parser)
     if options.json and options.show:
         parser.error("--show and --json cannot be combined: both need standard output")
     if options.svg == "":
         parser.error("--svg needs a directory")
     if options.open == "":
-        parser.error("--open needs letters, or for an image light or dark")
+        parser.error("--open needs values, letters, light or dark")
     if options.scenario == "":
         parser.error("--scenario needs a file")
     return options
+
+
+def _with_negatives_joined(arguments: list[str]) -> list[str]:
+    """argparse would take the values in `--open -1,2..` for a flag."""
+    joined: list[str] = []
+    for argument in arguments:
+        is_negative = argument.startswith("-") and argument[1:].lstrip(".")[:1].isdigit()
+        if is_negative and joined[-1:] == ["--open"]:
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
+def _restore_double_dashes(options: Options, parser: ArgumentParser) -> None:
+    """Before Python 3.13, argparse turns the value of `--flag=--` into an empty list."""
+    values = vars(options)
+    for name in ("open", "svg", "scenario"):
+        if values.get(name) == []:
+            values[name] = "--"
+    numbers: list[object] = [options.threads, options.connectivity, *options.start, *options.exit]
+    if [] in numbers:
+        parser.error("--start, --exit, --connectivity and --threads take numbers, not '--'")

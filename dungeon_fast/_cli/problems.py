@@ -7,7 +7,7 @@ import re
 import shutil
 import sys
 from array import array
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from itertools import count
 
@@ -33,7 +33,8 @@ class Presenter:
         self.report = Report(name, options)
         self.needs_routes = options.route or options.wants_pictures()
 
-    def present(self, problem: Problem) -> Iterator[str]:
+    def present(self, problem: Problem) -> Generator[str, None, float | None]:
+        """Yield the output, and return the minutes."""
         options = self._options
         number = next(self._numbers)
         width = shutil.get_terminal_size().columns if options.show else 0
@@ -61,6 +62,7 @@ class Presenter:
         # This comes last, so that the answer is printed even if the picture cannot be written.
         if scene is not None and options.svg:
             _save_picture(draw_svg(scene), os.path.join(options.svg, self._picture_name(number)))
+        return minutes
 
     def _picture_name(self, number: int) -> str:
         """Name a picture's file, with the input's position first, so that no two collide."""

@@ -5,21 +5,21 @@ import json
 import struct
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
 import numpy as np
 import oracle
 import pytest
 from grids import maze
-from PIL import Image
+from image_files import cells_of, png_of, values_of
+from PIL import ExifTags, Image, ImageOps
 from running import run
 
 from dungeon_fast import InputError
-from dungeon_fast._cli.readers.images import read_image
 
 MAZE = maze(np.random.default_rng(1), (1, 9, 13))[0][0]
 VOLUME = maze(np.random.default_rng(2), (5, 7, 9))[0]
+CUT_EXIF = b"Exif\0\0II*\0\x08\0\0\0\x05\0\x0f\x01"
 
 
 def painted(mask, open, rock, dtype=np.uint8):
@@ -44,17 +44,6 @@ def as_pages(format, **options):
     return saved(first, format, save_all=True, append_images=rest, **options)
 
 
-def turned_by_exif():
-    exif = Image.Exif()
-    exif[0x0112] = 6  # to be shown a quarter turn clockwise
-    return saved(painted(np.rot90(MAZE), 255, 0), "PNG", exif=exif)
-
-
-def cells_of(data, is_dark_open=False):
-    board = read_image(io.BytesIO(data), is_dark_open)
-    return np.frombuffer(board.mask, bool).reshape(board.shape)
-
-
 FORMS = {
     "1-bit": lambda: saved(painted(MAZE, True, False, bool), "PNG"),
     "1-bit PBM": lambda: saved(painted(MAZE, True, False, bool), "PPM"),
@@ -75,7 +64,8 @@ FORMS = {
     "a clear index": lambda: saved(with_palette((0, 0, 0), (9, 9, 9)), "PNG", transparency=0),
     "a clear grey": lambda: saved(painted(MAZE, 0, 90), "PNG", transparency=0),
     "a clear 16-bit": lambda: saved(painted(MAZE, 0, 900, np.uint16), "PNG", transparency=0),
-    "turned": turned_by_exif,
+    "cut EXIF": lambda: saved(painted(MAZE, 255, 0), "JPEG", quality=90, exif=CUT_EXIF),
+    "junk for EXIF": lambda: saved(painted(MAZE, 255, 0), "PNG", exif=b"Exif\0\0junk"),
 }
 
 
@@ -83,12 +73,59 @@ FORMS = {
 def test_the_lighter_cells_are_open(form):
     data = FORMS[form]()
     assert np.array_equal(cells_of(data), MAZE)
-    assert np.array_equal(cells_of(data, is_dark_open=True), ~MAZE)
+    assert np.array_equal(cells_of(data, "dark"), ~MAZE)
+
+
+@pytest.mark.parametrize("format", ["PNG", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_an_image_is_turned_as_a_viewer_does(format, orientation):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    image = painted(MAZE, 255, 0)
+    shown = ImageOps.exif_transpose(Image.open(io.BytesIO(saved(image, "PNG", exif=exif))))
+    assert np.array_equal(values_of(saved(image, format, exif=exif)), shown)
+
+
+VALUES = {
+    "PGM up to 100": (b"P5 3 1 100\n\x01\x21\x64", [1, 33, 100]),
+    "plain PGM up to 1000": (b"P2 3 1 1000\n1 333 999\n", [1, 333, 999]),
+    "16-bit PGM": (b"P5 2 1 65535\n\x01\x02\xff\xfe", [258, 65534]),
+    "PBM": (b"P1 2 1\n1 0\n", [1, 0]),
+    "1-bit PNG": (png_of(2, 1, b"\0\x80", bits=1), [1, 0]),
+    "2-bit PNG": (png_of(3, 1, b"\0\x6c", bits=2), [1, 2, 3]),
+    "4-bit PNG": (png_of(2, 1, b"\0\x1e", bits=4), [1, 14]),
+    "16-bit PNG with alpha": (png_of(1, 1, b"\0\1\2\3\4", bits=16, colour_type=4), [258]),
+    "colour": (png_of(2, 1, b"\0\xff\0\0\0\0\xff", colour_type=2), [76, 29]),
+    "half transparent": (png_of(1, 1, b"\0\x10\x80", colour_type=4), [16]),
+}
+
+
+@pytest.mark.parametrize("form", VALUES)
+def test_a_value_is_the_number_in_the_file(form):
+    data, values = VALUES[form]
+    assert values_of(data).tolist() == [values]
+
+
+def test_with_a_palette_the_value_is_the_brightness():
+    data = saved(with_palette((255, 0, 0), (0, 0, 255)), "PNG")
+    assert np.array_equal(values_of(data), np.where(MAZE, 76, 29))
+
+
+@pytest.mark.parametrize("form", [name for name in FORMS if "clear" in name or "no" in name])
+def test_what_is_transparent_matches_no_number(form):
+    assert np.array_equal(cells_of(FORMS[form](), "0.."), ~MAZE)
+
+
+def test_the_default_image_of_an_apng_is_no_level():
+    levels = [painted(level, 200, 30) for level in VOLUME]
+    cover = painted(~VOLUME[0], 200, 30)
+    data = saved(cover, "PNG", save_all=True, append_images=levels, default_image=True)
+    assert np.array_equal(cells_of(data), VOLUME)
 
 
 def test_the_midpoint_itself_is_dark():
     data = saved(Image.fromarray(np.uint8([[10, 19, 20, 21, 30]])), "PNG")
-    assert cells_of(data).tolist() == [[False, False, False, True, True]]
+    assert cells_of(data, warn=len).tolist() == [[False, False, False, True, True]]
 
 
 @pytest.mark.parametrize("format", ["TIFF", "GIF", "PNG"])
@@ -99,7 +136,7 @@ def test_pages_are_levels(format):
 def test_all_pages_share_one_midpoint():
     first, second = (Image.fromarray(np.uint8([row])) for row in ([0, 50], [200, 250]))
     data = saved(first, "TIFF", save_all=True, append_images=[second])
-    assert cells_of(data).tolist() == [[[False, False]], [[True, True]]]
+    assert cells_of(data, warn=len).tolist() == [[[False, False]], [[True, True]]]
 
 
 @pytest.mark.parametrize(
@@ -126,11 +163,9 @@ def test_a_scan_from_the_shell():
     assert json.loads(done.stdout)["minutes"] == pytest.approx(world.field(rock[:1])[rock[-1]])
 
 
-def png_that_claims(side):
-    data = bytearray(FORMS["1-bit"]())
-    data[16:24] = struct.pack(">II", side, side)
-    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    return bytes(data)
+def jpeg_that_claims(side):
+    data = FORMS["JPEG"]()
+    return data.replace(struct.pack(">HH", *MAZE.shape), struct.pack(">HH", side, side), 1)
 
 
 def damaged_tiff():
@@ -147,7 +182,10 @@ FAULTS = {
     "text": (lambda: b"1 1 2\nSE\n", "no image"),
     "cut": (lambda: FORMS["colour"]()[:60], "cut off or damaged"),
     "damaged": (damaged_tiff, "cut off or damaged"),
-    "oversized": (lambda: png_that_claims(100_000), "limit of 2^30; crop it"),
+    "oversized": (lambda: png_of(100_000, 100_000, bytes(9)), "limit of 2^30; crop it"),
+    "a huge claim": (lambda: png_of(32768, 32768, bytes(32769)), "too little data"),
+    "a lacking row": (lambda: png_of(2, 2, b"\0\0\xff"), "too little data for 2 x 2"),
+    "a JPEG's huge claim": (lambda: jpeg_that_claims(32768), "too little data"),
     "uneven pages": (uneven_pages, "page 2 has another size"),
     "one shade": (lambda: saved(painted(MAZE, (255, 0), (255, 255)), "PNG"), "one shade"),
     "NaN": (lambda: saved(painted(MAZE, 1, np.nan, np.float32), "TIFF"), "NaN"),
@@ -166,11 +204,11 @@ def test_a_bad_image_is_one_line(fault):
     assert cause in line
 
 
-@pytest.mark.parametrize("missing", ["PIL", "numpy"])
+@pytest.mark.parametrize("missing", ["PIL", "numpy", "tifffile", "imagecodecs"])
 def test_a_missing_extra_is_named(missing):
-    Path("maze.png").write_bytes(FORMS["1-bit"]())
+    Path("maze.png").write_bytes(FORMS["16-bit TIFF"]())
     program = f"import sys; sys.modules[{missing!r}] = None; import dungeon_fast._cli.main as cli"
     command = [sys.executable, "-c", f"{program}; sys.exit(cli.main())", "maze.png"]
     done = subprocess.run(command, capture_output=True, text=True)
-    line = "maze.png: images need Pillow and NumPy: install dungeon_fast[images]\n"
+    line = f"maze.png: images need the module {missing}: install dungeon_fast[images]\n"
     assert (done.returncode, done.stderr) == (1, line)

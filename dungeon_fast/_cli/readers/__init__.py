@@ -1,1 +1,1 @@
-"""A reader for each kind of file that is not dungeon text. Each makes a Board of one file."""
+"""A reader for each kind of file that is not dungeon text. Each makes a Board or a Raster."""

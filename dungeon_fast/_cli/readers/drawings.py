@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import re
+import shlex
 from collections.abc import Callable
 from itertools import groupby
 
 from ..._base.errors import InputError, plural
 from ..._base.plain import CELLS_TO_MASK
-from ..._base.shape import MAX_CELLS, find_all
-from ..._text.decoding import DecodedSource
+from ..._base.shape import find_all
 from ..._text.source import Source
-from ..._text.stream import MAX_CHARACTER_BYTES, READ_SIZE, Stream
 from .board import Board, checked_shape
+from .text_files import read_text
 
 _Level = list[tuple[int, str]]  # its rows, each with the number of its line
 
@@ -26,7 +25,9 @@ _SEPARATED_CELLS = re.compile(r"[^ ,;]([ ,;][^ ,;])+ ?")
 
 def read_drawing(source: Source, open_letters: str, warn: Callable[[str], None]) -> Board:
     """`S` and `E` are open too. Any other letter is rock, as is what a short row lacks."""
-    text = _read_text(source)
+    text = read_text(source)
+    if found := _NOT_CELLS.search(text):
+        raise _not_a_cell(text, found.start())
     levels = _split_levels(text)
     if not levels:
         raise InputError("the drawing is empty")
@@ -39,10 +40,19 @@ def read_drawing(source: Source, open_letters: str, warn: Callable[[str], None])
     table = str.maketrans({letter: _cell_for(letter, open_letters) for letter in set(text)})
     rows = (row.translate(table).ljust(columns, "#") for level in levels for _, row in level)
     cells = "".join(rows).encode()
+
+    def advice(indices: list[int]) -> str:
+        all_rows = [row for level in levels for _, row in level]
+        row, column = divmod(indices[0], columns)
+        letter = all_rows[row][column : column + 1]
+        if not letter:
+            return "its row ends before it"
+        return f"its letter is {letter!r}, which --open={shlex.quote(open_letters + letter)} admits"
+
     return Board(
         cells.translate(CELLS_TO_MASK),
         shape,
-        legend=f"only {open_letters!r}, S and E are open; name others with --open",
+        advice,
         starts=find_all(cells, ord("S")),
         exits=find_all(cells, ord("E")),
     )
@@ -52,26 +62,6 @@ def _cell_for(letter: str, open_letters: str) -> str:
     if letter in "SE":
         return letter
     return "." if letter in open_letters else "#"
-
-
-def _read_text(source: Source) -> str:
-    """All of it, with LF for every line end. It is decoded as dungeon text is."""
-    stream = Stream(source)
-    encoding = json.detect_encoding(stream.peek_raw(MAX_CHARACTER_BYTES))
-    decoded = DecodedSource(stream.text, 0, source, encoding)
-    data = bytearray()
-    while piece := decoded.read(READ_SIZE):
-        data += piece
-        if b"\0" in piece:  # binary input, which may never end; it is refused below
-            break
-        if len(data) > MAX_CELLS:
-            raise InputError("the drawing is larger than the limit of 2^30 bytes")
-
-    text = data.decode("utf-8", "surrogateescape")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")  # DOS's end of file
-    if found := _NOT_CELLS.search(text):
-        raise _not_a_cell(text, found.start())
-    return text
 
 
 def _not_a_cell(text: str, at: int) -> InputError:

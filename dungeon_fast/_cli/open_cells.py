@@ -1,0 +1,169 @@
+"""Chooses the open cells of a raster: those that --open names, or else by a guess.
+
+A guess that is doubtful gets a warning, and one that is hopeless an error.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+from .._api.checks.extra import NDArray, np
+from .._api.checks.passable import checked_mask
+from .._base.errors import InputError
+from .options import Options
+from .ranges import Range, parse_ranges
+from .readers.board import Board
+from .readers.raster import Numbers, Raster
+
+Mask = NDArray[np.bool_]
+
+_NAME_THEM = "name the open values with --open, as in --open 0,13..17, or give --costs"
+# These two tell real maps and scans of three phases from mazes with soft edges.
+_NEAR_AN_EXTREME = 0.15  # of the range of lightness
+_MANY_CELLS = 0.1  # of all
+
+
+def board_of(raster: Raster, options: Options, warn: Callable[[str], None]) -> Board:
+    ranges = None if options.open is None else parse_ranges(options.open)
+    shade = None
+    if ranges is not None:
+        is_open = _cells_within(ranges, raster)
+    elif options.costs and options.open is None:
+        is_open = _cells_with_a_value(raster)
+    elif raster.lightness is None:
+        is_open = _cells_but_zeros(raster.values, warn)
+    else:
+        shade = options.open or "light"
+        is_open = _cells_of_shade(shade, raster, raster.lightness, warn)
+
+    costs = None
+    if options.costs:
+        is_open &= _cells_with_a_value(raster) & np.isfinite(raster.values)
+        costs = raster.values
+        _check_costs(costs, is_open)
+    advice = partial(_advice, raster, is_open, options.open if ranges else None, shade)
+    return Board(is_open.tobytes(), is_open.shape, advice, costs=costs)
+
+
+def _cells_within(ranges: list[Range], raster: Raster) -> Mask:
+    values = raster.values.view(np.uint8) if raster.values.dtype == bool else raster.values
+    is_within = np.zeros(values.shape, bool)
+    # A bound is rounded to the type of the values, so that 0.1 matches a float32's 0.1.
+    with np.errstate(over="ignore"):
+        for low, high in ranges:
+            is_within |= (low <= values) & (values <= high)
+    is_within &= _cells_with_a_value(raster)
+    return is_within
+
+
+def _cells_with_a_value(raster: Raster) -> Mask:
+    has_value: Mask = ~np.isnan(raster.values)
+    if raster.is_clear is not None:
+        has_value &= ~raster.is_clear
+    if raster.nodata is not None:
+        with np.errstate(over="ignore"):
+            has_value &= raster.values != raster.nodata
+    return has_value
+
+
+def _cells_but_zeros(values: Numbers, warn: Callable[[str], None]) -> Mask:
+    """As the library reads `passable`, but with advice for the shell."""
+    with warnings.catch_warnings(record=True) as doubts:
+        warnings.simplefilter("always")
+        try:
+            mask = checked_mask(values)
+        except TypeError as error:
+            raise InputError(f"some values are neither 0 nor 1; {_NAME_THEM}") from error
+    if doubts:
+        span = f"from {values.min()} to {values.max()}"
+        warn(f"the values are {span}, and all but 0 are taken as open; {_NAME_THEM}")
+    return np.not_equal(mask.view(np.uint8), 0)
+
+
+def _cells_of_shade(
+    shade: str, raster: Raster, lightness: Numbers, warn: Callable[[str], None]
+) -> Mask:
+    """Light cells are those above the midpoint of the darkest and the lightest, over all pages."""
+    darkest = np.float64(lightness.min())
+    lightest = np.float64(lightness.max())
+    if not np.isfinite([darkest, lightest]).all():
+        raise InputError(f"the image has NaN or infinite values; {_NAME_THEM}")
+    if darkest == lightest:
+        raise InputError(
+            f"the image has one shade only, with transparent counted as white; {_NAME_THEM}"
+        )
+    margin = (
+        _NEAR_AN_EXTREME * lightest - _NEAR_AN_EXTREME * darkest
+    )  # their difference may overflow
+    is_between = (darkest + margin < lightness) & (lightness < lightest - margin)
+    share = np.count_nonzero(is_between) / lightness.size
+    guess = "so it is only a guess to cut the values at their midpoint"
+    if share >= _MANY_CELLS:
+        warn(f"{share:.0%} of the cells are neither light nor dark, {guess}; {_NAME_THEM}")
+    elif _has_nodata_among_shades(raster):
+        warn(f"the nodata value {raster.nodata:g} counts as a shade, {guess}; {_NAME_THEM}")
+    midpoint = darkest / 2 + lightest / 2
+    return lightness > midpoint if shade == "light" else lightness <= midpoint
+
+
+def _has_nodata_among_shades(raster: Raster) -> bool:
+    """Not so in a mask, whose nodata is just one of its two values."""
+    if raster.nodata is None:
+        return False
+    data = raster.values[_cells_with_a_value(raster)]
+    return bool(0 < data.size < raster.values.size and data.min() < data.max())
+
+
+def _check_costs(costs: Numbers, is_open: Mask) -> None:
+    is_bad = is_open & (costs < 0)
+    if is_bad.any():
+        cell = np.unravel_index(is_bad.argmax(), costs.shape)
+        raise InputError(
+            f"the cell {','.join(map(str, cell))} has the cost {costs[cell]}; to make rock of"
+            " negative values, give --open 0.."
+        )
+
+
+def _advice(
+    raster: Raster, is_open: Mask, named: str | None, shade: str | None, indices: list[int]
+) -> str:
+    """The value of the first end in rock, and an --open that would admit them all.
+
+    `named` is the list of values that chose the open cells, and `shade` the shade, if either did.
+    """
+    has_value = _cells_with_a_value(raster) & np.isfinite(raster.values)
+    if not has_value.flat[indices[0]]:
+        return "it has no finite value, or is transparent or marked as nodata"
+    texts = [_as_text(raster.values.flat[index]) for index in indices if has_value.flat[index]]
+    own = ",".join(dict.fromkeys(texts))
+    open_now = named or _as_range(raster, is_open)
+    widened = f"{own},{open_now}"
+    if open_now is not None and not _cells_within(parse_ranges(widened) or [], raster).all():
+        advice = f"its value is {texts[0]}, which --open {widened} admits"
+    elif shade is None or open_now is None:
+        advice = f"its value is {texts[0]}; name the open values, as in --open {own}"
+    else:  # to admit it would leave no rock, so the shades may be the other way round
+        advice = f"its value is {texts[0]}"
+    if shade is None:
+        return advice
+    other = "dark" if shade == "light" else "light"
+    return f"{advice}; only if the walls are {shade}, give --open {other}"
+
+
+def _as_range(raster: Raster, is_open: Mask) -> str | None:
+    """A range for --open that names just these cells, if there is one."""
+    values = raster.values[is_open]
+    if values.size == 0:
+        return None
+    low, high = _as_text(values.min()), _as_text(values.max())
+    for text in (f"{low}..", f"..{high}", f"{low}..{high}"):
+        if np.array_equal(_cells_within(parse_ranges(text) or [], raster), is_open):
+            return text
+    return None
+
+
+def _as_text(value: np.generic) -> str:
+    """With the fewest digits that give it back in its own type."""
+    return str(np.uint8(value) if isinstance(value, np.bool_) else value).removesuffix(".0")
