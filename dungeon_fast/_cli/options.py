@@ -1,7 +1,7 @@
 """Parses the command's arguments.
 
 argparse is used only if there are flags. It would take a run on the sample from 22 ms to 31, where
-bare Python takes 10: a ratio of 0.32, under the start-up floor of 0.33 in docs/performance.md.
+bare Python takes 10: a ratio of 0.32, under the start-up target of 0.33 in bench/races/text.py.
 """
 
 from __future__ import annotations
