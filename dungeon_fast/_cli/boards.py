@@ -27,6 +27,7 @@ def answer_board(
     warn: Callable[[str], None],
 ) -> Iterator[str]:
     """Text is read from `source`, which may hold bytes that have already left `file`."""
+    # Warnings about values wait until the ends are checked, as an error there has better advice.
     guesses: list[str] = []
     board = _read_board(kind, file, source, options, guesses.append if kind in OF_NUMBERS else warn)
     if options.scenario is not None:
@@ -35,7 +36,7 @@ def answer_board(
         yield from answer_scenario(board, file.name, options.scenario, presenter, options.threads)
         return
     problem = problem_of(board, options)
-    for guess in guesses:  # only now, since the error for an end in rock has better advice
+    for guess in guesses:
         warn(guess)
     if options.crop:
         yield from presenter.present(cropped(problem, board.mask))
@@ -58,13 +59,15 @@ def _read_board(
         from .readers.arrays import read_movingai_map
 
         return read_movingai_map(source, options.open)
-    raster = _read_raster(kind, file, source)
+    raster = _read_raster(kind, file, source, warn)
     from .open_cells import board_of
 
     return board_of(raster, options, warn)
 
 
-def _read_raster(kind: str, file: FileIO, source: FileSource) -> Raster:
+def _read_raster(
+    kind: str, file: FileIO, source: FileSource, warn: Callable[[str], None]
+) -> Raster:
     if kind == IMAGE:
         from .readers.images import read_image
 
@@ -72,7 +75,7 @@ def _read_raster(kind: str, file: FileIO, source: FileSource) -> Raster:
     if kind == TABLE:
         from .readers.tables import read_table
 
-        return read_table(source)
+        return read_table(source, warn)
     from .readers.arrays import read_array
 
     return read_array(file.name)

@@ -54,7 +54,7 @@ def _with_costs(board: Board, connectivity: int | None, rules: Rules, options: O
     keywords = Keywords(connectivity, options.cut_corners, costs=board.costs, move_lengths=lengths)
     try:
         with_costs, _ = weighted_rules(keywords, view_of(board.mask, board.shape), board.shape)
-    except ValueError as error:
+    except ValueError as error:  # all else about them has been checked
         raise InputError("the costs are too large or too small to add up; rescale them") from error
     return with_costs
 

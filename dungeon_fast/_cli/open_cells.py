@@ -19,7 +19,7 @@ from .readers.raster import Numbers, Raster
 
 Mask = NDArray[np.bool_]
 
-_NAME_THEM = "name the open values with --open, as in --open 0,13..17, or give --costs"
+_NAME_THEM = "name the open values with --open (numbers, or LOW..HIGH); for costs, give --costs"
 # These two tell real maps and scans of three phases from mazes with soft edges.
 _NEAR_AN_EXTREME = 0.15  # of the range of lightness
 _MANY_CELLS = 0.1  # of all
@@ -94,26 +94,29 @@ def _cells_of_shade(
         raise InputError(
             f"the image has one shade only, with transparent counted as white; {_NAME_THEM}"
         )
-    margin = (
-        _NEAR_AN_EXTREME * lightest - _NEAR_AN_EXTREME * darkest
-    )  # their difference may overflow
+    midpoint = darkest / 2 + lightest / 2  # halved first, since the sum could overflow
+    is_open = lightness > midpoint if shade == "light" else lightness <= midpoint
+
+    margin = _NEAR_AN_EXTREME * lightest - _NEAR_AN_EXTREME * darkest
     is_between = (darkest + margin < lightness) & (lightness < lightest - margin)
     share = np.count_nonzero(is_between) / lightness.size
     guess = "so it is only a guess to cut the values at their midpoint"
     if share >= _MANY_CELLS:
         warn(f"{share:.0%} of the cells are neither light nor dark, {guess}; {_NAME_THEM}")
-    elif _has_nodata_among_shades(raster):
+    elif _does_nodata_mislead(raster, is_open):
         warn(f"the nodata value {raster.nodata:g} counts as a shade, {guess}; {_NAME_THEM}")
-    midpoint = darkest / 2 + lightest / 2
-    return lightness > midpoint if shade == "light" else lightness <= midpoint
+    return is_open
 
 
-def _has_nodata_among_shades(raster: Raster) -> bool:
-    """Not so in a mask, whose nodata is just one of its two values."""
+def _does_nodata_mislead(raster: Raster, is_open: Mask) -> bool:
+    """It does not if it is simply the rock of a mask with two values."""
     if raster.nodata is None:
         return False
-    data = raster.values[_cells_with_a_value(raster)]
-    return bool(0 < data.size < raster.values.size and data.min() < data.max())
+    has_value = _cells_with_a_value(raster)
+    if has_value.all() or not has_value.any():
+        return False
+    data = raster.values[has_value]
+    return bool(is_open[~has_value].any() or data.min() < data.max())
 
 
 def _check_costs(costs: Numbers, is_open: Mask) -> None:
@@ -137,19 +140,20 @@ def _advice(
     if not has_value.flat[indices[0]]:
         return "it has no finite value, or is transparent or marked as nodata"
     texts = [_as_text(raster.values.flat[index]) for index in indices if has_value.flat[index]]
-    own = ",".join(dict.fromkeys(texts))
-    open_now = named or _as_range(raster, is_open)
-    widened = f"{own},{open_now}"
-    if open_now is not None and not _cells_within(parse_ranges(widened) or [], raster).all():
-        advice = f"its value is {texts[0]}, which --open {widened} admits"
-    elif shade is None or open_now is None:
-        advice = f"its value is {texts[0]}; name the open values, as in --open {own}"
-    else:  # to admit it would leave no rock, so the shades may be the other way round
-        advice = f"its value is {texts[0]}"
-    if shade is None:
-        return advice
-    other = "dark" if shade == "light" else "light"
-    return f"{advice}; only if the walls are {shade}, give --open {other}"
+    own_values = ",".join(dict.fromkeys(texts))
+    open_values = named or _as_range(raster, is_open)
+    if open_values and _leaves_rock(f"{own_values},{open_values}", raster):
+        cure = f"if that is floor too, give --open {own_values},{open_values}"
+    else:
+        cure = f"if that is the floor, give --open {own_values}"
+    if shade is not None:
+        other = "dark" if shade == "light" else "light"
+        cure += f" or, only if the walls are {shade}, --open {other}"
+    return f"its value is {texts[0]}; {cure}"
+
+
+def _leaves_rock(listed: str, raster: Raster) -> bool:
+    return not _cells_within(parse_ranges(listed) or [], raster).all()
 
 
 def _as_range(raster: Raster, is_open: Mask) -> str | None:

@@ -1,7 +1,7 @@
 """Parses the command's arguments.
 
-argparse is used only if there are flags. It would take a run on the sample from 22 ms to 31, where
-bare Python takes 10: a ratio of 0.32, under the start-up target of 0.33 in bench/races/text.py.
+argparse is used only if there are flags. It would take a run on the sample from 22 ms to 31. Bare
+Python takes 10, and the target in bench/races/text.py is at most three times that.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import sys
 
 from .._draw.answers import printable
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # to import typing for this would slow the start
 if TYPE_CHECKING:
     from argparse import ArgumentParser
     from collections.abc import Sequence

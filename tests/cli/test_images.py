@@ -189,7 +189,7 @@ FAULTS = {
     "uneven pages": (uneven_pages, "page 2 has another size"),
     "one shade": (lambda: saved(painted(MAZE, (255, 0), (255, 255)), "PNG"), "one shade"),
     "NaN": (lambda: saved(painted(MAZE, 1, np.nan, np.float32), "TIFF"), "NaN"),
-    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "give --open dark"),
+    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "light, --open dark"),
 }
 
 

@@ -94,6 +94,13 @@ def test_a_table_may_begin_as_dungeon_text_ends():
     Path("cells.csv").write_text("0,0,0\n1,1,1\n")
     assert outcome("cells.csv", "--start=1,0", "--exit=1,2") == (2, "")
     assert "there is no start" in error_of("cells.csv")
+    Path("cells.csv").write_text("0,0,0\n1,NA,1\n")
+    assert error_of("cells.csv").startswith("cells.csv:2: field 2")
+
+
+def test_a_row_that_numbers_the_columns_gets_a_warning():
+    _, warning = outcome(save("frame.csv", [range(4), [1] * 4]), *ENDS, "--costs")
+    assert "line 1 is read as cells" in warning
 
 
 @pytest.mark.parametrize(
@@ -183,7 +190,10 @@ def test_the_open_that_a_message_names_admits_both_marks_and_no_wall():
 
 @pytest.mark.parametrize(
     ("flags", "advice"),
-    [("--open=1", "its value is 0, which --open 0,1 admits"), ("--open=1,2", "as in --open 0")],
+    [
+        ("--open=1", "is 0; if that is floor too, give --open 0,1"),
+        ("--open=1,2", "the floor, give --open 0"),
+    ],
 )
 def test_an_end_in_rock_of_an_array(flags, advice):
     assert advice in error_of(save("cells.npy", [[0, 2, 1]]), *ENDS, flags)

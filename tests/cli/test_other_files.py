@@ -76,6 +76,7 @@ def test_empty_lines_part_the_levels_of_a_drawing():
         ("S.\n \n#E\n", ".", [[1, 1], [0, 0], [0, 1]], "line 2 has only spaces"),
         ("1,1\n0,1\n", "1", [[1, 0, 1], [0, 0, 1]], "each ',' is read as a cell"),
         ("1 1\n0 1\n", "1", [[1, 0, 1], [0, 0, 1]], "each ' ' is read as a cell"),
+        ("11 0\n0 11\n", "1", [[1, 1, 0, 0], [0, 0, 1, 1]], "if this is a table"),
         ("S  E\n", ".", [[1, 0, 0, 1]], "give --open ' '"),
     ],
 )

@@ -132,9 +132,10 @@ def test_nodata_matches_no_number():
     assert cells_of(data, "..100").tolist() == [[False, True, True, False]]
 
 
-def test_nodata_that_takes_the_place_of_a_shade_gets_a_warning():
+@pytest.mark.parametrize("values", [[-9999, 0, 1], [-9999, -10_000, -10_000]])
+def test_nodata_that_takes_the_place_of_a_shade_gets_a_warning(values):
     doubts = []
-    cells_of(with_nodata(np.int16([[-9999, 0, 1]]), "-9999"), warn=doubts.append)
+    cells_of(with_nodata(np.int16([values]), "-9999"), warn=doubts.append)
     assert ["nodata value -9999" in doubt for doubt in doubts] == [True]
     assert np.array_equal(cells_of(with_nodata(MAZE.astype(np.uint8), "0")), MAZE)
 

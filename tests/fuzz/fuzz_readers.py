@@ -47,7 +47,7 @@ def read(reader, content):
     if reader == IMAGE:
         return board_of(read_image(io.BytesIO(content)), Options(), warn=len)
     if reader == TABLE:
-        return board_of(read_table(TextSource(content)), Options(), warn=len)
+        return board_of(read_table(TextSource(content), warn=len), Options(), warn=len)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cells.npy")
         path.write_bytes(content)

@@ -12,6 +12,7 @@ from ..._base.plain import CELLS_TO_MASK
 from ..._base.shape import find_all
 from ..._text.source import Source
 from .board import Board, checked_shape
+from .table_form import count_first_rows
 from .text_files import read_text
 
 _Level = list[tuple[int, str]]  # its rows, each with the number of its line
@@ -106,6 +107,8 @@ def _doubt_about(levels: list[_Level], open_letters: str) -> str | None:
         return f"each {rows[0][1]!r} is read as a cell; if it only separates the cells, remove it"
     if " " in open_letters:
         return None
+    if count_first_rows(",".join(row.split()) for row in rows) > 1:
+        return "each digit is read as a cell; if this is a table, save it as .csv, with commas"
     for number, row in (line for level in levels for line in level[1:-1]):
         if row.isspace():
             return (

@@ -67,7 +67,8 @@ def _read_page(image: Image.Image, file: BinaryIO) -> Page:
     if image.mode == "1":
         is_set = lightness == 0 if image.format == "PPM" else lightness != 0  # in a PBM, 1 is black
         values = is_set.view(np.uint8)
-        clear_value = clear_value and 1
+        if clear_value == 255:  # as Pillow may give a set bit
+            clear_value = 1
     elif stored_white := _stored_white(image, stored_as):
         values = (lightness * np.float32(stored_white / white)).round().astype(lightness.dtype)
     else:

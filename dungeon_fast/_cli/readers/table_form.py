@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import dropwhile, islice
+from itertools import dropwhile
 
 _SEPARATORS = ";\t,"  # a comma may be decimal, so the others come first
 _BEGINS_WITH_NUMBER = re.compile(r'[\s",;]*([-+.]?\d|nan|inf)', re.I)
@@ -23,13 +23,19 @@ def separator_of(lines: Iterable[str]) -> str:
 
 
 def count_first_rows(lines: Iterable[str]) -> int:
-    """How many rows of numbers the text begins with, after any title: 1, or 2 for more.
+    """How many rows of a table the text begins with, after any title: 0, 1, or 2 for more.
 
-    It is 0 if another line follows the first, as cells follow the header of dungeon text.
+    One row of numbers may be the header of dungeon text. The next line then has cells, and no
+    comma or semicolon, and the count is 0.
     """
     filled = (line.strip(_PADDING) for line in lines if line.strip(_PADDING))
-    rows = list(islice(dropwhile(lambda line: not _BEGINS_WITH_NUMBER.match(line), filled), 2))
-    return len(rows) if all(map(_is_row_of_numbers, rows)) else 0
+    rows = dropwhile(lambda line: not _BEGINS_WITH_NUMBER.match(line), filled)
+    first, second = next(rows, ""), next(rows, None)
+    if not _is_row_of_numbers(first):
+        return 0
+    if second is None:
+        return 1
+    return 2 if "," in second or ";" in second or _is_row_of_numbers(second) else 0
 
 
 def _is_row_of_numbers(line: str) -> bool:

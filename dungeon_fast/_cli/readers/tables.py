@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..._api.checks.extra import NDArray, np
 from ..._base.errors import InputError, plural
@@ -13,10 +13,11 @@ from .raster import Raster
 from .table_form import separator_of
 from .text_files import read_text
 
+_FEWEST_LABELS = 4  # a shorter row may be 0,1,2 by chance
 _MOST_QUOTED = 20  # characters of a bad field
 
 
-def read_table(source: Source) -> Raster:
+def read_table(source: Source, warn: Callable[[str], None]) -> Raster:
     """Empty rows are left out, and so are empty columns at either side."""
     rows: list[NDArray[np.float64]] = []
     indent = 0
@@ -26,7 +27,7 @@ def read_table(source: Source) -> Raster:
         if not rows:
             first_line = line
             indent = next(number for number, field in enumerate(fields) if field.strip())
-        if any(field.strip() for field in fields[:indent]):
+        if any(field.strip() for field in fields[:indent]):  # so the first row lacked a number
             raise _not_a_number("", first_line, 1)
         rows.append(_as_numbers(fields, indent, separator, line))
         if len(rows[-1]) != len(rows[0]):
@@ -35,6 +36,8 @@ def read_table(source: Source) -> Raster:
     if not rows:
         raise InputError("the table is empty")
     checked_shape(1, len(rows), len(rows[0]))
+    if len(rows[0]) >= _FEWEST_LABELS and np.array_equal(rows[0], range(len(rows[0]))):
+        warn(f"line {first_line} is read as cells; if it only numbers the columns, remove it")
 
     values = np.array(rows)
     with np.errstate(invalid="ignore"):
@@ -67,7 +70,7 @@ def _as_numbers(fields: list[str], indent: int, separator: str, line: int) -> ND
 
 
 def _not_a_number(field: str, line: int, place: int) -> InputError:
+    cure = "give every cell a number, and remove any title or labels"
     if not field.strip():
-        return InputError(f"field {place} is empty; give every cell a number", line)
-    shown = repr(field[:_MOST_QUOTED])
-    return InputError(f"field {place}, {shown}, is no number; a table has no title or labels", line)
+        return InputError(f"field {place} is empty; {cure}", line)
+    return InputError(f"field {place}, {field[:_MOST_QUOTED]!r}, is no number; {cure}", line)

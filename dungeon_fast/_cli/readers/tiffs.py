@@ -1,4 +1,10 @@
-"""Reads a TIFF with tifffile: which of its pages are levels, and whether they are all there."""
+"""Reads a TIFF with tifffile: which of its pages are levels, and whether they are all there.
+
+A TIFF is a chain of pages, each a list of tags that points to its data. From metadata such as
+ImageJ's, tifffile groups pages into *series*: arrays with named axes. It calls a series *truncated*
+if one page of tags stands for all its levels, which is no damage, and a page *shaped* if it has
+tifffile's own metadata.
+"""
 
 from __future__ import annotations
 
