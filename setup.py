@@ -7,11 +7,15 @@ DUNGEON_FAST_DEVELOP=1 builds only `portable`, hardly optimised, which takes sec
 
 import os
 import shutil
+import subprocess
+import sys
 import sysconfig
 from glob import glob
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 PLATFORM = sysconfig.get_platform()
 IS_REQUIRED = os.environ.get("DUNGEON_FAST_REQUIRE_BUILD") == "1"
@@ -26,6 +30,7 @@ SANITIZER_FLAGS = [
     "-DDUNGEON_FAST_SANITIZE",
     "-DDUNGEON_FAST_GENERIC",
 ]
+ZIG_CPUS = {"win-amd64": "x86_64", "win-arm64": "aarch64"}  # by PLATFORM
 DIRECTIVES = {
     "language_level": 3,
     "cdivision": True,
@@ -83,9 +88,34 @@ def extension(name: str, source: str, flags: list[str]) -> Extension:
 
 
 def backend_extension(name: str, core_source: str, cpu_flags: list[str]) -> Extension:
-    """The core's C under a backend's name. It is copied so that each has its own object file."""
+    """The core's C under a backend's name, by which Python looks for the module's init function.
+
+    It is copied so that each backend has its own object file.
+    """
     source = shutil.copy2(core_source, f"build/c/{name}.c")
     return extension(f"_core.targets.{name}", source, [f"-DPyInit_core=PyInit_{name}", *cpu_flags])
+
+
+class BuildWithZig(build_ext):
+    """On Windows, setuptools would pick MSVC, which lacks the vector extensions of gcc and clang.
+
+    ziglang is a build requirement there. It brings clang, a linker and Windows' own headers.
+    """
+
+    def build_extension(self, ext: Extension) -> None:
+        output = self.get_ext_fullpath(ext.name)
+        os.makedirs(os.path.dirname(output), exist_ok=True)
+        python = f"python{sysconfig.get_config_var('py_version_nodot')}"
+        flags = ["-DMS_WIN64", "-DNDEBUG", "-fwrapv", *ext.extra_compile_args]
+        if sysconfig.get_config_var("Py_GIL_DISABLED"):
+            python += "t"
+            flags.append("-DPy_GIL_DISABLED=1")
+        flags += [f"-I{folder}" for folder in (*ext.include_dirs, *self.include_dirs)]
+        flags += [f"-L{folder}" for folder in self.library_dirs if os.path.isdir(folder)]
+        target = f"{ZIG_CPUS[PLATFORM]}-windows-gnu"
+        zig = [sys.executable, "-m", "ziglang", "cc", "-target", target, "-shared", "-s"]
+        if subprocess.call([*zig, *flags, *ext.sources, f"-l{python}", "-o", output]) != 0:
+            raise CompileError(f"zig could not build {ext.name}")
 
 
 def is_stale() -> bool:
@@ -96,18 +126,22 @@ def is_stale() -> bool:
     return any(os.path.getmtime(path) < last_change for path in generated)
 
 
-def translated(name: str) -> str:
+def translated(name: str, force: bool) -> str:
     """Run Cython on a module, and return the path of its C."""
     module = Extension(f"dungeon_fast.{name}", [f"dungeon_fast/{name.replace('.', '/')}.pyx"])
-    [module] = cythonize(
-        module, build_dir="build/c", compiler_directives=DIRECTIVES, force=IS_STALE
-    )
+    [module] = cythonize(module, build_dir="build/c", compiler_directives=DIRECTIVES, force=force)
     return module.sources[0]
 
 
-IS_STALE = is_stale()
-core = translated("_core.targets.core")
+stale = is_stale()
+core = translated("_core.targets.core", force=stale)
 modules = [backend_extension(name, core, flags) for name, flags in backends().items()]
-modules += [extension(name, translated(name), []) for name in ("_core.targets.cpu", "capi")]
+modules += [
+    extension(name, translated(name, force=stale), []) for name in ("_core.targets.cpu", "capi")
+]
 
-setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})
+setup(
+    ext_modules=modules,
+    cmdclass={"build_ext": BuildWithZig} if PLATFORM in ZIG_CPUS else {},
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

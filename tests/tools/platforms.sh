@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds wheels into dist/, and runs the suite on those for other platforms.
 #     wheels     manylinux and Windows
-#     windows    the suite under wine
+#     windows    the suite under wine, on a plain install from the sdist
 #     arm        the suite on aarch64 under qemu-user, built with clang (zig) and with gcc
 # Further arguments go to pytest. The other platforms' Pythons come from conda-forge.
 set -eu
@@ -58,13 +58,26 @@ install() {  # a folder, more requirements than the suite's, and the platforms o
     shift 2
     quietly "$PYTHON" -m pip install --upgrade --no-compile --only-binary :all: --target "$folder" \
         $(printf ' --platform %s' "$@") $others numpy Pillow pyte pytest pytest-xdist \
-        'dask[array,distributed]'
+        tifffile imagecodecs 'dask[array,distributed]'
 }
 
 under_wine() {  # Python needs pipes for its streams there, and a pipe would hide its status
     rm -f "$work/passed"
-    : | { wine "$prefix/python.exe" "$@" 2>&1 && touch "$work/passed"; } | cat
+    # With random addresses, wine fails to start about one process in a thousand, and zig starts more.
+    : | { setarch -R wine "$prefix/python.exe" "$@" 2>&1 && touch "$work/passed"; } | cat
     [ -e "$work/passed" ]
+}
+
+install_from_sdist() {  # as a user with no compiler would; pip finds the build's requirements here
+    quietly "$PYTHON" -m pip download --only-binary :all: --platform win_amd64 --dest index \
+        setuptools Cython ziglang
+    quietly "$PYTHON" -m ziglang cc -target x86_64-windows-gnu -shared \
+        "$root/tests/tools/zig_under_wine.c" -o "$WINEPREFIX/drive_c/windows/system32/version.dll"
+    quietly wine reg add 'HKCU\Software\Wine\DllOverrides' /v version /d builtin /f
+    quietly wine reg add 'HKCU\Software\Wine\AppDefaults\zig.exe\DllOverrides' \
+        /v version /d native /f
+    under_wine -m pip install --no-index --find-links index --no-deps --force-reinstall \
+        --no-cache-dir made/*.tar.gz
 }
 
 test_on_arm() (  # the compiler, and arguments for pytest
@@ -105,7 +118,10 @@ windows)
     export WINEPREFIX="$work/wine" WINEDEBUG=-all
     quietly wine winecfg -v win10
     under_wine -m pip install --quiet --no-index --no-deps --force-reinstall dist/*win_amd64.whl
+    quietly "$PYTHON" -m build --sdist --no-isolation --outdir "$work/made" .
     cd "$work"
+    under_wine -c 'import dungeon_fast._core.targets.portable'
+    install_from_sdist
     under_wine -m pytest "$root/tests" -n auto "$@"
     ;;
 arm)
