@@ -1,5 +1,6 @@
 """Races from text to answers."""
 
+import compileall
 import re
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from inputs.unusual import many_exits
 from rivals import textbook
 from rivals.programs import COMMAND, answers_in, program, run
 
+import dungeon_fast
 from dungeon_fast import BACKEND, Dungeon, parse_file, solve_text, use_backend
 
 from .timing import Row, best_times, require
@@ -132,6 +134,8 @@ def threads(seed: int) -> Iterator[Row]:
 
 def cli(seed: int) -> Iterator[Row]:
     """the command as a whole process, with its defaults"""
+    # As pip does on a usual install. With PYTHONDONTWRITEBYTECODE, an editable one has no bytecode.
+    compileall.compile_dir(Path(dungeon_fast.__file__).parent, quiet=1)
     full = saved(
         f"all-{seed}", lambda: b"".join(dungeons_in(batch(f, seed)) for f in FULL_SIZE) * 2
     )
