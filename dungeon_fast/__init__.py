@@ -31,7 +31,7 @@ Examples
 [4]
 """
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 __all__ = [
     "BACKEND",
     "TRAPPED",
