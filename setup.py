@@ -111,11 +111,18 @@ class BuildWithZig(build_ext):
             python += "t"
             flags.append("-DPy_GIL_DISABLED=1")
         flags += [f"-I{folder}" for folder in (*ext.include_dirs, *self.include_dirs)]
-        flags += [f"-L{folder}" for folder in self.library_dirs if os.path.isdir(folder)]
-        target = f"{ZIG_CPUS[PLATFORM]}-windows-gnu"
-        zig = [sys.executable, "-m", "ziglang", "cc", "-target", target, "-shared", "-s"]
-        if subprocess.call([*zig, *flags, *ext.sources, f"-l{python}", "-o", output]) != 0:
-            raise CompileError(f"zig could not build {ext.name}")
+        libraries = [f"-L{folder}" for folder in self.library_dirs if os.path.isdir(folder)]
+        # In one step, zig would build its C library again for each backend's CPU flags.
+        [source] = ext.sources
+        run_zig(*flags, "-c", source, "-o", f"{source}.obj")
+        run_zig("-O3", "-shared", "-s", f"{source}.obj", *libraries, f"-l{python}", "-o", output)
+
+
+def run_zig(*arguments: str) -> None:
+    target = f"{ZIG_CPUS[PLATFORM]}-windows-gnu"
+    command = [sys.executable, "-m", "ziglang", "cc", "-target", target, *arguments]
+    if subprocess.call(command) != 0:
+        raise CompileError(f"zig failed: {' '.join(command)}")
 
 
 def is_stale() -> bool:

@@ -71,7 +71,7 @@ under_wine() {  # Python needs pipes for its streams there, and a pipe would hid
 install_from_sdist() {  # as a user with no compiler would; pip finds the build's requirements here
     quietly "$PYTHON" -m pip download --only-binary :all: --platform win_amd64 --dest index \
         setuptools Cython ziglang
-    quietly "$PYTHON" -m ziglang cc -target x86_64-windows-gnu -shared \
+    quietly "$PYTHON" -m ziglang cc -target x86_64-windows-gnu -shared -lntdll \
         "$root/tests/tools/zig_under_wine.c" -o "$WINEPREFIX/drive_c/windows/system32/version.dll"
     quietly wine reg add 'HKCU\Software\Wine\DllOverrides' /v version /d builtin /f
     quietly wine reg add 'HKCU\Software\Wine\AppDefaults\zig.exe\DllOverrides' \

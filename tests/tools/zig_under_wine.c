@@ -1,11 +1,10 @@
-/* Lets zig run under wine 8, which lacks two things that it needs for the files of its cache.
+/* Lets zig run under wine 8, which gets some of its calls on files wrong.
  *
- * Wine refuses to lock or unlock a file if given a status block, or any other optional argument.
- * And it refuses the newer ways to rename and to delete with a status after which zig does not try
- * the older ones. platforms.sh has wine load this into zig.exe alone, in place of version.dll.
- * Windows needs none of it.
+ * platforms.sh has wine load this into zig.exe alone, in place of version.dll, and it stands
+ * between zig and those calls. Windows needs none of it.
  */
 #include <windows.h>
+#include <winternl.h>
 
 typedef LONG (*Lock)(HANDLE, void *, void *, void *, void *, void *, void *, void *, BYTE, BYTE);
 typedef LONG (*Unlock)(HANDLE, void *, void *, void *, void *);
@@ -22,6 +21,7 @@ static SetInformation wine_set_information;
 static Lock wine_lock;
 static Unlock wine_unlock;
 
+/* Wine refuses to lock or unlock if it is given any optional argument, such as a status block. */
 static LONG lock(HANDLE file, void *event, void *callback, void *context, void *status,
                  void *offset, void *length, void *key, BYTE never_waits, BYTE is_exclusive) {
     LONG result =
@@ -33,9 +33,23 @@ static LONG unlock(HANDLE file, void *status, void *offset, void *length, void *
     return wine_unlock(file, NULL, offset, length, NULL);
 }
 
+/* Wine lacks the newer ways to rename and to delete. After this status, zig tries the older. */
 static LONG set_information(HANDLE file, void *status, void *data, ULONG size, int kind) {
     LONG result = wine_set_information(file, status, data, size, kind);
     return result == NOT_IMPLEMENTED ? INVALID_INFO_CLASS : result;
+}
+
+/* Wine does not find a file by a path that is relative to an open folder, unless it opens it. */
+static LONG query_attributes(OBJECT_ATTRIBUTES *path, FILE_BASIC_INFORMATION *attributes) {
+    HANDLE file;
+    IO_STATUS_BLOCK status;
+    ULONG sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    LONG result = NtOpenFile(&file, FILE_READ_ATTRIBUTES, path, &status, sharing, 0);
+    if (result != 0) return result;
+    result =
+        NtQueryInformationFile(file, &status, attributes, sizeof *attributes, FileBasicInformation);
+    NtClose(file);
+    return result;
 }
 
 /* Point the program's import of a function of ntdll at `replacement`, and return the original. */
@@ -58,6 +72,7 @@ BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void *reserved) {
         wine_lock = replace_import("NtLockFile", lock);
         wine_unlock = replace_import("NtUnlockFile", unlock);
         wine_set_information = replace_import("NtSetInformationFile", set_information);
+        replace_import("NtQueryAttributesFile", query_attributes);
     }
     return TRUE;
 }
