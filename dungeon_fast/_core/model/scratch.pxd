@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from ..grid.memory cimport Block, List, release, reserve_lines, reserve_zeros
 from ..grid.work cimport Work
-from ..simd.system cimport invariant
+from ..simd.system cimport fence, invariant
 
 cdef enum:
     MOST_LOANS = 24  # of each kind, at one time
@@ -60,6 +60,8 @@ cdef inline List* borrow_list(Scratch* scratch) noexcept nogil:
     cdef List* numbers = &scratch.lists[scratch.lent.lists]
     scratch.lent.lists += 1
     numbers.count = 0
+    # An earlier borrower may have fenced off a part of it, with reserve_lines().
+    fence(numbers.block.memory, numbers.block.size, numbers.block.memory, numbers.block.size)
     return numbers
 
 
