@@ -109,6 +109,16 @@ def test_one_bit(compression):
     assert np.array_equal(cells_of(file.getvalue(), "1"), MAZE)
 
 
+@pytest.mark.parametrize("is_zero_white", [False, True])
+def test_a_fax_needs_no_recent_imagecodecs(is_zero_white, monkeypatch):
+    file = io.BytesIO()
+    photometric = {262: 0 if is_zero_white else 1}
+    Image.fromarray(MAZE).save(file, "TIFF", compression="group4", tiffinfo=photometric)
+    monkeypatch.setattr("dungeon_fast._cli.readers.tiffs.imagecodecs", object())
+    assert np.array_equal(cells_of(file.getvalue()), MAZE)
+    assert np.array_equal(values_of(file.getvalue()), MAZE ^ is_zero_white)
+
+
 def test_with_a_palette_the_value_is_the_index():
     colours = np.zeros((3, 256), np.uint16)
     colours[:, 3] = 65535

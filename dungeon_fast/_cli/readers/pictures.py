@@ -20,9 +20,9 @@ _WHITE_OF_PACKED_PNG = {"L;2": 3, "L;4": 15}  # by Pillow's raw mode
 Image.MAX_IMAGE_PIXELS = None  # the limit on cells takes its place
 
 
-def read_picture(file: BinaryIO) -> Raster:
+def read_picture(file: BinaryIO, formats: tuple[str, ...] = _FORMATS) -> Raster:
     try:
-        image = Image.open(file, formats=_FORMATS)
+        image = Image.open(file, formats=formats)
     except UnidentifiedImageError as error:
         known = ", ".join(sorted([*_FORMATS, "TIFF"]))
         raise InputError(f"this is no image, or a cut one; save it as one of {known}") from error

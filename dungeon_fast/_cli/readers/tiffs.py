@@ -13,17 +13,20 @@ from contextlib import suppress
 from math import prod
 from typing import BinaryIO
 
-import imagecodecs  # noqa: F401 (without it, tifffile fails only on some compressions)
+import imagecodecs
 import numpy as np
-from tifffile import TiffFile, TiffPage, TiffPageSeries
+from tifffile import COMPRESSION, PHOTOMETRIC, TiffFile, TiffPage, TiffPageSeries
 
 from ..._base.errors import InputError
 from .board import checked_shape
 from .pages import Page, raster_of, uneven_page, upright
+from .pictures import read_picture
 from .raster import Numbers, Raster
 from .tiff_samples import page_of_samples
 
 logging.getLogger("tifffile").disabled = True  # a bad image gets one line, which is ours
+
+_FAX = COMPRESSION.CCITTRLE, COMPRESSION.CCITTFAX3, COMPRESSION.CCITTFAX4
 
 
 def read_tiff(file: BinaryIO) -> Raster:
@@ -32,6 +35,8 @@ def read_tiff(file: BinaryIO) -> Raster:
         _check_chain_of_pages(tiff)
         levels = _level_pages(all_pages)
         first = levels[0]
+        if first.compression in _FAX and not hasattr(imagecodecs, "ccittfax4_decode"):
+            return _read_fax_with_pillow(file, first)
         all_series = _described_series(tiff, levels)
         for series in all_series:
             _check_one_volume(series, is_one_of_many=tiff.is_ome and len(all_series) > 1)
@@ -43,6 +48,14 @@ def read_tiff(file: BinaryIO) -> Raster:
         orientation = first.tags.valueof("Orientation")
         nodata = _nodata_of(first)
     return raster_of([upright(page, orientation) for page in pages])._replace(nodata=nodata)
+
+
+def _read_fax_with_pillow(file: BinaryIO, first: TiffPage) -> Raster:
+    """No imagecodecs that runs on Python 3.10 or NumPy 1 has this codec."""
+    raster = read_picture(file, formats=("TIFF",))
+    if first.photometric == PHOTOMETRIC.MINISWHITE:  # Pillow gives 1 for white in any case
+        return raster._replace(values=1 - raster.values)
+    return raster
 
 
 def _check_chain_of_pages(tiff: TiffFile) -> None:

@@ -27,9 +27,10 @@ def check_whole(image: Image.Image, file: BinaryIO) -> None:
     size = file.seek(0, os.SEEK_END)
     if image.format == "PNG":
         is_whole = _has_every_row(file)
-    else:  # WebP has no such limit, but its decoder reports a cut
+    else:  # WebP and TIFF have no such limit, but their readers report a cut
         is_whole = (
-            image.format == "WEBP" or image.width * image.height <= _MOST_PIXELS_A_BYTE * size
+            image.format in ("WEBP", "TIFF")
+            or image.width * image.height <= _MOST_PIXELS_A_BYTE * size
         )
     if not is_whole:
         raise EOFError(f"it has too little data for {image.height} x {image.width} pixels")
