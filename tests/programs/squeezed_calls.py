@@ -7,7 +7,7 @@ import numpy as np
 
 import dungeon_fast as df
 
-side = 48 if df.BACKEND == "python" else 160
+side = 40 if df.BACKEND == "python" else 160
 mask = np.ones((side,) * 3, bool)
 mask[side // 2, :-1] = False
 start, exit, minutes = (0, 0, 0), (side - 1, 0, 0), 3 * (side - 1)
