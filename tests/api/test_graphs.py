@@ -6,13 +6,14 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+import oracle
 import pytest
 from engines import tallied
 from graph_cases import graph_case, small_graphs
 from rule_cases import Case
 from rule_checks import QUESTIONS, check_batch, check_pairs
 
-from dungeon_fast import GridGraph
+from dungeon_fast import GridGraph, Terrain
 
 on_every_backend = pytest.mark.usefixtures("backend")
 STRAIGHT = (-1, 0), (0, 1), (1, 0), (0, -1)
@@ -163,3 +164,36 @@ def test_work_is_at_most_four_times_that_of_a_search_in_exact_order(shape, groun
         pair_cycles, minutes = cycles_of(core, graph.escape_time, start, exit)
         range_cycles, (cells, _) = cycles_of(core, graph.within, start, minutes)
         assert max(pair_cycles, range_cycles) < 4 * per_cell * len(cells) + 200_000
+
+
+def fading(side, first_exponent):
+    """Numbers that fall away from the first cell, through the denormal ones to 0."""
+    squares = (np.indices((side, side)) ** 2).sum(axis=0)
+    return np.exp(np.interp(squares, (0, squares.max()), (first_exponent, -780)))
+
+
+@on_every_backend
+def test_denormal_minutes():
+    minutes = fading(60, -700)
+    room = np.ones(minutes.shape, bool)
+    moves = {offset: minutes for offset in product((-1, 0, 1), repeat=2) if any(offset)}
+    expected = oracle.GraphWorld(room, moves).field([(59, 59)])
+    assert np.allclose(GridGraph(room, moves).distances((59, 59)), expected, rtol=1e-9, atol=0)
+
+
+@on_every_backend
+def test_denormal_delays():
+    delays = fading(140, -600).ravel()
+    room = np.ones((140, 140), bool)
+    costs = np.random.default_rng(0).random(room.shape) > 0.9
+    expected = oracle.World(room, costs=costs).field(list(np.ndindex(140, 140)), delays=delays)
+    found = Terrain(room, costs=costs).distances(room, delays=delays)
+    assert np.allclose(found, expected, rtol=1e-9, atol=0)
+
+
+@on_every_backend
+def test_an_estimate_is_not_rounded_up_among_denormal_minutes():
+    """Three of the least for two cells would be rounded to two for each."""
+    least = 5e-324
+    lane = GridGraph([[1] * 41], {(0, 2): 3 * least, (0, 40): 70 * least})
+    assert lane.escape_time((0, 0), (0, 40)) == 60 * least

@@ -127,6 +127,12 @@ class Case:
             return costs**7.3
         return costs
 
+    def fading(self):
+        """Numbers that fall away from the first cell, through the denormal ones to 0."""
+        squares = sum(axis**2 for axis in np.indices(self.mask.shape, sparse=True))
+        nearest = pick(self.header.is_steep, 0, 600, 700)
+        return np.exp(-nearest - (780 - nearest) * squares / squares.max())
+
     def wrap(self):
         """Half of the cases have none, so that another rule is all that bars a shortcut."""
         bits = self.header.wrap if self.header.wrap < 128 else 0

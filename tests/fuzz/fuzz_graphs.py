@@ -1,6 +1,6 @@
 """A GridGraph made of the fuzzer's bytes. Its fields are checked against their definition.
 
-All minutes are multiples of 1/2, so sums and ties are exact.
+Most minutes are multiples of 1/2, so sums and ties are exact. The others fade to denormal numbers.
 """
 
 import random
@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 from cases import NOISE_OFFSET, Case, pick
 from engines import COMPILED_CORES
+from rules import Rules
 
-from dungeon_fast import GridGraph
+from dungeon_fast import GridGraph, Terrain
 from dungeon_fast._core import backend
 
 LONGEST = 300
@@ -70,12 +71,12 @@ def portals_as_rows(mask, portals):
     return [(index[begin], index[end], time) for begin, end, time in portals]
 
 
-def check_field(found, sources, begins, ends, minutes):
+def check_field(found, sources, begins, ends, minutes, rtol=0):
     """No edge improves the true field, and a cell that is no source has its minutes by one."""
     expected = np.full(found.shape, np.inf)
     np.minimum.at(expected.reshape(-1), ends, found.flat[begins] + minutes)
     expected[tuple(np.transpose(sources))] = 0
-    assert np.array_equal(found, expected)
+    assert np.allclose(found, expected, rtol=rtol, atol=0)
 
 
 def check_graph(case):
@@ -106,6 +107,22 @@ def check_graph(case):
                 assert field.flat[begin] + quickest == field.flat[end]
 
 
+def check_fading_minutes(case):
+    """Minutes and delays over hundreds of decades, which narrow the buckets as far as they go."""
+    minutes = case.fading()
+    moves = dict.fromkeys(moves_of(case), minutes)
+    graph = GridGraph(case.mask, moves, wrap=case.wrap())
+    field = graph.distances(case.starts, out=case.out(np.float64))
+    check_field(field, case.starts, *edges_of(case.mask, moves, [], case.wrap()), rtol=1e-9)
+    found = graph.escape_times(case.starts, case.exits[0]).min()
+    assert np.isclose(found, field[case.exits[0]], rtol=1e-9, atol=0)
+
+    rules = case.terrain_rules()
+    field = Terrain(case.mask, **rules).distances(case.mask, delays=minutes[case.mask])
+    expected = np.minimum(Rules(case.mask, rules).one_move_later(field), minutes)
+    assert np.allclose(field[case.mask], expected[case.mask], rtol=1e-9, atol=0)
+
+
 def check(data):
     if len(data) <= NOISE_OFFSET:
         return
@@ -113,6 +130,6 @@ def check(data):
     usual = backend.core
     backend.core = pick(case.header.core, *COMPILED_CORES)
     try:
-        check_graph(case)
+        pick(case.header.job, check_graph, check_graph, check_fading_minutes)(case)
     finally:
         backend.core = usual

@@ -49,9 +49,14 @@ def build_graph(
         forward=sorted_portals((begins, ends, minutes), shape),
         backward=sorted_portals((ends, begins, minutes), shape),
         quickest=1.0 if bounds.quickest == inf else max(bounds.quickest, FEWEST_MINUTES),
-        per_manhattan=0.0 if bounds.per_manhattan == inf else bounds.per_manhattan,
-        per_chebyshev=0.0 if bounds.per_chebyshev == inf else bounds.per_chebyshev,
+        per_manhattan=_safe_pace(bounds.per_manhattan),
+        per_chebyshev=_safe_pace(bounds.per_chebyshev),
     )
+
+
+def _safe_pace(minutes_per_cell: float) -> float:
+    """A denormal quotient may have been rounded far up, and A* must never overestimate."""
+    return minutes_per_cell if FEWEST_MINUTES <= minutes_per_cell < inf else 0.0
 
 
 def _reduced(offset: Move, shape: tuple[int, ...], wrap: tuple[bool, ...]) -> Move | None:

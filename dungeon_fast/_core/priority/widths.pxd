@@ -7,6 +7,8 @@ is queued twice within one bucket is a *collision*. Many of those set a ceiling 
 once, and it rises again only slowly.
 """
 
+from libc.float cimport DBL_MIN
+
 from ..grid.memory cimport make_room
 from ..simd.system cimport INFINITY
 from .buckets cimport (
@@ -54,7 +56,9 @@ cdef inline int fit_width(
     cdef Py_ssize_t in_bucket = max(waiting_in(queue) // BUCKET_SHARE, <int>FEWEST_IN_BUCKET)
     cdef double width = max(growth * in_bucket, fitter.usual)
     if POPS_PER_COLLISION * collisions > pops:
-        fitter.ceiling = min(width, queue.width / NARROWING)
+        # Below DBL_MIN, 1 / width overflows, and a key's bucket would be NaN. Denormal keys get
+        # there: they collide at any width.
+        fitter.ceiling = max(min(width, queue.width / NARROWING), DBL_MIN)
     else:
         fitter.ceiling *= 2
     width = min(width, fitter.ceiling)
