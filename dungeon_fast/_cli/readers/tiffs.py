@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 import imagecodecs
 import numpy as np
-from tifffile import COMPRESSION, PHOTOMETRIC, TiffFile, TiffPage, TiffPageSeries
+from tifffile import PHOTOMETRIC, TiffFile, TiffPage, TiffPageSeries
 
 from ..._base.errors import InputError
 from .board import checked_shape
@@ -26,7 +26,7 @@ from .tiff_samples import page_of_samples
 
 logging.getLogger("tifffile").disabled = True  # a bad image gets one line, which is ours
 
-_FAX = COMPRESSION.CCITTRLE, COMPRESSION.CCITTFAX3, COMPRESSION.CCITTFAX4
+_FAX = 2, 3, 4  # the codes of CCITT's compressions, whose names differ between versions of tifffile
 
 
 def read_tiff(file: BinaryIO) -> Raster:
