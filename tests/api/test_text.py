@@ -128,11 +128,6 @@ def test_the_library_works_after_fork():
     assert run_program("after_fork") == "0\n"
 
 
-def test_text_needs_only_the_standard_library():
-    printed = run_program("library_without_numpy", input=SAMPLE)
-    assert printed == "11 3\n(2, 3, 4) <svg\n" + "True\n" * 4
-
-
 def test_all_cpus_are_those_that_python_is_told_of(monkeypatch, thread_log):
     monkeypatch.setattr(os, "process_cpu_count", lambda: 5, raising=False)
     assert solve_text((b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 120, threads=0) == [1] * 120

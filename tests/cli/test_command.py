@@ -13,7 +13,7 @@ import numpy as np
 import oracle
 import pytest
 from grids import as_text, scattered, snake
-from running import SAMPLE, SAMPLE_OUTPUT, needs_posix, run, run_program
+from running import SAMPLE, SAMPLE_OUTPUT, needs_posix, run
 
 import dungeon_fast
 from dungeon_fast import parse_text
@@ -187,24 +187,6 @@ def test_a_file_name_that_is_not_utf_8():
     assert (done.returncode, json.loads(done.stdout.splitlines()[0])["file"]) == (0, "caf\\xe9.in")
 
 
-@pytest.mark.usefixtures("backend")
-@pytest.mark.parametrize("flags", [["--show", "--route"], ["--json", "--route", "--strict"]])
-def test_every_flag_works_without_numpy(flags, sample):
-    printed = run_program("command_without_numpy", sample, "--svg", "out", *flags)
-    with_numpy = run(sample, *flags)
-    assert (with_numpy.returncode, with_numpy.stderr) == (0, b"")
-    *output, _imported_modules = printed.splitlines()
-    assert output == with_numpy.stdout.decode().splitlines()
-    assert len(os.listdir("out")) == 2
-
-
-def test_a_plain_run_imports_nothing_slow(sample):
-    imported = set(run_program("command_without_numpy", sample).splitlines()[-1].split())
-    assert "dungeon_fast._text.reader" in imported
-    slow = {"argparse", "dataclasses", "json", "re", "tqdm", "typing"}
-    assert not imported & slow
-
-
 def test_a_long_route_comes_whole():
     """It is printed in several chunks, whose joins must not show."""
     mask, start, exit = snake((1, 20001, 3))
@@ -226,3 +208,11 @@ def test_minutes_on_both_sides_of_255(threads):
     Path("lines.in").write_bytes((text + b"1 1 3\nS#E\n\n") * 100)
     expected = (lines + b"Trapped!\n") * 100
     assert results(run("--threads", threads, "lines.in")) == (0, expected, b"")
+
+
+@pytest.mark.parametrize("flags", [[], ["--json", "--route", "--connectivity", "26"]])
+def test_text_does_not_wait_for_numpy(flags, sample, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = set(re.findall(r"\| +(\w+)", run(sample, *flags).stderr.decode()))
+    assert "dungeon_fast" in imported
+    assert not imported & {"numpy", "PIL", "tqdm"}

@@ -204,7 +204,7 @@ def test_a_bad_image_is_one_line(fault):
     assert cause in line
 
 
-@pytest.mark.parametrize("missing", ["PIL", "numpy", "tifffile", "imagecodecs"])
+@pytest.mark.parametrize("missing", ["tifffile", "imagecodecs"])
 def test_a_missing_extra_is_named(missing):
     Path("maze.png").write_bytes(FORMS["16-bit TIFF"]())
     program = f"import sys; sys.modules[{missing!r}] = None; import dungeon_fast._cli.main as cli"

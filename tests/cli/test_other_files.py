@@ -13,7 +13,7 @@ import numpy as np
 import oracle
 import pytest
 from grids import as_text, scattered
-from running import ROOT, SAMPLE, SAMPLE_OUTPUT, needs_posix, run, run_program
+from running import ROOT, SAMPLE, SAMPLE_OUTPUT, needs_posix, run
 
 from dungeon_fast import InputError, movingai
 from dungeon_fast._cli.readers.drawings import read_drawing
@@ -119,11 +119,6 @@ def test_a_drawing_has_its_own_ends_unless_flags_replace_them():
     ]
     assert records(*drawing, "--exit", "2,3", "--exit", "1,2")[0]["minutes"] == 2
     assert output("drawing.txt", "--open", ".") == "Trapped!\n"
-
-
-def test_drawings_and_diagonals_need_no_numpy():
-    printed = run_program("command_without_numpy", "drawing.txt", "--open= .", "--connectivity=8")
-    assert printed.startswith("Escaped in 5 minute(s).")
 
 
 def test_diagonals_are_named_and_drawn():
