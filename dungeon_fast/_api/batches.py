@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._base.shape import cell_at
 from .._core.sharing import Sharing
-from .._core.threads import share, split
+from .._core.threads import PIECES_PER_THREAD, share
 from .checks.cells import in_rock
 from .checks.ends import Indices
 from .checks.extra import NDArray, np
@@ -84,7 +84,7 @@ class Batch:
                 ends = [np.ascontiguousarray(each[part]) for each in self._ends]
                 job(self._maps_for(part), part, ends, stop)
 
-        share(run_piece, len(pieces), self._threads)
+        share(run_piece, range(len(pieces)), self._threads)
 
     def fields(self, limit: float, fill: float, out: NDArray[Any]) -> None:
         def fill_part(maps: Maps, part: slice, ends: list[Indices], stop: list[bool]) -> None:
@@ -180,7 +180,7 @@ class Batch:
                 job(maps, piece[part], sharing, stop)
 
         # A batch that is too small for threads may still have a piece of each kind.
-        share(run_piece, len(jobs), min(self._threads, len(self._pieces(len(items)))))
+        share(run_piece, range(len(jobs)), min(self._threads, len(self._pieces(len(items)))))
 
     def _sorted_pieces(self, items: Indices, ends: Indices) -> list[Indices]:
         """Sort the items by these ends, and cut them up only where the end changes."""
@@ -194,7 +194,10 @@ class Batch:
 
 def pieces_for(count: int, shape: tuple[int, ...], threads: int) -> list[slice]:
     """Cut so many searches on grids of that shape into pieces that are worth a thread."""
-    return split(count, threads, count * prod(shape) // _PIECE_CELLS)
+    pieces = min(count, count * prod(shape) // _PIECE_CELLS, threads * PIECES_PER_THREAD)
+    if threads <= 1 or pieces <= 1:
+        return [slice(0, count)]
+    return [slice(count * i // pieces, count * (i + 1) // pieces) for i in range(pieces)]
 
 
 def check_open(

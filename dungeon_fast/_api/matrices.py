@@ -94,4 +94,4 @@ def _fill_by_groups(
             maps.minutes(starts.flat[part], exits.flat[part], found, sharing, stop)
             out.flat[part] = found
 
-    share(run_piece, len(pieces), threads)
+    share(run_piece, range(len(pieces)), threads)

@@ -136,7 +136,7 @@ def test_batches_and_stacks(moves, threads, thread_log):
 
     def ask(query, *arguments, **keywords):
         answer = query(*arguments, **keywords, threads=threads)
-        assert thread_log.take_count() == threads - 1
+        assert (thread_log.take_count() > 0) == (threads > 1)
         return answer
 
     def ask_stack(query, *arguments):

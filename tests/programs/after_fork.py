@@ -1,18 +1,18 @@
 """Solves on threads before and after a fork, and prints the status of the child."""
 
-import _thread
 import os
+import threading
 
 from dungeon_fast import solve_text
 
 text = (b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 80
-start_new_thread = _thread.start_new_thread
+start = threading.Thread.start
 started = []
 
 
-def start_and_record(function, arguments):
-    started.append(start_new_thread(function, arguments))
-    return started[-1]
+def start_and_record(thread):
+    started.append(thread)
+    start(thread)
 
 
 def solves_on_threads():
@@ -20,7 +20,7 @@ def solves_on_threads():
     return solve_text(text, threads=2) == [1] * 80 and len(started) > 0
 
 
-_thread.start_new_thread = start_and_record
+threading.Thread.start = start_and_record
 assert solves_on_threads()
 child = os.fork()
 if child == 0:

@@ -60,7 +60,7 @@ class _Solver:
                 if piece == 0:
                     raise
 
-        share(solve_piece, len(cuts) - 1, self._threads)
+        share(solve_piece, range(len(cuts) - 1), self._threads)
         whole = _joined(runs, cuts)
         self._lookahead = 2 * max(whole.end - begin, self._piece_bytes)
         return whole
