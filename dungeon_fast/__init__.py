@@ -58,32 +58,31 @@ if TYPE_CHECKING:
     from ._api.graphs.grid_graph import GridGraph
     from ._api.stacks import directions_stack, distances_stack, routes_stack, solve_stack
     from ._api.terrain import Terrain
-    from ._api.text.parse import parse_file, parse_text
-    from ._api.text.solve import solve_file, solve_text
-    from ._base.errors import InputError
-    from ._base.shape import TRAPPED
+    from ._cells import TRAPPED
     from ._core.backend import BACKEND, backends, use_backend
-    from ._draw.answers import format_answer
+    from ._errors import InputError
+    from ._text.parse import parse_file, parse_text
+    from ._text.solve import format_answer, solve_file, solve_text
 else:
     # Names load on first use: the command pays only for what it runs, and can report a
     # backend that fails to load without a traceback.
     _HOMES = {
         "BACKEND": "_core.backend",
-        "TRAPPED": "_base.shape",
+        "TRAPPED": "_cells",
         "Dungeon": "_api.dungeon",
         "GridGraph": "_api.graphs.grid_graph",
-        "InputError": "_base.errors",
+        "InputError": "_errors",
         "Terrain": "_api.terrain",
         "backends": "_core.backend",
         "directions_stack": "_api.stacks",
         "distances_stack": "_api.stacks",
-        "format_answer": "_draw.answers",
-        "parse_file": "_api.text.parse",
-        "parse_text": "_api.text.parse",
+        "format_answer": "_text.solve",
+        "parse_file": "_text.parse",
+        "parse_text": "_text.parse",
         "routes_stack": "_api.stacks",
-        "solve_file": "_api.text.solve",
+        "solve_file": "_text.solve",
         "solve_stack": "_api.stacks",
-        "solve_text": "_api.text.solve",
+        "solve_text": "_text.solve",
         "use_backend": "_core.backend",
     }
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from .._base.shape import cell_at
+from .._cells import cell_at
 from .._core.sharing import Sharing
 from .._core.threads import PIECES_PER_THREAD, share
 from .checks.cells import in_rock

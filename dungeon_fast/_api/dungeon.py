@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .._base.shape import Cell, cell_at, in_three_axes
-from .._text.write import as_text
+from .._base.plain import letters_of
+from .._cells import Cell, cell_at, in_three_axes, with_gaps
 from .checks.cells import indices
 from .neighbour_grid import NeighbourGrid
 from .problem import open_ones
@@ -191,10 +191,13 @@ class Dungeon(NeighbourGrid[int, "np.int32"]):
         exits = open_ones(self._maps, self._exits)
         if len(set(starts)) != 1 or starts[0] in exits:
             raise ValueError("text needs exactly one start, which is not also an exit")
-        return as_text(self._maps.mask(), in_three_axes(self._shape), starts, exits)
+        levels, rows, columns = in_three_axes(self._shape)
+        lines = with_gaps(bytes(letters_of(self._maps.mask(), starts, exits)), columns, b"\n")
+        body = with_gaps(lines, len(lines) // levels, b"\n")
+        return f"{levels} {rows} {columns}\n{body.decode()}"
 
 
-def assemble(mask: bytes, shape: tuple[int, ...], starts: bytes, exits: bytes) -> Dungeon:
+def dungeon_of_board(mask: bytes, shape: tuple[int, ...], starts: bytes, exits: bytes) -> Dungeon:
     """A dungeon with the default rules, from a sound board: see Run in _base/plain.py."""
     dungeon = Dungeon.__new__(Dungeon)
     dungeon._load(mask, shape, _DEFAULT_RULES)

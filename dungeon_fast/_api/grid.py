@@ -5,7 +5,7 @@ from __future__ import annotations
 from struct import Struct
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from .._base.shape import Cell
+from .._cells import Cell
 from .._core.threads import thread_count
 from .loaded import LoadedGrid
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from .._base.shape import Cell, cell_at
+from .._cells import Cell, cell_at
 from .checks.cells import indices, none_open
 from .checks.chosen import checked_ends
 from .pickles import GridState, newest_state

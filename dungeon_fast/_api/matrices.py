@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from .._base.shape import cell_at
+from .._cells import cell_at
 from .._core.sharing import Sharing
 from .._core.threads import share
 from .batches import STEP_ITEMS, Batch, pieces_for, steps

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
-from .._base.shape import TRAPPED
+from .._cells import TRAPPED
 from .checks.options import real_fill, real_limit, whole_fill, whole_limit
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
-from .._base.errors import damaged_pickle, versioned_state
-from .._base.shape import MAX_CELLS
+from .._cells import MAX_CELLS
+from .._errors import damaged_pickle, versioned_state
 from .checks.cells import indices
 from .rules import Keywords
 

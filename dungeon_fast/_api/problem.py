@@ -7,9 +7,9 @@ from itertools import compress
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._base.shape import in_three_axes, indices_of
-from .._draw.answers import format_answer
+from .._cells import in_three_axes, indices_of
 from .._draw.scene import SHADES, Scene, is_drawable
+from .._text.solve import format_answer
 from .rules import Rules
 
 if TYPE_CHECKING:

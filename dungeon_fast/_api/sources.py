@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .._base.shape import MOST_WHOLE_MINUTES, TRAPPED
+from .._cells import MOST_WHOLE_MINUTES, TRAPPED
 from .checks.delays import checked_delays
 from .checks.extra import NDArray, np
 from .minutes import WHOLE, MinutesType

@@ -12,7 +12,9 @@ The backends read only these forms. `_text` converts any other to the packed one
 
 from __future__ import annotations
 
-from .shape import MAX_CELLS, Shape
+import re
+
+from .._cells import MAX_CELLS, Shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ _MASK_TO_CELLS = bytes.maketrans(b"\0\1", b"#.")
 _MAX_SIDE_DIGITS = 10
 _MAX_HEADER_BYTES = 3 * _MAX_SIDE_DIGITS + len(b"  \r\n")
 MAX_STRICT_SIDE = 30
+PLAIN_HEADER = re.compile(rb"\d{1,10} \d{1,10} \d{1,10}( |\r?\n)")
 
 
 class Run:
@@ -43,6 +46,14 @@ class Run:
         self.shapes = b""  # three for each dungeon
         self.lengths = b""  # the cells in each route, or 0 if there is none
         self.cells = b""  # three for each cell of each route
+
+    def extend(self, following: Run) -> None:
+        self.results += following.results
+        self.end = following.end
+        self.lines += following.lines
+        self.shapes += following.shapes
+        self.lengths += following.lengths
+        self.cells += following.cells
 
 
 class Extent:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from .._cells import MAX_CELLS
 from .moves import STRAIGHT, Weights
 from .plain import side_of, strict_side_of
-from .shape import MAX_CELLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-    from .shape import Cell
+    from .._cells import Cell
 
 # The kinds of answer. Run in plain.py says what each gives.
 MINUTES = "minutes"

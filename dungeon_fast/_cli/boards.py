@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from io import FileIO
 from typing import TYPE_CHECKING
 
-from .._text.source import FileSource
+from .._text.decoding import File
 from .crop import cropped, needs_the_margin
 from .ends_and_moves import problem_of
 from .kinds import DRAWING, IMAGE, MAP, OF_NUMBERS, TABLE
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def answer_board(
     kind: str,
     file: FileIO,
-    source: FileSource,
+    source: File,
     options: Options,
     presenter: Presenter,
     warn: Callable[[str], None],
@@ -33,7 +33,7 @@ def answer_board(
     if options.scenario is not None:
         from .scenarios import answer_scenario
 
-        yield from answer_scenario(board, file.name, options.scenario, presenter, options.threads)
+        yield from answer_scenario(board, options.scenario, presenter, options.threads)
         return
     problem = problem_of(board, options)
     for guess in guesses:
@@ -47,7 +47,7 @@ def answer_board(
 
 
 def _read_board(
-    kind: str, file: FileIO, source: FileSource, options: Options, warn: Callable[[str], None]
+    kind: str, file: FileIO, source: File, options: Options, warn: Callable[[str], None]
 ) -> Board:
     """Each reader is imported only for its kind, since it may need an extra."""
     if kind == DRAWING:
@@ -65,9 +65,7 @@ def _read_board(
     return board_of(raster, options, warn)
 
 
-def _read_raster(
-    kind: str, file: FileIO, source: FileSource, warn: Callable[[str], None]
-) -> Raster:
+def _read_raster(kind: str, file: FileIO, source: File, warn: Callable[[str], None]) -> Raster:
     if kind == IMAGE:
         from .readers.images import read_image
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import product
 
 from .._api.problem import Problem
-from .._base.errors import InputError
-from .._base.shape import Shape, cell_at, in_three_axes
+from .._cells import Shape, cell_at, in_three_axes
+from .._errors import InputError
 
 Box = tuple[range, range, range]  # its levels, rows and columns
 

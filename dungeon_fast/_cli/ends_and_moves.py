@@ -6,10 +6,10 @@ from .._api.checks.cells import checked_index, indices
 from .._api.lengths import weights_by_spacing
 from .._api.problem import Problem
 from .._api.rules import Keywords, Rules, unweighted_rules, weighted_rules
-from .._base.errors import InputError
 from .._base.moves import CONNECTIVITIES
-from .._base.shape import MAX_CELLS, Cell
 from .._base.task import Task
+from .._cells import MAX_CELLS, Cell
+from .._errors import InputError
 from .options import Options
 from .readers.board import Board
 

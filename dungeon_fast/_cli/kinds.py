@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
+from io import BytesIO
+from typing import BinaryIO
 
-from .._api.text.movingai_header import RewindableSource, has_map_header
-from .._base.errors import InputError
+from .._errors import InputError
+from .._text.decoding import whole_text
 from .options import Options
 
 DUNGEON_TEXT = "dungeon text"
@@ -32,28 +35,26 @@ def kind_by_suffix(name: str, options: Options) -> str:
     return _KINDS.get(suffix.lower(), _kind_of_text(options))
 
 
-def kind_by_content(kind: str, source: RewindableSource, options: Options) -> str:
-    """Confirm an UNCERTAIN kind, or else take the file for text. `source` loses no bytes."""
-    if kind == MAP:
-        return MAP if has_map_header(source) else _kind_of_text(options)
-    source.mark()
-    if kind == ARCHIVE and source.read(len(_ZIP_SIGNATURE)) == _ZIP_SIGNATURE:
+def kind_by_content(kind: str, source: BinaryIO, options: Options) -> str:
+    """Confirm an UNCERTAIN kind, or else take the file for text."""
+    head = source.read(_HEAD_BYTES)
+    if kind == ARCHIVE and head.startswith(_ZIP_SIGNATURE):
         raise InputError("a .npz may hold many arrays; save the one as .npy, with numpy.save")
-    is_table = kind == TABLE and _is_table(source, options)
-    source.rewind()
-    return TABLE if is_table else _kind_of_text(options)
+    text = whole_text(BytesIO(head))
+    if kind == MAP and re.match(r"\s*(type|height|width|(rev_)?voxel)(\s|$)", text, re.I):
+        return MAP
+    return TABLE if kind == TABLE and _is_table(text, options) else _kind_of_text(options)
 
 
 def _kind_of_text(options: Options) -> str:
     return DUNGEON_TEXT if options.open is None else DRAWING
 
 
-def _is_table(source: RewindableSource, options: Options) -> bool:
+def _is_table(text: str, options: Options) -> bool:
     from .ranges import parse_ranges
     from .readers.table_form import count_first_rows, separator_of
-    from .readers.text_files import read_text
 
-    lines = read_text(source, enough=_HEAD_BYTES).split("\n")
+    lines = text.split("\n")
     if options.costs or parse_ranges(options.open or "") is not None:
         return separator_of(lines) != ""
     rows = count_first_rows(lines)

@@ -8,12 +8,12 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from io import BytesIO
+from typing import BinaryIO
 
 from .. import __version__
-from .._api.text.movingai_header import RewindableSource
-from .._base.errors import InputError, in_compiler_style
-from .._text.source import FileSource
-from .._text.stream import Stream
+from .._errors import InputError, in_compiler_style
+from .._text.decoding import pieces_of
 from .kinds import DUNGEON_TEXT, UNCERTAIN, check_flags, kind_by_content, kind_by_suffix
 from .options import HELP, Options, parse_options
 from .progress import Progress
@@ -21,7 +21,7 @@ from .streams import STDIN, STDOUT, Failure, print_error, print_output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
     from io import FileIO
 
 
@@ -105,12 +105,14 @@ def _solve_input(name: str, position: int, options: Options, progress: Progress)
     if kind not in UNCERTAIN:  # so refuse a wrong flag without waiting for the file
         check_flags(kind, options)
     with _open_input(name) as file:
-        source = RewindableSource(file)
+        source: BinaryIO = file
         if kind in UNCERTAIN:
+            source = file if file.seekable() else BytesIO(file.readall())
             kind = kind_by_content(kind, source, options)
+            source.seek(0)
             check_flags(kind, options)
         if kind == DUNGEON_TEXT:
-            output = _answer_text(source, name, position, options, progress, warn)
+            output = _answer_text(source, name, position, options, progress)
         else:
             from .boards import answer_board
             from .problems import Presenter
@@ -134,20 +136,22 @@ def _open_input(name: str) -> FileIO:
 
 
 def _answer_text(
-    source: FileSource,
-    name: str,
-    position: int,
-    options: Options,
-    progress: Progress,
-    warn: Callable[[str], None],
+    file: BinaryIO, name: str, position: int, options: Options, progress: Progress
 ) -> Iterator[str]:
-    stream = Stream(source, options.strict)
-    progress.start_input(lambda: source.bytes_read - stream.backlog())
     from .texts import (  # loads the backend, whose failure _run() reports
         answer_text,
         answer_text_with_pictures,
     )
 
+    bytes_done = 0
+
+    def counted_pieces() -> Iterator[bytes]:
+        nonlocal bytes_done
+        for piece in pieces_of(file):
+            bytes_done += len(piece)
+            yield piece
+
+    progress.start_input(lambda: bytes_done)
     if options.wants_pictures():
-        return answer_text_with_pictures(stream, name, position, options, warn)
-    return answer_text(stream, name, options, warn)
+        return answer_text_with_pictures(counted_pieces(), file.isatty(), name, position, options)
+    return answer_text(counted_pieces(), file.isatty(), name, options)

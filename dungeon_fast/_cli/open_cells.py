@@ -11,7 +11,7 @@ from functools import partial
 
 from .._api.checks.extra import NDArray, np
 from .._api.checks.passable import checked_mask
-from .._base.errors import InputError
+from .._errors import InputError
 from .options import Options
 from .ranges import Range, parse_ranges
 from .readers.board import Board

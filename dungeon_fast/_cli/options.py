@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 
-from .._draw.answers import printable
+from .streams import printable
 
 TYPE_CHECKING = False  # to import typing for this would slow the start
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import NoReturn
 
-    from .._base.shape import Cell
+    from .._cells import Cell
 
 # Written by hand, since argparse's own layout would not fit a screen of 24 lines.
 HELP = """\

@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import count
 
 from .._api.problem import Problem
-from .._base.shape import in_three_axes
+from .._cells import in_three_axes
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from .options import Options

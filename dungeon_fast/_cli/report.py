@@ -10,7 +10,7 @@ from itertools import count, islice
 
 from .._base.moves import CUBE, name_of
 from .._core import backend
-from .._draw.answers import answer_line
+from .._text.solve import format_answer
 from .options import Options
 
 TYPE_CHECKING = False
@@ -30,7 +30,7 @@ class Report:
         self._has_routes = options.route
         self._numbers = count(1)
         self._leg_names = _LegNames()
-        self.spell = _as_json if options.json else answer_line  # makes text of the minutes
+        self.spell = _as_json if options.json else _as_line  # makes text of the minutes
 
     def of_many(
         self, answers: list[str], axes: int, shapes: bytes, lengths: bytes, cells: bytes
@@ -82,6 +82,10 @@ class _LegNames(dict[int, str]):
         if len(self) < _MOST_KEPT_LEGS:
             self[leg] = name
         return name
+
+
+def _as_line(minutes: float | None) -> str:
+    return format_answer(minutes) + "\n"
 
 
 def _as_json(minutes: float | None) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from math import inf
 
@@ -12,10 +11,10 @@ from .._api.checks.cells import indices
 from .._api.checks.ends import batch_indices
 from .._api.checks.extra import NDArray, np
 from .._api.problem import Problem
-from .._api.text.movingai_scenarios import NamedMaps, Scenario, read_scenario_and_maps
-from .._base.errors import InputError, in_compiler_style
 from .._base.moves import CONNECTIVITIES
 from .._core.threads import thread_count
+from .._errors import InputError, in_compiler_style
+from ..movingai import Scenario, scenario_for
 from .ends_and_moves import rules_of
 from .problems import Presenter
 from .readers.board import Board
@@ -25,12 +24,10 @@ from .streams import Failure
 _GIVE_ITS_MAP = "give the map that the scenario is for"
 
 
-def answer_scenario(
-    board: Board, map_path: str, path: str, presenter: Presenter, threads: int
-) -> Iterator[str]:
+def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int) -> Iterator[str]:
     """The output for each pair. A pair that does not fit the map ends the run."""
     try:
-        scenario, named_maps = read_scenario_and_maps(path)
+        scenario = scenario_for(path, board.shape)
     except InputError as error:
         raise Failure(in_compiler_style(error, path)) from error
     starts, exits, _ = scenario
@@ -44,7 +41,7 @@ def answer_scenario(
     rules = rules_of(board.shape, max(CONNECTIVITIES[axes]), cut_corners=False, true_lengths=True)
     maps = rules.load(board.mask, board.shape)
     passable = view_of(maps.mask(), board.shape)
-    count, fault = _first_fault(passable, os.path.basename(map_path), scenario, named_maps)
+    count, fault = _first_fault(passable, scenario)
     if presenter.needs_routes:
         for start, exit in zip(starts[:count], exits[:count], strict=True):
             start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
@@ -66,22 +63,10 @@ def answer_scenario(
         raise InputError(f"in pair {count + 1} of {path}, {fault}")
 
 
-def _first_fault(
-    passable: NDArray[np.bool_], map_name: str, scenario: Scenario, named_maps: NamedMaps
-) -> tuple[int, str | None]:
+def _first_fault(passable: NDArray[np.bool_], scenario: Scenario) -> tuple[int, str | None]:
     """How many pairs are sound before the first that is not, and what is wrong with that."""
-    shapes, first_pairs = named_maps
-    # A map may have been renamed, so if no pair has its name, it is taken for that of the first.
-    own_name = map_name if map_name in first_pairs else next(iter(first_pairs), None)
-    other_names = {number: name for name, number in first_pairs.items() if name != own_name}
-    pairs = zip(scenario.starts.tolist(), scenario.exits.tolist(), shapes.tolist(), strict=True)
-    for number, (start, goal, shape) in enumerate(pairs):
-        if number in other_names:
-            names = f"{other_names[number]!r}, not {own_name!r}"
-            return number, f"the map is {names}; split the scenario into one for each map"
-        if shape and sorted(shape) != sorted(passable.shape):
-            height, width = shape
-            return number, f"the map is {width} wide and {height} high; {_GIVE_ITS_MAP}"
+    pairs = zip(scenario.starts.tolist(), scenario.exits.tolist(), strict=True)
+    for number, (start, goal) in enumerate(pairs):
         for name, cell in (("start", start), ("goal", goal)):
             if any(position >= side for position, side in zip(cell, passable.shape, strict=True)):
                 cause = f"is outside the map; {_GIVE_ITS_MAP}"
@@ -91,4 +76,4 @@ def _first_fault(
                 continue
             as_written = " ".join(map(str, reversed(cell)))
             return number, f"the {name} {as_written} {cause}"
-    return len(shapes), None
+    return len(scenario.starts), None

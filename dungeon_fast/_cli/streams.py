@@ -10,8 +10,6 @@ import errno
 import os
 import sys
 
-from .._draw.answers import printable
-
 STDIN = 0
 STDOUT = 1
 STDERR = 2
@@ -54,3 +52,8 @@ def _write_all(descriptor: int, data: bytes) -> None:
             select.select([], [descriptor], [])
         else:
             rest = rest[written:]
+
+
+def printable(text: str) -> str:
+    """Escape the characters that a terminal would obey or could not show, as in a file's name."""
+    return "".join(char if char.isprintable() else ascii(char).strip("'") for char in text)

@@ -12,7 +12,7 @@ import zlib
 from base64 import b64encode
 from collections.abc import Sequence
 
-from .._base.shape import Shape
+from .._cells import Shape
 from .scene import SHADES
 
 ROCK = "#4b5563"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from .._base.plain import letters_of
-from .._base.shape import Shape
+from .._cells import Shape
 
 SHADES = 8  # the number of colours for a terrain's costs
 REACHED = "*"  # the letter for an open cell that a trapped start can reach

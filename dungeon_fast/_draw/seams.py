@@ -14,7 +14,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from .._base.shape import Cell, Shape, cell_at
+from .._cells import Cell, Shape, cell_at
 
 Point = tuple[float, float]  # x and y, in cells; whole numbers are the centres of cells
 Stroke = list[Point]  # an unbroken part of a line

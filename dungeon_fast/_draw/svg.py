@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from math import ceil
 
-from .._base.shape import cell_at
+from .._cells import cell_at
 from .raster import COSTLIEST, FLOOR, ROCK, png_from_above
 from .scene import REACHED, Scene, format_shape, is_drawable
 from .svg_route import ARRIVAL, DOWN, ROUTE, UP, pixel_of, route_by_level, route_from_above

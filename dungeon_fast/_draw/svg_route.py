@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby, pairwise
 
-from .._base.shape import Cell, Shape
+from .._cells import Cell, Shape
 from .scene import Scene
 from .seams import (
     Point,

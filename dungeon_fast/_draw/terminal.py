@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import groupby, pairwise
 
 from .._base.moves import name_of
-from .._base.shape import Shape, cell_at
+from .._cells import Shape, cell_at
 from .scene import REACHED, Scene, format_shape, is_drawable
 
 _ARROWS = "^v<>"

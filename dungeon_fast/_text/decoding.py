@@ -1,56 +1,117 @@
-"""Converts input that is not ASCII to UTF-8, with ordinary spaces in place of Unicode's."""
+"""From a file to pieces of bytes, and from those to text: for every reader of the package."""
 
 from __future__ import annotations
 
 import codecs
 import io
+import json
+import os
+import select
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
+from typing import Any, Protocol
 
-from .source import Source
+from .._cells import MAX_CELLS
+from .._errors import InputError
 
+READ_SIZE = 1 << 22  # bytes; more gives threads longer to work, and takes more memory
+_PIPE_SIZE = 1 << 16
 # "\udca0" is how surrogateescape decodes the byte A0, which is Latin-1's no-break space.
-_UNICODE_SPACES = "\xa0\udca0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_SPACES = "\xa0\udca0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _ZERO_WIDTH = "\ufeff\u200b\u2060"
-_MAX_READ = 1 << 20  # bytes; decoded to a str, they may take four times the memory
 
 
-class DecodedSource(Source):
-    """Decodes `text[at:]`, which has been read already, and then the rest of `source`.
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes | str | None: ...
 
-    A read never ends in the middle of a character. Each space becomes exactly one ASCII space,
-    so that columns stay right, and zero-width characters are dropped.
-    """
 
-    def __init__(self, text: bytes, at: int, source: Source, encoding: str) -> None:
-        self.never_waits = source.never_waits
-        self.is_terminal = source.is_terminal
-        self._source = source
-        self._buffered = io.BytesIO(text)  # shares the memory, where a slice would copy it
-        self._buffered.seek(at)
-        self._buffered_size = len(text) - at
-        # Invalid UTF-8 is passed on unchanged, so that a message can name the byte.
-        errors = "surrogateescape" if encoding == "utf-8" else "replace"
-        self._decoder = codecs.getincrementaldecoder(encoding)(errors)
+File = str | os.PathLike[str] | Readable
 
-    def read(self, size: int, promised: int = 0) -> bytes:
-        size = min(size, _MAX_READ)
-        while True:
-            raw = self._read_raw(size, promised)
-            has_ended = not raw
-            text = self._decoder.decode(raw, final=has_ended)
-            for space in _UNICODE_SPACES:  # str.translate takes ten times as long
-                text = text.replace(space, " ")
-            for character in _ZERO_WIDTH:
-                text = text.replace(character, "")
-            if text or has_ended:  # an empty result would be taken for the end
-                return text.encode("utf-8", "surrogateescape")
 
-    def _read_raw(self, size: int, promised: int) -> bytes:
-        raw = self._buffered.read(size)
-        if raw:
-            self._buffered_size -= len(raw)
-            return raw
-        self._buffered.truncate(0)  # frees the memory
-        return self._source.read(size, promised)
+def opened(file: File) -> AbstractContextManager[Readable]:
+    """A context that opens and closes a path, and leaves an open file as it is."""
+    if isinstance(file, (str, os.PathLike)):
+        return open(file, "rb", buffering=0)
+    if not hasattr(file, "read"):
+        raise TypeError(f"file must be a path or an open file, not {type(file).__name__}")
+    return nullcontext(file)
 
-    def is_ready(self, timeout: float) -> bool:
-        return self._buffered_size > 0 or self._source.is_ready(timeout)
+
+def descriptor_of(file: Any) -> int | None:
+    """The descriptor under a file from `open`. That of a wrapper says nothing about its data."""
+    raw = getattr(file, "buffer", file)
+    raw = getattr(raw, "raw", raw)
+    return raw.fileno() if type(raw) is io.FileIO else None
+
+
+def pieces_of(file: Any) -> Iterator[bytes]:
+    """What has arrived, without waiting for more. A file in text mode gives UTF-8."""
+    read = file.read
+    if isinstance(file, io.BufferedIOBase) and "read1" in vars(type(file)):
+        read = file.read1  # but an inherited one would bypass the class's own `read`
+    elif isinstance(file, io.TextIOWrapper) and not file.seekable():
+        read = file.readline
+    descriptor = descriptor_of(file)
+    first_size = 0 if descriptor is None else os.fstat(descriptor).st_size
+    may_pause = sys.platform != "win32" and descriptor is not None
+    size = READ_SIZE if first_size else _PIPE_SIZE
+    while True:
+        try:
+            piece = read(size)
+            if not piece and may_pause and not os.get_blocking(file.fileno()):
+                select.select([descriptor], [], [])  # "nothing yet" can look like the end
+                piece = read(size)
+        except UnicodeDecodeError as error:
+            cause = f"the file is not {error.encoding} text; open it in binary mode"
+            raise InputError(cause) from error
+        if piece is None:
+            raise BlockingIOError("the file has no data yet; make it blocking")
+        if not piece:
+            break
+        size = min(max(8 * len(piece), _PIPE_SIZE), READ_SIZE)  # a read allocates its whole size
+        yield as_bytes(piece)
+    if descriptor is not None and file.seekable() and os.fstat(descriptor).st_size < first_size:
+        raise OSError("the file shrank while it was being read")
+
+
+def as_bytes(piece: Any) -> bytes:
+    return piece.encode("utf-8", "surrogatepass") if isinstance(piece, str) else bytes(piece)
+
+
+def with_encoding(pieces: Iterator[bytes]) -> tuple[str, Iterator[bytes]]:
+    """The encoding that the first four bytes show, and all the pieces again."""
+    head = b""
+    for piece in pieces:
+        head += piece
+        if len(head) >= 4:
+            break
+    return json.detect_encoding(head), chain([head], pieces)
+
+
+def decoded(pieces: Iterator[bytes], encoding: str) -> Iterator[str]:
+    """The text, with a plain space for each of Unicode's, and without zero-width characters."""
+    # Invalid UTF-8 is passed on unchanged, so that a message can name the byte.
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    for text in codecs.iterdecode(pieces, encoding, errors):
+        for space in _SPACES:  # str.translate takes ten times as long
+            text = text.replace(space, " ")
+        for character in _ZERO_WIDTH:
+            text = text.replace(character, "")
+        yield text
+
+
+def whole_text(file: File) -> str:
+    """A whole file, with LF for every line end. It ends soon after a NUL, as it may be endless."""
+    text = io.StringIO(newline="")
+    with opened(file) as readable:
+        encoding, pieces = with_encoding(pieces_of(readable))
+        for piece in decoded(pieces, encoding):
+            text.write(piece)
+            if "\0" in piece:
+                break
+            if text.tell() > 2 * MAX_CELLS:
+                raise InputError("the text is longer than the limit of 2^31 characters")
+    lines = text.getvalue().replace("\r\n", "\n").replace("\r", "\n")
+    return lines.removesuffix("\x1a")  # DOS's end-of-file mark

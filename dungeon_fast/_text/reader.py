@@ -1,182 +1,249 @@
-"""The main loop of reading: turns a stream of dungeon text into runs of results.
+"""Turns pieces of dungeon text into runs of answers, each as soon as its dungeons are complete.
 
-The results come from a consumer, such as the core's solver, which reads only plain text (see
-_base/plain.py). At each header, the loop tries three ways to feed it, the fastest first:
-
-1. hand it the input in place, for as long as that is plain;
-2. convert a window full of small dungeons to plain text in one step (tidy.py);
-3. convert one dungeon by the full grammar (grammar/), which also explains any error.
-
-What only the slower ways need is imported on first use, so that a plain file starts quickly.
+The backend reads plain text in place (solver.py), and stops at anything else. Python then judges
+a window of the text: by grammar.py, by surroundings.py before and after the dungeons, or by
+strict.py. It packs the sound dungeons as plain text, and explains a fault. So every message comes
+from here, whatever the backend.
 """
 
 from __future__ import annotations
 
-from .._base.errors import InputError
-from .._base.plain import CELLS, Extent, Run, extent_at
-from .._base.shape import Shape
-from .grammar.header import NUMBER_STARTS, read_header, too_many_rows
-from .stream import MAX_CHARACTER_BYTES, READ_SIZE, WHITESPACE, WINDOW_SIZE, Stream
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import TypeVar
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+from .._base.plain import PLAIN_HEADER, Run
+from .._errors import InputError
+from .decoding import decoded, with_encoding
+from .grammar import CELLS_TO_DOTS, Fault, Unfinished, check_only_one, judge_layout, packed
+from .solver import Solver
+from .strict import check_that_nothing_follows, judge_strictly
+from .surroundings import skip_after_closing_line, skip_title
 
-    from .tidy import LayoutCache
+Result = TypeVar("Result")
 
-    Warn = Callable[[str], None]
-    # Gives a result for each dungeon in text[begin:end], up to the first that is not plain.
-    Consumer = Callable[[bytes, int, int], Run]
-
-# Seconds that a pipe may pause in mid-dungeon before the grammar takes over. The grammar is
-# slower, but never waits for a byte that it may not need.
-_PIPE_TIMEOUT = 0.05
-# After `0 0 0`, reading stops at this many windows of whitespace, in case it never ends.
-_MAX_TRAILING_WINDOWS = 64
-
-
-def read_runs(stream: Stream, consume: Consumer, warn: Warn) -> Iterator[Run]:
-    """Yield the results in order, as soon as their dungeons are complete."""
-    if stream.strict:
-        from .grammar.strict import read_strictly
-
-        yield from read_strictly(stream, consume)
-        return
-
-    stream.detect_encoding()
-    if not _is_at_plain_header_line(stream):
-        from .grammar.preamble import read_preamble
-
-        headerless_dungeon = read_preamble(stream, warn)
-        if headerless_dungeon is not None:
-            yield _consume_all(consume, headerless_dungeon)
-            _warn_of_trailing_text(stream, warn)
-            return
-
-    tidier = _Tidier()
-    last_shape = (0, 0, 0)
-    while _skip_to_header(stream, last_shape):
-        run = _take_plain(stream, consume)
-        if run is None:
-            run = tidier.take(stream, consume)
-        if run is None:
-            run = _take_by_grammar(stream, consume)
-        if run is None:  # it was `0 0 0`
-            _warn_of_trailing_text(stream, warn)
-            return
-        stream.dungeon += len(run.results)
-        last_shape = run.last_shape
-        yield run
+_WINDOW = 1 << 18  # bytes that are judged in one step, unless a dungeon needs more
+_MOST_LAYOUT_BYTES = 1 << 21  # more serves more varied files, and takes more memory
+_TO_SPACES_AND_LFS = bytes.maketrans(b"\t\v\f\x1a\r", b"    \n")  # 1A is DOS's end-of-file mark
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_BLANK_LINES = re.compile(rb"[\r\n]*\n")
+_NAMES = {"": "the end of the input", "\n": "a line end", "\r": "a CR", " ": "a space"}
+_NAMES["\ufeff"] = "a byte order mark"
 
 
-def _consume_all(consume: Consumer, text: bytes) -> Run:
-    return consume(text, 0, len(text))
+class Refused(Exception):
+    """The next dungeon is sound, but the ends or the moves of the task do not fit it."""
+
+    def __init__(self, text: bytes) -> None:
+        self.text = text  # plain, and beginning with that dungeon
 
 
-def _is_at_plain_header_line(stream: Stream) -> bool:
-    """Whether a plain header comes next on a line of its own. Such a line cannot be a title."""
-    extent = extent_at(stream.text, stream.at)
-    return extent is not None and extent.line_end != b""
+class Reader:
+    def __init__(self, pieces: Iterator[bytes], solver: Solver, is_terminal: bool = False) -> None:
+        self.dungeon = 1  # the number of the next one
+        self._pieces = pieces
+        self._solver = solver
+        self._is_strict = solver.task.is_strict
+        self._is_terminal = is_terminal
+        self._text = b""  # text[at:] has been read, but not answered
+        self._at = 0
+        self._place = 1, 1  # the line and the column of text[at]
+        self._has_ended = False
+        self._is_decoded = False
+        self._shapes: dict[bytes, tuple[int, ...] | None] = {}  # by layout; see _tidy()
+        self._layout_bytes = 0
 
+    def runs(self) -> Iterator[Run]:
+        headerless = None if self._is_strict else self._begin()
+        if headerless is not None:
+            yield self._solve(headerless)
+            self.dungeon += 1
+        while (run := self._next_run()) is not None:
+            self.dungeon += len(run.results)
+            yield run
+        skip = check_that_nothing_follows if self._is_strict else skip_after_closing_line
+        has_ended = self._is_terminal  # where the check would wait for Ctrl-D
+        while not has_ended:
+            has_ended = self._judge(skip)
 
-def _skip_to_header(stream: Stream, last_shape: Shape) -> bool:
-    """Move to the next header or `0 0 0`. False at the end of the input."""
-    stream.skip_while(WHITESPACE)
-    if stream.is_at(NUMBER_STARTS):
-        return True
-    if stream.is_at_end():
-        return False
+    def _begin(self) -> bytes | None:
+        """Move to the first header, or return the one dungeon of a text that has none."""
+        encoding, self._pieces = with_encoding(self._pieces)
+        self._read()
+        if encoding == "utf-8-sig":
+            self._at = len(codecs.BOM_UTF8)  # the rest is probably ASCII, and is read in place
+        elif encoding != "utf-8":
+            self._decode(encoding)
+        header = PLAIN_HEADER.match(self._text, self._at)
+        return None if header and header[0].endswith(b"\n") else self._judge(skip_title)
 
-    # A word of cells is a surplus row of the last dungeon. Anything else is stray text.
-    place = stream.place
-    name = stream.name_of_next()
-    cells = stream.take_while(CELLS, WINDOW_SIZE)
-    if cells and (stream.is_at(WHITESPACE + CELLS) or stream.is_at_end()):
-        raise InputError(too_many_rows(last_shape), *place, dungeon=stream.dungeon - 1)
-    raise stream.error(f"expected a header or '0 0 0', found text that begins with {name}", place)
+    def _next_run(self) -> Run | None:
+        """The answers to one dungeon or more. None after the last."""
+        while True:
+            if not self._is_strict and (blank := _BLANK_LINES.match(self._text, self._at)):
+                self._advance(_simplified(blank[0]))
+            run = self._solver.solve(self._text, self._at)
+            if run.results:
+                self._at = run.end
+                self._place = self._place[0] + run.lines, 1
+                return run
+            missing = self._missing_of_plain()
+            if missing <= 0 or self._has_ended or self._is_terminal:
+                break
+            self._read(missing)
+        if not self._is_strict:
+            return self._judge(self._tidy)
+        dungeon = self._judge(judge_strictly)
+        return None if dungeon is None else self._solve(dungeon)
 
+    def _missing_of_plain(self) -> int:
+        """The least bytes to come, if there is no text left, or a dungeon that begins as plain."""
+        header = PLAIN_HEADER.match(self._text, self._at)
+        if header is None or self._is_strict:
+            return int(self._at == len(self._text))
+        levels, rows, columns = map(int, header[0].split())
+        first_line_end = self._text.find(b"\n", header.end()) - header.end()
+        if first_line_end != columns + header[0].endswith(b"\r\n") or levels * rows * columns >> 31:
+            return 0
+        return header.end() + levels * rows * (columns + 1) - len(self._text)
 
-def _take_plain(stream: Stream, consume: Consumer) -> Run | None:
-    """Consume plain dungeons in place. None if the next one is not plain."""
-    while extent := extent_at(stream.text, stream.at):
-        run = consume(stream.text, stream.at, len(stream.text))
-        if run.results:
-            stream.take_lines(run.end, run.lines)
-            return run
-        # The dungeon may be plain, and only cut off by the end of the buffer.
-        if not _buffer_more_of_dungeon(stream, extent):
-            break
-    return None
+    def _judge(self, judge: Callable[[bytes, bool], tuple[Result, int]]) -> Result:
+        """Call `judge` on ever more text until that is enough, and move past what it has used."""
+        size = _WINDOW
+        while True:
+            window = self._text[self._at : self._at + size]
+            is_all = len(window) < size
+            is_last = is_all and self._has_ended
+            if not self._is_strict:
+                if not self._is_decoded and not window.isascii():
+                    self._decode("utf-8")
+                    continue
+                window = _simplified(window if is_last else window.removesuffix(b"\r"))
+            try:
+                result, used = judge(window, is_last)
+            except Unfinished as unfinished:
+                size = max(size, 2 * len(window))
+                if is_all:
+                    self._read(unfinished.missing)
+            except Fault as fault:
+                raise self._error(fault, window) from None
+            else:
+                self._advance(window[:used])
+                return result
 
+    def _tidy(self, window: bytes, is_last: bool) -> tuple[Run | None, int]:
+        """Answer the window's first dungeon, and all the sound ones that follow it.
 
-def _buffer_more_of_dungeon(stream: Stream, extent: Extent) -> bool:
-    """Read on, if the dungeon may still turn out to be plain. Returns whether to try it again."""
-    _, _, columns = extent.shape
-    first_row_end = extent.body + columns
-    has_first_row = len(stream.text) > first_row_end + 1  # with room for a CRLF
-    if has_first_row and not stream.text.startswith(extent.line_end, first_row_end):
-        return False
+        To judge each of many small dungeons would be slow. But all that matters is its layout: its
+        text with a dot for every cell, up to the next digit. So each layout is judged once.
+        """
+        dots = window.translate(CELLS_TO_DOTS)
+        find = dots.translate(_DIGITS_TO_ZEROS).find
+        dungeons = []
+        ends = [0]
+        begin = 0
+        while (first_cell := find(b".", begin)) >= 0 and (end := find(b"0", first_cell)) >= 0:
+            layout = dots[begin:end]
+            shape = self._shapes.get(layout) or self._shape_of(layout)
+            if shape is None:
+                break
+            dungeons.append(packed(shape, window[first_cell:end]))
+            ends.append(end)
+            begin = end
+        if not dungeons:
+            shape, end = judge_layout(dots, is_last)
+            if shape is None:
+                return None, end
+            dungeons.append(packed(shape, window[:end]))
+            ends.append(end)
+        check_only_one("S", window, 0, ends[1])  # the backend checks this for the others
+        run = self._solve(b"".join(dungeons))
+        return run, ends[len(run.results)]
 
-    # `extent.end` is only a guess until we have seen whether a blank line follows the first level.
-    first_level_end = extent.body + extent.level_size + len(extent.line_end)
-    if len(stream.text) < first_level_end < extent.end:
-        size = first_level_end - stream.at
-    else:
-        size = extent.end - stream.at
-
-    if size <= stream.backlog():
-        return False  # it was all there, so it is not plain
-    if size > READ_SIZE and not stream.source.never_waits:
-        return False  # a pipe may be slow, and the grammar reports a wrong row as it arrives
-    stream.fill_buffer(size, _PIPE_TIMEOUT)
-    return stream.backlog() >= size
-
-
-class _Tidier:
-    """Calls tidy.py, and keeps its cache from one window to the next."""
-
-    def __init__(self) -> None:
-        self._layouts: LayoutCache | None = None
-
-    def take(self, stream: Stream, consume: Consumer) -> Run | None:
-        """Consume the valid dungeons at the start of the next window. None if there is none."""
-        window = stream.peek(WINDOW_SIZE)
-        if b"S" not in window and b"s" not in window:
-            return None  # this spares a plain file the import, at its `0 0 0`
-        from .tidy import LayoutCache, tidy
-
-        if self._layouts is None:
-            self._layouts = LayoutCache()
-        text, ends = tidy(window, self._layouts)
-        if not text:
-            return None
-        run = _consume_all(consume, text)
+    def _solve(self, text: bytes) -> Run:
+        run = self._solver.solve(text)
         if not run.results:
-            return None
-        end = ends[len(run.results) - 1]
-        stream.take(window[:end])
+            raise Refused(text)
         return run
 
-
-def _take_by_grammar(stream: Stream, consume: Consumer) -> Run | None:
-    """Consume one dungeon in any accepted form, or raise InputError. None at `0 0 0`."""
-    header = read_header(stream)
-    if header is None:
+    def _shape_of(self, layout: bytes) -> tuple[int, ...] | None:
+        """None unless the layout is that of exactly one sound dungeon."""
+        with suppress(Fault):
+            shape, end = judge_layout(layout, is_last=True)
+            if not layout[end:].strip():
+                self._layout_bytes += len(layout)
+                if self._layout_bytes > _MOST_LAYOUT_BYTES:
+                    self._shapes.clear()
+                    self._layout_bytes = 0
+                self._shapes[layout] = shape
+                return shape
         return None
-    from .grammar.rows import read_rows
 
-    return _consume_all(consume, read_rows(stream, header))
+    def _read(self, missing: int = 0) -> None:
+        """Read that many bytes, and on to a line end. In an endless line, only double the text."""
+        text = io.BytesIO()  # it grows in place, and getvalue() does not copy it
+        unanswered = text.write(memoryview(self._text)[self._at :])
+        self._text = b""
+        self._at = 0
+        for piece in self._pieces:
+            has_line_end = b"\n" in piece or b"\r" in piece
+            if unanswered == 0 and missing <= 1 and piece:
+                self._text = piece
+                return
+            text.write(piece)
+            has_enough = self._is_terminal or text.tell() >= unanswered + missing
+            if piece and has_enough and (has_line_end or text.tell() >= 2 * unanswered):
+                break
+        else:
+            self._has_ended = True
+        self._text = text.getvalue()
+
+    def _decode(self, encoding: str) -> None:
+        """From here on, read the text as UTF-8 with plain spaces."""
+        texts = decoded(chain([self._text[self._at :]], self._pieces), encoding)
+        self._pieces = (text.encode("utf-8", "surrogateescape") for text in texts)
+        self._text = b""
+        self._is_decoded = True
+        self._has_ended = False
+        self._read()
+
+    def _advance(self, used: bytes) -> None:
+        self._place = self._place_after(used)
+        self._at += len(used)
+
+    def _place_after(self, text: bytes) -> tuple[int, int]:
+        line, column = self._place
+        if b"\n" in text:
+            line += text.count(b"\n")
+            column = 1
+        return line, column + len(text[text.rfind(b"\n") + 1 :].decode(errors="surrogateescape"))
+
+    def _error(self, fault: Fault, window: bytes) -> InputError:
+        if fault.at is None:
+            return InputError(fault.cause)
+        at = self._at + fault.at
+        other = "line {}, column {}".format(*self._place_after(window[: fault.other]))
+        cause = fault.cause.format(found=_name_of(self._text[at : at + 4]), other=other)
+        if self._is_strict:
+            cause = f"strict form: {cause}"
+        line, column = self._place_after(window[: fault.at])
+        return InputError(cause, line, column, self.dungeon - fault.is_of_previous)
 
 
-def _warn_of_trailing_text(stream: Stream, warn: Warn) -> None:
-    """Warn if text follows `0 0 0`. Never waits for input, as the writer may keep a pipe open."""
-    for _ in range(_MAX_TRAILING_WINDOWS):
-        stream.fill_buffer(MAX_CHARACTER_BYTES, timeout=0)
-        # peek() would wait on an empty buffer, and may skip a lone LF as the rest of a CRLF.
-        if stream.text[stream.at : stream.at + 2] in (b"", b"\n"):
-            return
-        separators = stream.peek_while(WHITESPACE + b",", WINDOW_SIZE)
-        if not separators and stream.backlog():
-            warn(f"the text after '0 0 0' was ignored, from line {stream.line} on")
-            return
-        stream.take(separators)
+def _simplified(text: bytes) -> bytes:
+    """With only spaces and LFs as white space. A CRLF becomes both, so that offsets stay."""
+    if b"\r" in text:  # which is far quicker to rule out than the pair
+        text = text.replace(b"\r\n", b" \n")
+    return text.translate(_TO_SPACES_AND_LFS)
+
+
+def _name_of(text: bytes) -> str:
+    """Its first character, in a form that is safe to print."""
+    character = text.decode(errors="surrogateescape")[:1]
+    if "\udc80" <= character <= "\udcff":  # what surrogateescape makes of an invalid byte
+        return f"the byte {text[0]:#04x}"
+    return _NAMES.get(character, repr(character))

@@ -57,8 +57,9 @@ def test_a_pipe_is_answered_as_dungeons_complete(mode):
         for text, expected in ((b"1 1 3\nS.E\n", 2), (b"\n2 1 1\r\nS\r\nE\r\n", 1)):
             sender.write(text)
             assert next(answers) == expected
-        sender.write(b"0 0 0\n")
-        assert list(answers) == []
+        sender.write(b"0 0 0\n1 1 2\nSE\n")
+        with pytest.raises(InputError, match="another dungeon follows"):
+            next(answers)
 
 
 def test_wrong_arguments_are_refused_at_the_call():

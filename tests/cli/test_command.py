@@ -13,7 +13,7 @@ import numpy as np
 import oracle
 import pytest
 from grids import as_text, scattered, snake
-from running import SAMPLE, SAMPLE_OUTPUT, needs_posix, run
+from running import COMMAND, SAMPLE, SAMPLE_OUTPUT, needs_posix, run
 
 import dungeon_fast
 from dungeon_fast import parse_text
@@ -75,9 +75,14 @@ def test_an_error_is_one_line_after_the_answers(flags, sample):
     assert len([line for line in lines if re.search("minute|Trapped", line)]) == 3
 
 
-def test_text_after_the_closing_line_is_one_warning():
-    warning = b"<stdin>: warning: the text after '0 0 0' was ignored, from line 23 on\n"
-    assert results(run(stdin=SAMPLE * 3)) == (0, SAMPLE_OUTPUT, warning)
+def test_a_dungeon_that_comes_long_after_the_closing_line_is_refused():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(COMMAND, bufsize=0, **pipes) as process:
+        process.stdin.write(SAMPLE)
+        assert process.stdout.readline() + process.stdout.readline() == SAMPLE_OUTPUT
+        output, errors = process.communicate(SAMPLE, timeout=60)
+    assert (process.returncode, output) == (1, b"")
+    assert errors.startswith(b"<stdin>:23:1: dungeon 3: another dungeon follows '0 0 0'")
 
 
 @pytest.mark.usefixtures("backend")

@@ -66,7 +66,7 @@ def test_a_closed_pipe_ends_it_quietly():
 
 @pytest.mark.usefixtures("backend")
 def test_input_that_arrives_a_byte_at_a_time():
-    """Each answer comes before the next header does, and `0 0 0` needs no end of file."""
+    """Each answer comes before the next header does."""
     answer_due_at = {
         SAMPLE.index(b"1 3 3"): b"Escaped in 11 minute(s).\n",
         SAMPLE.index(b"0 0 0"): b"Trapped!\n",
@@ -77,6 +77,7 @@ def test_input_that_arrives_a_byte_at_a_time():
                 assert process.stdout.readline() == answer_due_at[at]
             process.stdin.write(SAMPLE[at : at + 1])
             time.sleep(0.001)
+        process.stdin.close()
         assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 

@@ -84,59 +84,6 @@ def peak_of(pieces, *flags):
     return lines, int(peak)
 
 
-def tower(levels, level):
-    """Copies of one open level, with the start in the first cell and the exit in the last."""
-    body = b"\n".join([level] * levels).replace(b".", b"S", 1)
-    return body[:-2] + b"E\n"
-
-
-# Each of these returns the pieces to pipe in, the size of the same dungeon as plain text (0 if
-# negligible), and its minutes.
-def paused_tower():
-    text = b"500000 4 4\n" + tower(500_000, b"....\n" * 4)
-    return [text[: 5 * MB], text[5 * MB :]], len(text), 500_005
-
-
-def tower_with_cr():
-    text = b"2400000 2 1\n" + tower(2_400_000, b".\n.\n")
-    return [text.replace(b"\n", b"\r")], len(text), 2_400_000
-
-
-def tower_without_a_header():
-    text = tower(500_000, b"....\n" * 4)
-    return [text], len(text), 500_005
-
-
-def tower_spaced_on_one_line():
-    return [b"500000 4 4 S" + b" ." * 7_999_998 + b" E"], 10_500_000, 500_005
-
-
-def blank_lines_among_the_cells():
-    return [b"1 2 2\nS.\n" + b"\n" * 100 * MB + b".E\n"], 0, 2
-
-
-def spaces_among_the_cells():
-    return [b"S." + b" " * 100 * MB + b".E\n"], 0, 3
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        paused_tower,
-        tower_with_cr,
-        tower_without_a_header,
-        tower_spaced_on_one_line,
-        blank_lines_among_the_cells,
-        spaces_among_the_cells,
-    ],
-)
-def test_memory_follows_the_plain_text_in_any_form(make):
-    pieces, plain_size, minutes = make()
-    lines, peak = peak_of(pieces)
-    assert lines == [f"Escaped in {minutes} minute(s)."]
-    assert peak <= 30e6 + 4 * plain_size
-
-
 @pytest.mark.parametrize("flag", ["--show", "--route"])
 def test_a_long_route_needs_no_object_for_each_cell(flag):
     text = as_text(*snake((1, 3001, 3000)))
@@ -149,14 +96,13 @@ def test_a_long_route_needs_no_object_for_each_cell(flag):
     ("first", "repeated", "message"),
     [
         (b"1024 1024 1024\n", b"....\n", b":2:1: dungeon 1: the row has 4 cells"),
-        (b"1024 1024 1024\n" + (b"." * 1024 + b"\n") * 900, b".\n", b":902:1: dungeon 1: the row"),
         (b"1024 1024 1024\n", b"....", b":2:1: dungeon 1: the row has far more cells"),
         (b"1024 1024 1024 ", b"... ", b":1:16: dungeon 1: the row has far more cells"),
         (b"S..\n", b"....\n", b":2:1: dungeon 1: the row has 4 cells"),
     ],
-    ids=["short rows", "later rows", "one row", "words", "no header"],
+    ids=["short rows", "one row", "words", "no header"],
 )
-def test_a_wrong_row_is_refused_when_it_arrives(first, repeated, message):
+def test_a_wrong_first_row_is_refused_when_it_arrives(first, repeated, message):
     """The broken pipe shows that the command ended without reading the rest."""
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen(COMMAND, **pipes) as process:

@@ -1,5 +1,6 @@
 """The command on drawings, saved arrays, maps and scenarios, and its flags for ends and moves."""
 
+import io
 import json
 import os
 import shutil
@@ -15,9 +16,8 @@ import pytest
 from grids import as_text, scattered
 from running import ROOT, SAMPLE, SAMPLE_OUTPUT, needs_posix, run
 
-from dungeon_fast import InputError, movingai
+from dungeon_fast import InputError
 from dungeon_fast._cli.readers.drawings import read_drawing
-from dungeon_fast._text.source import TextSource
 
 DRAWING = "+--+\nS  |\n|+ .E\n+-\n"
 CELLS = [[0, 0, 0, 0, 0], [1, 1, 1, 0, 0], [0, 0, 1, 1, 1], [0, 0, 0, 0, 0]]
@@ -43,7 +43,9 @@ def records(*arguments):
 
 
 def cells_of(data, open_letters=" .", warn=pytest.fail):
-    board = read_drawing(TextSource(data), open_letters, warn)
+    board = read_drawing(
+        io.BytesIO(data.encode() if type(data) is str else data), open_letters, warn
+    )
     return np.frombuffer(board.mask, np.uint8).reshape(board.shape).tolist()
 
 
@@ -210,7 +212,6 @@ def test_a_scenario_in_3d():
     [
         ("6 4 1 1 0 0", "start 1 1 is in rock"),
         ("4 6 0 0 0 5", "is outside"),
-        ("9 8 0 0 1 0", "9 wide and 8 high"),
     ],
 )
 def test_the_pairs_before_a_bad_one_are_answered(pair, cause):
@@ -219,21 +220,6 @@ def test_the_pairs_before_a_bad_one_are_answered(pair, cause):
     assert (done.returncode, done.stdout) == (1, b"Escaped in 7.414213562 minute(s).\n")
     assert done.stderr.decode().startswith("yard.map: in pair 2 of bad.scen, ")
     assert cause in done.stderr.decode()
-
-
-@pytest.mark.parametrize(
-    ("names", "answered"),
-    [("yard.map b.map", 1), ("b.map yard.map", 0), ("a.map b.map", 1), ("a.map maps/a.map", 2)],
-)
-def test_a_pair_for_another_map_is_refused(names, answered):
-    pairs = [f"0 {name} 6 4 0 0 5 3 7.41\n" for name in names.split()]
-    Path("two.scen").write_text("version 1\n" + "".join(pairs))
-    done = run("yard.map", "--scenario=two.scen")
-    assert done.stdout == b"Escaped in 7.414213562 minute(s).\n" * answered
-    if answered < 2:
-        assert f"pair {answered + 1} of two.scen, the map is 'b.map'" in done.stderr.decode()
-        with pytest.warns(UserWarning, match="split the scenario"):
-            movingai.read_scenario("two.scen")
 
 
 FAULTS = [
@@ -359,3 +345,14 @@ def test_a_bad_scenario_is_named(name, start):
     done = run("yard.map", "--scenario", name)
     assert done.returncode == 1
     assert done.stderr.decode().startswith(name + start)
+
+
+@pytest.mark.parametrize(
+    ("pair", "cause"), [("b.map 6 4", "one file for each map"), ("yard.map 9 8", "the width 9")]
+)
+def test_a_pair_for_another_map_is_refused(pair, cause):
+    Path("two.scen").write_text(f"{SCENARIO}0 {pair} 0 0 5 3 7.41\n")
+    done = run("yard.map", "--scenario=two.scen")
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert done.stderr.decode().startswith("two.scen:3: ")
+    assert cause in done.stderr.decode()

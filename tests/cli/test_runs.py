@@ -11,9 +11,9 @@ from oracle import World
 from running import COMMAND, run
 
 from dungeon_fast import InputError, solve_text
-from dungeon_fast._api.text import solver
 from dungeon_fast._base.task import MINUTES, ROUTES
 from dungeon_fast._cli.main import main
+from dungeon_fast._text import solver
 
 pytestmark = pytest.mark.usefixtures("backend")
 SOUND = b"1 2 2\nS.\n.E\n\n"

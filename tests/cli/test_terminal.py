@@ -119,6 +119,7 @@ def test_the_bar_never_mixes_into_the_answers(terminal):
     assert answer == ANSWERS[0]
     assert bar.startswith(f"{len(FIRST)}.0B ")
     session.pipe_in(REST)
+    session.process.stdin.close()
     assert session.watch() == ANSWERS
 
 
@@ -137,6 +138,7 @@ def test_no_bar_unless_standard_error_is_a_terminal(terminal):
     session.watch("Escaped")
     time.sleep(PAST_THE_DELAY)
     session.pipe_in(REST)
+    session.process.stdin.close()
     assert session.watch() == ANSWERS
     assert session.process.stderr.read() == b""
 
@@ -152,4 +154,5 @@ def test_settings_of_tqdm_leave_only_the_answers(terminal, setting, monkeypatch)
     session.watch("Trapped")
     time.sleep(0.5)
     session.pipe_in(CLOSING_LINE)
+    session.process.stdin.close()
     assert session.watch() == ANSWERS

@@ -1,6 +1,5 @@
 """What the command does for itself on Windows."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -22,20 +21,6 @@ def test_wildcards_are_expanded_in_order():
 def test_a_wildcard_that_matches_nothing_is_an_error():
     done = run("*.in")
     assert (done.returncode, done.stderr[:6]) == (1, b"*.in: ")
-
-
-def test_a_pipe_is_ready_with_bytes_or_at_its_end():
-    from dungeon_fast._text.source import FileSource
-
-    reading, writing = os.pipe()
-    with open(reading, "rb", buffering=0) as file:
-        source = FileSource(file)
-        assert not source.is_ready(0.01)
-        os.write(writing, b"1")
-        assert source.is_ready(0)
-        assert source.read(1) == b"1"
-        os.close(writing)
-        assert source.is_ready(0)
 
 
 def test_show_switches_the_consoles_colours_on():

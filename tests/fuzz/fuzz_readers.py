@@ -20,7 +20,6 @@ from dungeon_fast._cli.readers.arrays import read_array
 from dungeon_fast._cli.readers.drawings import read_drawing
 from dungeon_fast._cli.readers.images import read_image
 from dungeon_fast._cli.readers.tables import read_table
-from dungeon_fast._text.source import TextSource
 
 LONGEST = 600
 MAX_CELLS = 1 << 16  # a short file may rightly ask for a gigabyte
@@ -43,11 +42,11 @@ def seeds():
 
 def read(reader, content):
     if reader == DRAWING:
-        return read_drawing(TextSource(content), " .", warn=len)
+        return read_drawing(io.BytesIO(content), " .", warn=len)
     if reader == IMAGE:
         return board_of(read_image(io.BytesIO(content)), Options(), warn=len)
     if reader == TABLE:
-        return board_of(read_table(TextSource(content), warn=len), Options(), warn=len)
+        return board_of(read_table(io.BytesIO(content), warn=len), Options(), warn=len)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cells.npy")
         path.write_bytes(content)

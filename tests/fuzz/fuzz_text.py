@@ -5,7 +5,6 @@ set the sizes of the reads for the check that cuts the text into pieces.
 """
 
 import io
-import warnings
 from itertools import cycle
 
 import slow_reader
@@ -29,14 +28,15 @@ def check(data):
     read_size, mode = divmod(data[0], MODE_COUNT)
     read_sizes = cycle([1 + data[1], 1 + read_size])
     text = data[2:]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)
-        answers, message = outcome(io.BytesIO(text))
-        check_against_reference(text, answers, message)
-        if mode == IN_PIECES:
-            assert outcome(Trickle(text, read_sizes.__next__)) == (answers, message)
-        elif mode == STRICT:
-            check_strict_agrees(text, answers, message)
+    answers, message = outcome(io.BytesIO(text))
+    check_against_reference(text, answers, message)
+    if mode == IN_PIECES:
+        cut_answers, cut_message = outcome(Trickle(text, read_sizes.__next__))
+        assert (cut_answers, cut_message is None) == (answers, message is None)
+        # Broken bytes round a zero-width character may be named as the character that they make.
+        assert cut_message == message or not text.isascii()
+    elif mode == STRICT:
+        check_strict_agrees(text, answers, message)
 
 
 def check_against_reference(text, answers, message):

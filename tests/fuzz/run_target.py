@@ -10,9 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["dungeon_fast"], exclude=["dungeon_fast._core"]):
     if sys.argv[1] in ("text", "movingai"):  # the others' coverage comes from the C
-        for module in ("_text.grammar.preamble", "_text.grammar.strict", "_text.tidy", "movingai"):
+        for module in ("_text.reader", "movingai"):
             importlib.import_module(f"dungeon_fast.{module}")
-        importlib.import_module("dungeon_fast._text.reader")
     if sys.argv[1] == "readers":
         for module in ("arrays", "drawings", "images"):
             importlib.import_module(f"dungeon_fast._cli.readers.{module}")

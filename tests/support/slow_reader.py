@@ -17,8 +17,14 @@ HEADER = re.compile(rf"\s*{NUMBER}[\s,]*{NUMBER}[\s,]*{NUMBER}", re.ASCII)
 FIRST_HEADER_LINE = re.compile(
     r"\s*((-?\d+([ ,]+|$))+$|(-?\d+[ ,]+){2}-?\d+[ ,]*[#.SEse])", re.ASCII | re.MULTILINE
 )
+SIDE = r"0*[1-9]\d{0,9}"
+# Three sides on a line of their own, or before a row.
+LATER_HEADER = re.compile(
+    rf"^ *({SIDE}[ ,]+){{2}}{SIDE}[ ,]*\n"
+    rf"|(?<![^ \n,])({SIDE}[ \n,]+){{2}}{SIDE}[ \n,]*[#.SEse]+[ \n]",
+    re.ASCII | re.MULTILINE,
+)
 CELLS_AND_SPACES = re.compile(r"[#.SEse \n]*")
-MAX_FIRST_LINE = 256  # the package looks no further to tell a header from a title
 MAX_DIGITS = 64  # the package refuses a number this long, even if it is mostly leading zeros
 
 
@@ -40,11 +46,10 @@ def read(data):
         return None
     text = data.decode("utf-8", "surrogateescape")
     text = text.replace("\r\n", "\n").replace("\r", "\n").translate(NORMALISE_SPACES)
-    first_line = text.lstrip().partition("\n")[0]
 
     answers = []
     try:
-        if FIRST_HEADER_LINE.match(text) and len(first_line) < MAX_FIRST_LINE:
+        if FIRST_HEADER_LINE.match(text):
             answers.extend(answers_with_headers(text))
         elif CELLS_AND_SPACES.fullmatch(text):
             answers.append(answer_without_header(text))
@@ -59,9 +64,10 @@ def answers_with_headers(text):
     while text.strip(" \n"):
         header = HEADER.match(text)
         require(header)
-        require(all(len(side.lstrip("-")) < MAX_DIGITS for side in header.groups()))
+        require(all(len(side) < MAX_DIGITS for side in header.groups()))
         shape = tuple(map(int, header.groups()))
         if shape == (0, 0, 0):
+            require(not LATER_HEADER.search(text[header.end() :].lstrip(" \n,") + "\n"))
             return
         require(min(shape) > 0)
         levels, rows, columns = shape
@@ -135,10 +141,10 @@ def answer_without_header(text):
     widths = {len(row) for level in levels for row in level}
     require(len(row_counts) == 1 and len(widths) == 1)
 
-    gaps = re.findall(r"(?<=\S) *(?=\S)", text)
-    if "." not in text and any(gaps):  # the spaces may stand for open cells, unless they are even
-        require(len(set(gaps)) == 1)
-        require(gaps[0] == " " or len(gaps) > 1)
+    if "." not in text:  # the spaces may stand for open cells, unless they are an even indent
+        rows = [row.rstrip(" ") for row in text.split("\n") if row.strip(" ")]
+        require(len({row.count(" ") for row in rows}) == 1)
+        require(not any(" " in row.lstrip(" ") for row in rows))
     return minutes(text, (len(levels), row_counts.pop(), widths.pop()))
 
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import random
-import warnings
 
 import numpy as np
 import oracle
@@ -13,12 +12,9 @@ from forms import EXTRA_FORMS, ROW_FORMS, batch_in_changing_forms
 from grids import as_text, scattered
 from running import CASES, SAMPLE, outcome, steady_outcome
 
-from dungeon_fast import InputError, format_answer, parse_text, solve_file, solve_text
+from dungeon_fast import InputError, format_answer, parse_text, solve_text
 
-pytestmark = [
-    pytest.mark.usefixtures("backend"),
-    pytest.mark.filterwarnings("ignore:the text after"),
-]
+pytestmark = pytest.mark.usefixtures("backend")
 
 
 def read_refusals():
@@ -32,8 +28,10 @@ ACCEPTED = sorted((CASES / "accept").glob("*.in"))
 REFUSED = read_refusals()
 ANY_LINE = 0  # in expected.tsv
 FIRST_ANSWER = 8  # of the valid dungeon with which some of the refused files begin
-ALSO_ANSWERED = {"extra-row.in": [None]}  # its dungeon is complete before the extra row comes
+# The dungeon before an extra row is complete, and so is answered.
+ANSWERED = {"extra-row.in": [8, None], "dungeon-after-closing-line.in": [8, None]}
 CAUSES = {
+    "dungeon-after-closing-line.in": "another dungeon follows '0 0 0'",
     "short-row.in": "2 cells, the header says 3",
     "long-row.in": "4 cells, the header says 3",
     "short-then-long-row.in": "2 cells, the header says 3",
@@ -76,7 +74,7 @@ def test_refused(name):
     data = (CASES / "refuse" / name).read_bytes()
     answered, line = REFUSED[name]
     answers, message = steady_outcome(data)
-    assert answers == [FIRST_ANSWER] * answered + ALSO_ANSWERED.get(name, [])
+    assert answers == ANSWERED.get(name, [FIRST_ANSWER] * answered)
     assert CAUSES[name] in message
     for read in (solve_text, parse_text):
         with pytest.raises(InputError) as caught:
@@ -206,15 +204,21 @@ def test_more_accepted_forms(text, expected):
         ("#x#\nS.E\n", "line 1, column 2: dungeon 1: 'x' is not a cell"),
         ("ooo\nS#E\n", "line 1, column 1: dungeon 1: 'o' is not a cell"),
         ("S.#\n#x#\n#.E\n", "line 2, column 2: dungeon 1: 'x' is not a cell"),
-        ("S.#\n#E\n", "line 2, column 1: dungeon 1: the row has 2 cells, the first row has 3"),
+        ("S.#\n#E\n", "line 2, column 1: dungeon 1: the row has 2 cells, the first has 3"),
         ("S.\n..\n\n.E\n", "line 4, column 1: dungeon 1: level 2 has 1 row, the first has 2"),
         ("S.E\n\n1 1 2\nSE\n", "line 1, column 1: dungeon 1: these rows have no header"),
         ("1 2 2\nS.\n\x1aE\n", "line 3, column 1: dungeon 1: the row has 1 cell"),
-        ("2\n2 3\nS#E\n...\n2 2", "was read from lines 1 to 2 as 2 levels, 2 rows and 3 columns"),
-        ("2\n1 3\nS#E.\n", "the header says 3; the header was read from lines 1 to 2"),
-        ("S   E", "line 1, column 1: dungeon 1: spaces are not cells; write '.'"),
-        ("###\nS #E\n", "line 2, column 1: dungeon 1: spaces are not cells; write '.'"),
-        ("#####\n#S E#\n#####", "4 cells, the first row has 5; spaces are not cells; write '.'"),
+        ("2\n2 3\nS#E\n...\n2 2", "several lines, as the shape (2, 2, 3)"),
+        ("2\n1 3\nS#E.\n", "the header says 3; the header was read from several lines"),
+        ("S   E", "line 1, column 2: dungeon 1: spaces are not cells"),
+        ("S #\n# E", "add a header"),
+        ("S#\n #E\n", "add a header"),
+        ("#####\n#S E#\n#####", "line 2, column 3: dungeon 1: spaces are not cells"),
+        ("1 1 3x S.E\n1 1 2 SE\n", "line 1, column 1: dungeon 1: "),
+        ("1x1x3 S.E\n1 1 2 SE\n", "line 1, column 1: dungeon 1: this line has cells"),
+        ("Caves\n2026 12 caves\n1 1 2 SE\n", "line 2, column 1: dungeon 1: a line that begins"),
+        ("1 2 2\nS.\n" + "\n" * 4_200_000 + ".E\n", "16 bytes a cell plus 4 MB"),
+        ("1 1 2\nSE\n" + " " * 4_200_000, "16 bytes a cell plus 4 MB"),
         ("1 3 5\n#####\n#S E#\n#####", "the header says 5; spaces are not cells; write '.'"),
         (" \n\n", "the input is empty"),
         ("\x7fELF\2\1\1\0\0", "binary data"),
@@ -229,25 +233,9 @@ def test_more_refused_forms(text, message):
 
 
 def test_broken_bytes_around_a_zero_width_space_do_not_join_into_a_character():
-    answers, message = steady_outcome(b"1 1 2 SE \n\xef\xbb\xe2\x80\x8b\xbf1 1 2\nSE\n")
+    answers, message = outcome(io.BytesIO(b"1 1 2 SE \n\xef\xbb\xe2\x80\x8b\xbf1 1 2\nSE\n"))
     assert answers == [1]
     assert message.startswith("line 2, column 1: dungeon 2: expected a header")
-
-
-def test_text_after_the_closing_line_gives_one_warning_at_the_caller():
-    for solve in (solve_text, lambda data: list(solve_file(io.BytesIO(data)))):
-        with pytest.warns(UserWarning, match="ignored, from line 24") as caught:
-            assert solve(SAMPLE + b"\n" + SAMPLE) == [11, None]
-        assert [warning.filename for warning in caught] == [__file__]
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        assert solve_text(SAMPLE + " \r\n\xa0\x1a".encode()) == [11, None]
-
-
-def test_evenly_spaced_cells_with_no_open_one_give_a_warning():
-    with pytest.warns(UserWarning, match="spaces are not cells; write '.'") as caught:
-        assert solve_text("S #\n# E") == [None]
-    assert [warning.filename for warning in caught] == [__file__]
 
 
 @pytest.mark.parametrize("form", [*ROW_FORMS, *EXTRA_FORMS])
@@ -287,3 +275,21 @@ def test_a_misplaced_blank_line_is_found_in_any_piece():
         line = 2 + 15000 * (4 + len(gap))
         message = f"line {line}, column 1: dungeon 1: level 15001 has 3 rows, the header says 4"
         assert outcome(io.BytesIO(text)) == ([], message)
+
+
+@pytest.mark.parametrize(
+    "later", [b"1 1 2\nSE\n", b"Caves\r\n1, 1, 2\r\n", b"1\n1\n2\nSE", b"Next: 1 1 2 SE", b"1 1 2"]
+)
+@pytest.mark.parametrize("between", [b"", b"0 0 0\n", b"Escaped in 3 minute(s).\n" * 400], ids=len)
+@pytest.mark.parametrize("first", [b"1 1 3\nS.E\n0 0 0\n", b"S.E\n0 0 0\n"])
+def test_a_header_after_the_closing_line_comes_after_the_answers(first, between, later):
+    answers, message = steady_outcome(first + between + later)
+    assert answers == [2]
+    assert "dungeon 2: another dungeon follows '0 0 0'" in message
+
+
+@pytest.mark.parametrize(
+    "later", [b"0 0 0\n", b"11\n12\n13\nEscaped\n", b" \r\n\xa0\x1a", b"\0" * 9999]
+)
+def test_other_text_after_the_closing_line_is_ignored(later):
+    assert steady_outcome(SAMPLE + later) == ([11, None], None)

@@ -32,7 +32,7 @@ def test_strict_accepts_the_statement():
         ("S..", "S.. ", 2, 4, "found a space"),
         ("S..", "...", 1, 1, "no 'S'"),
         ("E", ".", 1, 1, "no 'E'"),
-        ("#.E", "Sx.", 3, 1, "a second 'S'; the first is at line 2, column 1"),
+        ("#.E", "S.E", 3, 1, "a second 'S'; the first is at line 2, column 1"),
         ("#.E", "E.E", 3, 3, "a second 'E'; the first is at line 3, column 1"),
         ("E\n\n", "E\n", 4, 1, "expected a blank line after a level of 2 row(s), found '0'"),
         ("E\n\n", "E\n\n\n", 5, 1, "found a line end"),

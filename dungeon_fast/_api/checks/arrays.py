@@ -10,7 +10,7 @@ from itertools import chain
 from math import prod
 from typing import Any
 
-from ..._base.errors import warn
+from ..._errors import warn
 from .extra import NDArray, np
 
 SLAB_CELLS = 1 << 22  # about the most cells to process in one NumPy call

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from ..._base.shape import cell_at
+from ..._cells import cell_at
 from .cells import checked_index, in_rock, indices, none_open
 
 if TYPE_CHECKING:

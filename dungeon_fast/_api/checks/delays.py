@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._base.shape import MOST_WHOLE_MINUTES
+from ..._cells import MOST_WHOLE_MINUTES
 from .arrays import as_array, holds_huge_integers, is_masked
 from .extra import NDArray, np
 from .weights import MOST_MINUTES

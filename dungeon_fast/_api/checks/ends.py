@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..._base.errors import warn
+from ..._errors import warn
 from .arrays import as_array, holds_huge_integers, is_binary, is_masked
 from .cells import FOR_ONE_MAP, cell_form, outside
 from .extra import NDArray, np

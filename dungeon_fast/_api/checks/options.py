@@ -10,7 +10,7 @@ from operator import index
 from typing import Any
 
 from ..._base.moves import CONNECTIVITIES, STRAIGHT, Moves
-from ..._base.shape import MOST_WHOLE_MINUTES, TRAPPED
+from ..._cells import MOST_WHOLE_MINUTES, TRAPPED
 
 _BAD_LIMIT = "limit must be 0 or more, or None for no limit, not {}"
 _TOLERANCE = 1e-9  # relative; a Terrain's minutes are exact to within this

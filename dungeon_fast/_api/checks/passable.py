@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import prod
 from typing import Any
 
-from ..._base.errors import warn
-from ..._base.shape import MAX_CELLS
+from ..._cells import MAX_CELLS
+from ..._errors import warn
 from .arrays import as_array, as_mask, is_binary, is_masked, stored_values
 from .cells import FOR_ONE_MAP
 from .extra import NDArray, np

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from operator import index
 from typing import Any, NamedTuple
 
-from ..._base.errors import warn
 from ..._base.graph import MOST_MOVES
 from ..._base.moves import Move
+from ..._errors import warn
 from ..checks.arrays import as_array, holds_huge_integers, is_binary, is_masked, without_repeats
 from ..checks.cells import cell_form
 from ..checks.extra import NDArray, np

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..._base.errors import plural
 from ..._base.moves import Weights
+from ..._errors import plural
 from ..grid import Grid
 from ..rules import Keywords, unweighted_rules
 

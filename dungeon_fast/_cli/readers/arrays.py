@@ -7,13 +7,13 @@ import warnings
 from typing import TYPE_CHECKING
 
 from ..._api.checks.extra import np
-from ..._base.errors import InputError
+from ..._errors import InputError
 from ...movingai import read_map
 from .board import Board, checked_shape
 from .raster import Raster
 
 if TYPE_CHECKING:
-    from ..._text.source import File
+    from ..._text.decoding import File
 
 
 def read_array(path: str) -> Raster:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..._base.errors import InputError
-from ..._base.shape import MAX_CELLS
+from ..._cells import MAX_CELLS
+from ..._errors import InputError
 
 if TYPE_CHECKING:
     from .raster import Numbers

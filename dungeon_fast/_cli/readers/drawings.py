@@ -7,13 +7,12 @@ import shlex
 from collections.abc import Callable
 from itertools import groupby
 
-from ..._base.errors import InputError, plural
 from ..._base.plain import CELLS_TO_MASK
-from ..._base.shape import find_all
-from ..._text.source import Source
+from ..._cells import find_all
+from ..._errors import InputError, plural
+from ..._text.decoding import File, whole_text
 from .board import Board, checked_shape
 from .table_form import count_first_rows
-from .text_files import read_text
 
 _Level = list[tuple[int, str]]  # its rows, each with the number of its line
 
@@ -24,9 +23,9 @@ _MAP_HEADER = re.compile(r"type octile *|(rev_)?voxel \d+ \d+ \d+ *")
 _SEPARATED_CELLS = re.compile(r"[^ ,;]([ ,;][^ ,;])+ ?")
 
 
-def read_drawing(source: Source, open_letters: str, warn: Callable[[str], None]) -> Board:
+def read_drawing(source: File, open_letters: str, warn: Callable[[str], None]) -> Board:
     """`S` and `E` are open too. Any other letter is rock, as is what a short row lacks."""
-    text = read_text(source)
+    text = whole_text(source)
     if found := _NOT_CELLS.search(text):
         raise _not_a_cell(text, found.start())
     levels = _split_levels(text)

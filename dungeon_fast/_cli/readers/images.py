@@ -6,7 +6,7 @@ import io
 import warnings
 from typing import TYPE_CHECKING, BinaryIO
 
-from ..._base.errors import InputError
+from ..._errors import InputError
 
 if TYPE_CHECKING:
     from .raster import Raster

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..._base.errors import InputError
+from ..._errors import InputError
 from .raster import Numbers, Raster
 
 

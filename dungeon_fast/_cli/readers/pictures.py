@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from ..._base.errors import InputError
+from ..._errors import InputError
 from .board import checked_shape
 from .pages import Page, page_in_colour, raster_of, upright, with_alpha
 from .raster import Raster

@@ -6,22 +6,21 @@ import csv
 from collections.abc import Callable, Iterator
 
 from ..._api.checks.extra import NDArray, np
-from ..._base.errors import InputError, plural
-from ..._text.source import Source
+from ..._errors import InputError, plural
+from ..._text.decoding import File, whole_text
 from .board import checked_shape
 from .raster import Raster
 from .table_form import separator_of
-from .text_files import read_text
 
 _FEWEST_LABELS = 4  # a shorter row may be 0,1,2 by chance
 _MOST_QUOTED = 20  # characters of a bad field
 
 
-def read_table(source: Source, warn: Callable[[str], None]) -> Raster:
+def read_table(source: File, warn: Callable[[str], None]) -> Raster:
     """Empty rows are left out, and so are empty columns at either side."""
     rows: list[NDArray[np.float64]] = []
     indent = 0
-    lines = read_text(source).split("\n")
+    lines = whole_text(source).split("\n")
     separator = separator_of(lines) or ","
     for line, fields in _filled_rows(lines, separator):
         if not rows:

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffPage
 
-from ..._base.errors import InputError
+from ..._errors import InputError
 from .pages import Page, page_in_colour, with_alpha
 from .raster import Numbers
 

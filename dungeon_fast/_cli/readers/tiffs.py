@@ -17,7 +17,7 @@ import imagecodecs
 import numpy as np
 from tifffile import PHOTOMETRIC, TiffFile, TiffPage, TiffPageSeries
 
-from ..._base.errors import InputError
+from ..._errors import InputError
 from .board import checked_shape
 from .pages import Page, raster_of, uneven_page, upright
 from .pictures import read_picture

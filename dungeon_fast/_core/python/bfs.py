@@ -14,7 +14,7 @@ from __future__ import annotations
 from array import array
 
 from ..._base.moves import Moves
-from ..._base.shape import find_all
+from ..._cells import find_all
 from .padded import Padded
 
 TYPE_CHECKING = False

@@ -10,7 +10,7 @@ from math import inf, prod
 from typing import TYPE_CHECKING, Any
 
 from ..._base.moves import Moves, Weights
-from ..._base.shape import MOST_WHOLE_MINUTES, TRAPPED, cell_at
+from ..._cells import MOST_WHOLE_MINUTES, TRAPPED, cell_at
 from ..sharing import Sharing
 from .bfs import BreadthFirst
 from .dijkstra import Delays, Dijkstra

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._base.moves import Move, long_axes
-from ..._base.shape import with_gaps
+from ..._cells import with_gaps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,15 +14,15 @@ from ..._base.plain import (
     dotted_levels,
     extent_at,
 )
-from ..._base.shape import Shape, find_all
 from ..._base.task import BOARDS, ROUTES, Task
+from ..._cells import Shape, find_all
 from .bfs import BreadthFirst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ..._base.shape import Cell
+    from ..._cells import Cell
     from ..contract import Stop
 
     Board = tuple[bytes, Shape, array[int], array[int]]  # the mask, the shape, starts and exits

@@ -1,1 +1,0 @@
-"""The functions that read text: dungeons, and the MovingAI benchmarks."""

@@ -1,0 +1,72 @@
+"""Hands plain text to the backend: in bounded runs, and on threads."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from math import prod
+
+from .._base.plain import PLAIN_HEADER, Run
+from .._base.task import BOARDS, MINUTES, ROUTES, Task
+from .._core import backend
+from .._core.threads import PIECES_PER_THREAD, share, thread_count
+
+_UNLIMITED = 1 << 62
+# By the kind of answer, the most text in one run. A route can take ten times the memory of its
+# text, and a tiny dungeon as an object far more.
+_RUN_BYTES = {MINUTES: _UNLIMITED, ROUTES: 1 << 20, BOARDS: 1 << 16}
+# Less text than this hardly pays for a thread and its scratch memory.
+_PIECE_BYTES = {MINUTES: 1 << 20, ROUTES: 1 << 17, BOARDS: 1 << 16}
+_MOST_BYTES_A_CELL = 5  # of plain text: the cell, its CRLF, and a blank line
+
+
+class Solver:
+    """Cuts the text at headers, and solves the pieces at once, assuming that all of it is plain.
+
+    Whatever is solved beyond a dungeon that is not plain is wasted. So each call looks only twice
+    as far ahead as the one before it got.
+    """
+
+    def __init__(self, task: Task, threads: int = 1) -> None:
+        self.task = task
+        self._solve_run = backend.core.solve_run
+        self._threads = thread_count(threads)
+        self._lookahead = _UNLIMITED  # in bytes
+
+    def solve(self, text: bytes, begin: int = 0) -> Run:
+        """Answer the dungeons from `begin` on, up to the first that is not plain or is refused."""
+        header = PLAIN_HEADER.match(text, begin)
+        if header is None:
+            return Run([], begin, 0, (0, 0, 0))
+        first_size = len(header[0]) + _MOST_BYTES_A_CELL * prod(map(int, header[0].split()))
+        size = max(min(self._lookahead, _RUN_BYTES[self.task.kind]), first_size)
+        end = min(begin + size, len(text))
+        piece_bytes = _PIECE_BYTES[self.task.kind]
+        count = min((end - begin) // piece_bytes, self._threads * PIECES_PER_THREAD)
+        if self._threads == 1 or count <= 1:
+            run = self._solve_run(text, begin, end, None, self.task)
+        else:
+            run = self._solve_in_pieces(text, begin, end, count)
+        self._lookahead = 2 * max(run.end - begin, piece_bytes)
+        return run
+
+    def _solve_in_pieces(self, text: bytes, begin: int, end: int, count: int) -> Run:
+        cuts = {begin, end}
+        for first, last in pairwise(begin + (end - begin) * i // count for i in range(count)):
+            space = text.rfind(b" ", first, last)  # in plain text only a header has a space
+            cuts.add(max(text.rfind(b"\n", first, max(space, first)) + 1, begin))
+        pieces = list(pairwise(sorted(cuts)))
+
+        def solve_piece(piece: tuple[int, int], stop: list[bool]) -> Run:
+            try:
+                return self._solve_run(text, *piece, stop, self.task)
+            except MemoryError:
+                if piece[0] == begin:
+                    raise
+                return Run([], piece[0], 0, (0, 0, 0))  # the answers before it come out first
+
+        whole, *later_runs = share(solve_piece, pieces, self._threads)
+        for (first, _), run in zip(pieces[1:], later_runs, strict=True):
+            if whole.end != first:
+                break
+            whole.extend(run)
+        return whole
