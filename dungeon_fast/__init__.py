@@ -1,7 +1,7 @@
 """Shortest paths through 2D and 3D grids of open cells and rock.
 
 The length of a route is called its minutes. A cell is its index into the grid: (row, column) or
-(level, row, column), from 0. Whatever takes or returns an array needs NumPy; text does not.
+(level, row, column), from 0.
 
 Dungeon
     A grid in which every move takes a minute: routes, distance fields and connected regions.
@@ -31,73 +31,55 @@ Examples
 [4]
 """
 
-__version__ = "1.3.0"
-__all__ = [
-    "BACKEND",
-    "TRAPPED",
-    "Dungeon",
-    "GridGraph",
-    "InputError",
-    "Terrain",
-    "backends",
-    "directions_stack",
-    "distances_stack",
-    "format_answer",
-    "parse_file",
-    "parse_text",
-    "routes_stack",
-    "solve_file",
-    "solve_stack",
-    "solve_text",
-    "use_backend",
-]
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
 
-TYPE_CHECKING = False  # importing it from typing would slow the start
+__version__ = "1.3.0"
+
+# Names load on first use. So text never waits for NumPy, which all of _grids imports, and the
+# command can report a backend that fails to load without a traceback.
+_HOMES = {
+    "_cells": ["TRAPPED"],
+    "_core.backend": ["BACKEND", "backends", "use_backend"],
+    "_errors": ["InputError"],
+    "_grids.dungeon": ["Dungeon"],
+    "_grids.graph": ["GridGraph"],
+    "_grids.stacks": ["directions_stack", "distances_stack", "routes_stack", "solve_stack"],
+    "_grids.terrain": ["Terrain"],
+    "_text.parse": ["parse_file", "parse_text"],
+    "_text.solve": ["format_answer", "solve_file", "solve_text"],
+}
+
 if TYPE_CHECKING:
-    from ._api.dungeon import Dungeon
-    from ._api.graphs.grid_graph import GridGraph
-    from ._api.stacks import directions_stack, distances_stack, routes_stack, solve_stack
-    from ._api.terrain import Terrain
-    from ._cells import TRAPPED
-    from ._core.backend import BACKEND, backends, use_backend
-    from ._errors import InputError
-    from ._text.parse import parse_file, parse_text
-    from ._text.solve import format_answer, solve_file, solve_text
+    from ._cells import TRAPPED as TRAPPED
+    from ._core.backend import BACKEND as BACKEND
+    from ._core.backend import backends as backends
+    from ._core.backend import use_backend as use_backend
+    from ._errors import InputError as InputError
+    from ._grids.dungeon import Dungeon as Dungeon
+    from ._grids.graph import GridGraph as GridGraph
+    from ._grids.stacks import directions_stack as directions_stack
+    from ._grids.stacks import distances_stack as distances_stack
+    from ._grids.stacks import routes_stack as routes_stack
+    from ._grids.stacks import solve_stack as solve_stack
+    from ._grids.terrain import Terrain as Terrain
+    from ._text.parse import parse_file as parse_file
+    from ._text.parse import parse_text as parse_text
+    from ._text.solve import format_answer as format_answer
+    from ._text.solve import solve_file as solve_file
+    from ._text.solve import solve_text as solve_text
 else:
-    # Names load on first use: the command pays only for what it runs, and can report a
-    # backend that fails to load without a traceback.
-    _HOMES = {
-        "BACKEND": "_core.backend",
-        "TRAPPED": "_cells",
-        "Dungeon": "_api.dungeon",
-        "GridGraph": "_api.graphs.grid_graph",
-        "InputError": "_errors",
-        "Terrain": "_api.terrain",
-        "backends": "_core.backend",
-        "directions_stack": "_api.stacks",
-        "distances_stack": "_api.stacks",
-        "format_answer": "_text.solve",
-        "parse_file": "_text.parse",
-        "parse_text": "_text.parse",
-        "routes_stack": "_api.stacks",
-        "solve_file": "_text.solve",
-        "solve_stack": "_api.stacks",
-        "solve_text": "_text.solve",
-        "use_backend": "_core.backend",
-    }
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
 
     def __getattr__(name: str) -> object:
-        from importlib import import_module
-
         if name == "movingai":
-            return import_module(f"{__name__}.{name}")
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = import_module(f"{__name__}.{_HOMES[name]}")
-        return globals().setdefault(name, getattr(home, name))
+            return _import_module(f"{__name__}.{name}")
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(
+                    name, getattr(_import_module(f"{__name__}.{home}"), name)
+                )
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
-
-
-del TYPE_CHECKING
+        return sorted({*globals(), *__all__} - {"TYPE_CHECKING"})

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import sys
-
 _PICKLE_FORMAT = 1
 
 
 def damaged_pickle(class_name: str, part: str) -> ValueError:
-    return ValueError(f"this pickle of {_with_article(class_name)} is damaged: bad {part}")
-
-
-def _with_article(noun: str) -> str:
-    return f"an {noun}" if noun[0] in "AEIOU" else f"a {noun}"
+    article = "an" if class_name[0] in "AEIOU" else "a"
+    return ValueError(f"this pickle of {article} {class_name} is damaged: bad {part}")
 
 
 def versioned_state(state: object, class_name: str, newest: int) -> tuple[int, tuple[object, ...]]:
@@ -71,7 +66,8 @@ class InputError(ValueError):
     def __str__(self) -> str:
         place = {"line": self.line, "column": self.column}
         known = ", ".join(f"{name} {number}" for name, number in place.items() if number)
-        return f"{known}: {_explanation(self)}" if known else _explanation(self)
+        dungeon = f"dungeon {self.dungeon}" if self.dungeon else ""
+        return ": ".join(filter(None, [known, dungeon, str(self.args[0])]))
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self.args, (_PICKLE_FORMAT, vars(self))
@@ -84,34 +80,10 @@ class InputError(ValueError):
         if not isinstance(attributes, dict) or not all(isinstance(key, str) for key in attributes):
             raise damaged_pickle("InputError", "attributes")
         for name in ("line", "column", "dungeon"):
-            if name not in attributes or not _is_integer_or_none(attributes[name]):
+            number = attributes.get(name, "missing")
+            if number is not None and not hasattr(number, "__index__"):
                 raise damaged_pickle("InputError", name)
         vars(self).update(attributes)
-
-
-def _is_integer_or_none(value: object) -> bool:
-    return value is None or hasattr(value, "__index__")
-
-
-def _explanation(error: InputError) -> str:
-    return f"dungeon {error.dungeon}: {error.args[0]}" if error.dungeon else str(error.args[0])
-
-
-def in_compiler_style(error: InputError, file_name: str) -> str:
-    place = "".join(f":{number}" for number in (error.line, error.column) if number)
-    return f"{file_name}{place}: {_explanation(error)}"
-
-
-def warn(message: str) -> None:
-    """Give a UserWarning at the line that called the package."""
-    import warnings
-
-    frame = sys._getframe()
-    level = 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("dungeon_fast."):
-        frame = frame.f_back
-        level += 1
-    warnings.warn(message, stacklevel=level)
 
 
 def plural(count: int, noun: str) -> str:

@@ -39,10 +39,10 @@ def answer_board(
     for guess in guesses:
         warn(guess)
     if options.crop:
-        yield from presenter.present(cropped(problem, board.mask))
+        yield from presenter.present(cropped(problem))
         return
     minutes = yield from presenter.present(problem)
-    if kind == IMAGE and minutes is not None and needs_the_margin(problem, board.mask, minutes):
+    if kind == IMAGE and minutes is not None and needs_the_margin(problem, minutes):
         warn("the route goes through the margin round the maze; to keep it inside, give --crop")
 
 

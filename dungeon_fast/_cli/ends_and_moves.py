@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from .._api.checks.cells import checked_index, indices
-from .._api.lengths import weights_by_spacing
-from .._api.problem import Problem
-from .._api.rules import Keywords, Rules, unweighted_rules, weighted_rules
-from .._base.moves import CONNECTIVITIES
-from .._base.task import Task
-from .._cells import MAX_CELLS, Cell
+from typing import Any
+
+import numpy as np
+
+from .. import Dungeon, Terrain
+from .._cells import Cell, cell_at
 from .._errors import InputError
+from .._rules import CONNECTIVITIES
 from .options import Options
+from .problems import Problem
 from .readers.board import Board
 
 _ON_ONE_LEVEL = {4: 6, 8: 18}  # the connectivity in 3D that gives the same moves
-# One set of rules serves a whole text. It is made for a cube of MAX_CELLS, which has every move,
-# and whose margin against rounding is enough for any smaller dungeon.
-_LARGEST_CUBE = (1 << 10,) * 3
 
 
 def problem_of(board: Board, options: Options) -> Problem:
@@ -29,54 +27,23 @@ def problem_of(board: Board, options: Options) -> Problem:
     if not exits:
         raise InputError(f"there is no exit; give --exit {form}, from 0")
 
-    connectivity = _connectivity(board, options)
-    rules = rules_of(board.shape, connectivity, options.cut_corners, options.true_lengths)
-    if board.costs is not None:
-        rules = _with_costs(board, connectivity, rules, options)
-    maps = rules.load(board.mask, board.shape)
-    return Problem(maps, board.shape, rules, indices(starts), indices(exits))
+    grid = grid_of(board, _connectivity(board, options), options.cut_corners, options.true_lengths)
+    return Problem(
+        grid, *([cell_at(each, board.shape) for each in ends] for ends in (starts, exits))
+    )
 
 
-def rules_of(
-    shape: tuple[int, ...], connectivity: int | None, cut_corners: bool, true_lengths: bool
-) -> Rules:
-    keywords = Keywords(connectivity, cut_corners, prefer_straight=not true_lengths)
-    rules = unweighted_rules(keywords, shape)
-    if true_lengths:
-        return rules._replace(weights=weights_by_spacing((1.0,) * len(shape), shape, rules.moves))
-    return rules
-
-
-def _with_costs(board: Board, connectivity: int | None, rules: Rules, options: Options) -> Rules:
-    from .._api.checks.arrays import view_of
-
-    lengths = None if options.true_lengths else (1,) * rules.moves.most_axes
-    keywords = Keywords(connectivity, options.cut_corners, costs=board.costs, move_lengths=lengths)
+def grid_of(board: Board, connectivity: int | None, cut_corners: bool, true_lengths: bool) -> Any:
+    mask = np.frombuffer(board.mask, bool).reshape(board.shape)
+    moves: dict[str, Any] = {"connectivity": connectivity, "cut_corners": cut_corners}
+    if board.costs is None and not true_lengths:
+        return Dungeon(mask, prefer_straight=True, **moves)
+    most_axes = 1 + CONNECTIVITIES[mask.ndim].index(connectivity or 2 * mask.ndim)
+    lengths = None if true_lengths else (1,) * most_axes
     try:
-        with_costs, _ = weighted_rules(keywords, view_of(board.mask, board.shape), board.shape)
+        return Terrain(mask, costs=board.costs, move_lengths=lengths, **moves)
     except ValueError as error:  # all else about them has been checked
         raise InputError("the costs are too large or too small to add up; rescale them") from error
-    return with_costs
-
-
-def choose_for_text(task: Task, options: Options) -> None:
-    """Set a task's ends and moves. It then refuses just the dungeons that check_fit() does."""
-    connectivity = options.connectivity
-    if connectivity in _ON_ONE_LEVEL:
-        connectivity = _ON_ONE_LEVEL[connectivity]
-        task.most_levels = 1
-    rules = rules_of(_LARGEST_CUBE, connectivity, options.cut_corners, options.true_lengths)
-    task.moves = rules.moves
-    task.weights = rules.weights
-
-    cells = [*options.start, *options.exit]
-    if not all(len(cell) in (2, 3) and 0 <= min(cell) <= max(cell) < MAX_CELLS for cell in cells):
-        task.most_levels = 0  # refuses every dungeon, since none has such a cell
-        return
-    if any(len(cell) == 2 for cell in cells):
-        task.most_levels = 1
-    task.starts = [(0, *cell)[-3:] for cell in options.start]
-    task.exits = [(0, *cell)[-3:] for cell in options.exit]
 
 
 def check_fit(mask: bytes, shape: tuple[int, ...], number: int, options: Options) -> None:
@@ -111,13 +78,11 @@ def _index_of(cell: Cell, board: Board, flag: str) -> int:
     if len(cell) == 2 and _is_one_level_of_three_axes(board):
         cell = (0, *cell)
     form = _form_of_a_cell(board)
-    try:
-        return checked_index(cell, board.shape, flag)
-    except ValueError:
-        raise InputError(f"{given} is not a cell of the shape {board.shape}; give {form}") from None
-    except IndexError:
-        cause = f"{given} is outside the shape {board.shape}; give {form}, from 0"
-        raise InputError(cause) from None
+    if len(cell) != len(board.shape):
+        raise InputError(f"{given} is not a cell of the shape {board.shape}; give {form}")
+    if not all(0 <= at < side for at, side in zip(cell, board.shape, strict=True)):
+        raise InputError(f"{given} is outside the shape {board.shape}; give {form}, from 0")
+    return int(np.ravel_multi_index(cell, board.shape))
 
 
 def _as_given(flag: str, cell: Cell) -> str:

@@ -12,12 +12,12 @@ from io import BytesIO
 from typing import BinaryIO
 
 from .. import __version__
-from .._errors import InputError, in_compiler_style
+from .._errors import InputError
 from .._text.decoding import pieces_of
 from .kinds import DUNGEON_TEXT, UNCERTAIN, check_flags, kind_by_content, kind_by_suffix
 from .options import HELP, Options, parse_options
 from .progress import Progress
-from .streams import STDIN, STDOUT, Failure, print_error, print_output
+from .streams import STDIN, STDOUT, Failure, in_compiler_style, print_error, print_output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

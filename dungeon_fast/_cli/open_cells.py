@@ -5,12 +5,12 @@ A guess that is doubtful gets a warning, and one that is hopeless an error.
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 
-from .._api.checks.extra import NDArray, np
-from .._api.checks.passable import checked_mask
+import numpy as np
+from numpy.typing import NDArray
+
 from .._errors import InputError
 from .options import Options
 from .ranges import Range, parse_ranges
@@ -70,16 +70,13 @@ def _cells_with_a_value(raster: Raster) -> Mask:
 
 def _cells_but_zeros(values: Numbers, warn: Callable[[str], None]) -> Mask:
     """As the library reads `passable`, but with advice for the shell."""
-    with warnings.catch_warnings(record=True) as doubts:
-        warnings.simplefilter("always")
-        try:
-            mask = checked_mask(values)
-        except TypeError as error:
-            raise InputError(f"some values are neither 0 nor 1; {_NAME_THEM}") from error
-    if doubts:
+    others = values[values != 0]
+    if values.dtype.kind == "f" and (others != 1).any():
+        raise InputError(f"some values are neither 0 nor 1; {_NAME_THEM}")
+    if others.size and (others.min() < 0 or others.min() < others.max()):
         span = f"from {values.min()} to {values.max()}"
         warn(f"the values are {span}, and all but 0 are taken as open; {_NAME_THEM}")
-    return np.not_equal(mask.view(np.uint8), 0)
+    return np.not_equal(values, 0)
 
 
 def _cells_of_shade(

@@ -71,10 +71,6 @@ class Options:
     def wants_pictures(self) -> bool:
         return self.show or self.svg is not None
 
-    def chooses_ends_or_moves(self) -> bool:
-        """Whether they choose other ends or moves than those of dungeon text."""
-        return bool(self.start or self.exit or self.connectivity or self.true_lengths)
-
 
 def parse_options(arguments: list[str]) -> Options:
     """Exits with status 2 on bad usage."""
@@ -84,7 +80,7 @@ def parse_options(arguments: list[str]) -> Options:
         options = Options()
         options.files = arguments
     if sys.platform == "win32":  # its shells leave wildcards to the program
-        from .._base.windows import expanded
+        from .windows import expanded
 
         options.files = [file for name in options.files for file in expanded(name)]
     if not options.files:

@@ -10,9 +10,12 @@ from array import array
 from collections.abc import Generator
 from contextlib import suppress
 from itertools import count
+from typing import Any, NamedTuple
 
-from .._api.problem import Problem
-from .._cells import in_three_axes
+import numpy as np
+
+from .._cells import Cell
+from .._draw.scene import scene_of
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from .options import Options
@@ -20,6 +23,16 @@ from .report import Report
 from .streams import STDOUT
 
 _MAX_STEM_LENGTH = 48  # how much of an input's name goes into a picture's name
+
+
+class Problem(NamedTuple):
+    grid: Any
+    starts: list[Cell]
+    exits: list[Cell]
+
+    def minutes(self) -> float | None:
+        minutes: float | None = self.grid.escape_time(self.starts, self.exits)
+        return minutes
 
 
 class Presenter:
@@ -38,15 +51,17 @@ class Presenter:
         options = self._options
         number = next(self._numbers)
         width = shutil.get_terminal_size().columns if options.show else 0
-        notice = too_large_notice(in_three_axes(problem.shape), width) if options.show else None
+        shape = problem.grid.shape
+        notice = too_large_notice((1, *shape)[-3:], width) if options.show else None
         is_drawn = options.show and notice is None
 
         needs_scene = is_drawn or options.svg is not None
-        if options.route or needs_scene:
-            minutes, cells = problem.solve()
-        else:
-            minutes, cells = problem.minutes(), b""
-        scene = problem.scene(minutes, cells) if needs_scene else None
+        minutes = problem.minutes()
+        route = []
+        if minutes is not None and (options.route or needs_scene):
+            route = problem.grid.route(problem.starts, problem.exits)
+        cells = np.array(route, np.int32).tobytes()
+        scene = scene_of(*problem, minutes, route) if needs_scene else None
 
         if options.show:
             is_first = self._position == 1 and number == 1
@@ -55,10 +70,10 @@ class Presenter:
                 yield separator + notice
             elif scene is not None:
                 yield separator + draw_text(scene, width, in_colour=_enable_colour())
-        shapes = array("i", problem.shape).tobytes()
+        shapes = array("i", shape).tobytes()
         lengths = array("i", [len(cells) // len(shapes)]).tobytes()  # a cell is as long as a shape
         answers = [self.report.spell(minutes)]
-        yield from self.report.of_many(answers, len(problem.shape), shapes, lengths, cells)
+        yield from self.report.of_many(answers, len(shape), shapes, lengths, cells)
         # This comes last, so that the answer is printed even if the picture cannot be written.
         if scene is not None and options.svg:
             _save_picture(draw_svg(scene), os.path.join(options.svg, self._picture_name(number)))
@@ -78,7 +93,7 @@ def _enable_colour() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32":
-        from .._base.windows import switch_colours_on
+        from .windows import switch_colours_on
 
         return switch_colours_on(STDOUT)
     return os.isatty(STDOUT)

@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 from itertools import count, islice
 
-from .._base.moves import CUBE, name_of
 from .._core import backend
+from .._rules import CUBE, name_of
 from .._text.solve import format_answer
 from .options import Options
 
@@ -37,7 +37,7 @@ class Report:
     ) -> Iterator[str]:
         """The output for some `answers`, which are spelt already.
 
-        The bytes are as in a Run (_base/plain.py), but with `axes` numbers for a shape or a cell.
+        The bytes are as in a Run, but with `axes` numbers for a shape or a cell.
         """
         if not self._is_json and not self._has_routes:
             return _in_chunks(iter(answers))

@@ -5,21 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
-from .._api.batches import Batch
-from .._api.checks.arrays import view_of
-from .._api.checks.cells import indices
-from .._api.checks.ends import batch_indices
-from .._api.checks.extra import NDArray, np
-from .._api.problem import Problem
-from .._base.moves import CONNECTIVITIES
-from .._core.threads import thread_count
-from .._errors import InputError, in_compiler_style
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import InputError
+from .._rules import CONNECTIVITIES
 from ..movingai import Scenario, scenario_for
-from .ends_and_moves import rules_of
-from .problems import Presenter
+from .ends_and_moves import grid_of
+from .problems import Presenter, Problem
 from .readers.board import Board
 from .report import ITEMS_PER_CHUNK
-from .streams import Failure
+from .streams import Failure, in_compiler_style
 
 _GIVE_ITS_MAP = "give the map that the scenario is for"
 
@@ -38,24 +34,15 @@ def answer_scenario(board: Board, path: str, presenter: Presenter, threads: int)
 
     # The published lengths have all diagonals, and cut no corner.
     axes = len(board.shape)
-    rules = rules_of(board.shape, max(CONNECTIVITIES[axes]), cut_corners=False, true_lengths=True)
-    maps = rules.load(board.mask, board.shape)
-    passable = view_of(maps.mask(), board.shape)
-    count, fault = _first_fault(passable, scenario)
+    grid = grid_of(board, max(CONNECTIVITIES[axes]), cut_corners=False, true_lengths=True)
+    count, fault = _first_fault(grid.passable, scenario)
     if presenter.needs_routes:
         for start, exit in zip(starts[:count], exits[:count], strict=True):
-            start_index, exit_index = np.ravel_multi_index(np.transpose([start, exit]), board.shape)
-            problem = Problem(
-                maps, board.shape, rules, indices([start_index]), indices([exit_index])
-            )
-            yield from presenter.present(problem)
+            yield from presenter.present(Problem(grid, [tuple(start)], [tuple(exit)]))
     else:
         for first in range(0, count, ITEMS_PER_CHUNK):
             part = slice(first, min(first + ITEMS_PER_CHUNK, count))
-            ends = {"starts": starts[part], "exits": exits[part]}
-            pairs = batch_indices(ends, board.shape)
-            batch = Batch(lambda _: maps, board.shape, pairs, thread_count(threads))
-            found = batch.escape_times(rules.minutes.dtype).tolist()
+            found = grid.escape_times(starts[part], exits[part], threads=threads).tolist()
             answers = [presenter.report.spell(None if each == inf else each) for each in found]
             shapes_of_pairs = np.tile(np.array(board.shape, np.int32), len(found)).tobytes()
             yield from presenter.report.of_many(answers, axes, shapes_of_pairs, b"", b"")

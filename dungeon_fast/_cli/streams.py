@@ -10,6 +10,8 @@ import errno
 import os
 import sys
 
+from .._errors import InputError
+
 STDIN = 0
 STDOUT = 1
 STDERR = 2
@@ -57,3 +59,9 @@ def _write_all(descriptor: int, data: bytes) -> None:
 def printable(text: str) -> str:
     """Escape the characters that a terminal would obey or could not show, as in a file's name."""
     return "".join(char if char.isprintable() else ascii(char).strip("'") for char in text)
+
+
+def in_compiler_style(error: InputError, file_name: str) -> str:
+    place = "".join(f":{number}" for number in (error.line, error.column) if number)
+    dungeon = f"dungeon {error.dungeon}: " if error.dungeon else ""
+    return f"{file_name}{place}: {dungeon}{error.args[0]}"

@@ -6,13 +6,12 @@ Callers look `core` up here for each use, so it is the one switch, for use_backe
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
+from types import ModuleType
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import ModuleType
-
-    from .contract import Backend
+from .contract import Backend
 
 _NAMES = "avx512", "avx2", "portable", "bfs", "python"
 _GENERAL_ENGINES = "bfs", "dijkstra"
@@ -42,19 +41,9 @@ def usable() -> list[str]:
 def module_of(name: str) -> ModuleType:
     """The module with a backend's Core. For `bfs` that is the quickest compiled one."""
     if name == "bfs":
-        return _quickest_compiled_module()
+        name = next(filter(_runs_here, _vector_sets()), "portable")
     path = "python.core" if name == "python" else f"targets.{name}"
-    # importlib.import_module would slow the start.
-    return __import__(f"{__package__}.{path}", fromlist=["Core"])
-
-
-def _quickest_compiled_module() -> ModuleType:
-    for name in _vector_sets():
-        try:
-            return module_of(name)
-        except ModuleNotFoundError:
-            continue
-    raise ModuleNotFoundError("no compiled backend is built")
+    return import_module(f"{__package__}.{path}")
 
 
 def core_named(name: str) -> Backend:
@@ -92,10 +81,6 @@ def backends() -> tuple[str, ...]:
         Those of "avx512", "avx2", "portable", "bfs" and "python" that are built and that this CPU
         runs, the quickest first.
 
-    See Also
-    --------
-    use_backend : Switch to one of them.
-
     Examples
     --------
     >>> from dungeon_fast import backends
@@ -105,7 +90,7 @@ def backends() -> tuple[str, ...]:
     return tuple(name for name in _NAMES if _runs_here(name))
 
 
-def use_backend(name: str) -> _BackendSwitch:
+def use_backend(name: str) -> AbstractContextManager[None]:
     """Use another backend for the length of a `with` block.
 
     Parameters
@@ -126,7 +111,7 @@ def use_backend(name: str) -> _BackendSwitch:
     Notes
     -----
     The switch holds for every thread of the process, so enter the block before starting threads,
-    not in each of them. A Dungeon or a Terrain keeps the backend that it was loaded with. `BACKEND`
+    not in each of them. A grid keeps the backend that it was loaded with. `BACKEND`
     goes on naming the default.
 
     Examples
@@ -139,26 +124,17 @@ def use_backend(name: str) -> _BackendSwitch:
     if not isinstance(name, str) or not _runs_here(name):
         choices = ", ".join(backends())
         raise ValueError(f"there is no backend {name!r} here; use one of {choices}")
-    return _BackendSwitch(core_named(name))
+    return _switched_to(core_named(name))
 
 
-class _BackendSwitch:
-    """A context manager without contextlib, which would slow the start."""
-
-    def __init__(self, chosen: Backend) -> None:
-        self._chosen = chosen
-        self._replaced: list[Backend] = []  # a stack, since one object may be entered twice
-
-    def __enter__(self) -> None:
-        self._replaced.append(core)
-        try:
-            _switch_to(self._chosen)
-        except BaseException:  # from a listener; Python will not call __exit__
-            self.__exit__()
-            raise
-
-    def __exit__(self, *exception: object) -> None:
-        _switch_to(self._replaced.pop())
+@contextmanager
+def _switched_to(chosen: Backend) -> Iterator[None]:
+    replaced = core
+    try:
+        _switch_to(chosen)
+        yield
+    finally:
+        _switch_to(replaced)
 
 
 def _switch_to(chosen: Backend) -> None:

@@ -1,68 +1,128 @@
-"""What every backend does: the compiled ones in targets/, and their twin in python/.
+"""What every backend takes and does: the compiled ones in targets/, and their twin in python/.
 
-Callers have checked every argument, but for the cells of `escape_time` and `with_rock`.
-Only type checkers import this module.
+Callers have checked every argument, but for the cells of `escape_time` and `plain_indices`.
 """
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Callable
-from typing import Protocol, TypeAlias
+import re
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+from .._cells import MAX_CELLS, Cell, Shape
+from .._rules import Rules
 
-from .._base.graph import Graph
-from .._base.moves import Moves, Weights
-from .._base.plain import Run
-from .._base.task import Task
-from .sharing import Sharing
+if TYPE_CHECKING:
+    from array import array
 
-# All arrays are C-contiguous. The forms from the standard library let text do without NumPy.
-Mask: TypeAlias = bytes | NDArray[np.generic]  # a byte for each cell, non-zero for open
-Indices: TypeAlias = "array[int] | NDArray[np.int64]"  # of cells, in C order; 64 bits each
-# The starts or the exits of several queries: an equal share of the indices for each, or a mask
-# that has an axis for the queries before those of the map.
-Ends: TypeAlias = "Indices | NDArray[np.bool_]"
-Counts: TypeAlias = "array[int] | NDArray[np.int32]"  # 32 bits each
-# int32 with TRAPPED for no way or, if the maps have weights, float64 with infinity.
-Minutes: TypeAlias = "Counts | NDArray[np.float64]"
+    import numpy as np
+    from numpy.typing import NDArray
+
+    # All arrays are C-contiguous. The forms from the standard library let text do without NumPy.
+    Mask = bytes | NDArray[Any]  # a byte for each cell, non-zero for open
+    Indices = array[int] | NDArray[np.int64]  # of cells, in C order; 64 bits each
+    # The starts or the exits of several queries: an equal share of the indices for each, or a mask
+    # that has an axis for the queries before those of the map.
+    Ends = Indices | NDArray[np.bool_]
+    # int32 with TRAPPED for no way or, if the rules have lengths, float64 with infinity.
+    Minutes = NDArray[Any]
+
 # Once this list is not empty, a search may end with KeyboardInterrupt.
-Stop: TypeAlias = list[bool] | None
+Stop = list[bool] | None
+
+# Text is *plain* if its header alone tells where every cell is. Backends read only such text.
+# What follows the third number selects the form:
+#   LF or CRLF   "2 1 2\nS.\n\n#E\n"   Every row has the same line end as the header. There is a
+#                                      blank line between all levels, or between none.
+#   a space      "2 1 2 S.#E\n"        The packed form: all the cells with no gap, then an LF.
+PLAIN_HEADER = re.compile(rb"\d{1,10} \d{1,10} \d{1,10}( |\r?\n)")
+MAX_STRICT_SIDE = 30
+
+# The kinds of answer to text. Run says what each gives.
+MINUTES = "minutes"
+ROUTES = "routes"
+BOARDS = "boards"  # the dungeons themselves, unsolved
+
+
+class Task(NamedTuple):
+    """What to do with each dungeon in a run of plain text. The run ends at one that it refuses."""
+
+    kind: str = MINUTES
+    # The strict form has LF line ends, a blank line after each level, upper case and one exit.
+    is_strict: bool = False
+    rules: Rules = Rules()  # without costs, wrap or a graph
+    spell: Callable[[Any], object] | None = None  # makes a result of the minutes or None
+    keeps_shapes: bool = False
+    # Cells of three axes, none negative, that replace a dungeon's own ends. One outside or in rock
+    # refuses the dungeon. Its text must still have its one S.
+    starts: Sequence[Cell] = ()
+    exits: Sequence[Cell] = ()
+    most_levels: int = MAX_CELLS  # a dungeon with more is refused
+
+    def side_of(self, word: bytes) -> int:
+        """The value of a word in a header, or 0 unless it is a side. The core converts none."""
+        side = int(word) if word.isdigit() else 0
+        if self.is_strict and (side > MAX_STRICT_SIDE or word.startswith(b"0")):
+            return 0
+        return side if side <= MAX_CELLS else 0
+
+
+class Run:
+    """What came of reading consecutive plain dungeons under a Task."""
+
+    def __init__(self, results: list[Any], end: int, lines: int = 0) -> None:
+        # For each dungeon its minutes or None, or what the task spells of those. For BOARDS, a
+        # tuple of its mask, its shape, and its starts and its exits, as bytes of int64 indices.
+        self.results = results
+        self.end = end  # the offset in the text at which reading stopped
+        self.lines = lines  # how many line ends were passed
+        # These hold int32 numbers, if the task asks for them.
+        self.shapes = b""  # three for each dungeon
+        self.lengths = b""  # the cells in each route, or 0 if there is none
+        self.cells = b""  # three for each cell of each route
+
+    def extend(self, following: Run) -> None:
+        self.results += following.results
+        self.end = following.end
+        self.lines += following.lines
+        self.shapes += following.shapes
+        self.lengths += following.lengths
+        self.cells += following.cells
+
+
+class Sharing(IntEnum):
+    """How the pairs of a batch are ordered, which tells where they can share a search."""
+
+    # The compiled core casts these numbers to its own enum, in queries/shared_ends.pxd.
+    UNSORTED = 0
+    BY_START = 1  # pairs with the same start stand together
+    BY_EXIT = 2  # pairs with the same exit stand together
 
 
 class Backend(Protocol):
     name: str
 
-    def solve_run(
-        self, text: bytes, begin: int, end: int, stop: Stop = None, task: Task | None = None
-    ) -> Run:
-        """Answer the dungeons in text[begin:end], up to the first that is not plain or is refused.
-
-        The default task finds the minutes with straight moves.
-        """
+    def solve_run(self, text: bytes, begin: int, end: int, stop: Stop, task: Task) -> Run:
+        """Answer the dungeons in text[begin:end], up to one that is not plain or is refused."""
 
     def legs(self, cells: bytes, lengths: bytes, axes: int) -> tuple[bytes, bytes]:
         """Cut routes into legs, which are stretches of one move. No route may cross a seam.
 
         `cells` and `lengths` are as in a Run, with `axes` numbers for a cell. Returns an int64 for
-        each leg, 27 * its moves + their number in moves.CUBE, and an int32 count for each route.
+        each leg, 27 * its moves + their number in CUBE, and an int32 count for each route.
         """
 
-    def load(
-        self,
-        mask: Mask,
-        shape: tuple[int, ...],
-        moves: Moves,
-        weights: Weights | None = None,
-        is_stack: bool = False,
-        graph: Graph | None = None,
-    ) -> Maps:
+    def cost_range(self, costs: NDArray[Any], mask: NDArray[Any]) -> tuple[float, float, bool]:
+        """Of the open cells' costs: the least and the most but for 0, or 1; and whether any is 0.
+
+        If one is negative, infinite or NaN, so is the most.
+        """
+
+    def load(self, mask: Mask, shape: Shape, rules: Rules, is_stack: bool = False) -> Maps:
         """Copy one map of that shape or, if `is_stack`, refer to several that follow each other.
 
-        The costs are not copied. Those of a stack follow each other too.
-        A `graph` is for one map with weights, and replaces its moves. It is not copied either.
+        The arrays of the rules are not copied. The costs of a stack follow each other too.
         """
 
 
@@ -72,30 +132,18 @@ class Maps(Protocol):
     A start or an exit in rock is ignored. Any number of threads may call at once.
     """
 
-    def minutes(
-        self, starts: Ends, exits: Ends, out: Minutes, sharing: Sharing, stop: Stop = None
-    ) -> int:
+    def minutes(self, starts: Ends, exits: Ends, out: Minutes, sharing: Sharing, stop: Stop) -> int:
         """Write the minutes from starts[i] to exits[i] into out[i]. Returns how many were written.
 
         That is all, unless they are UNSORTED cells on one map, and sorting the rest would pay.
         """
 
     def routes(
-        self,
-        starts: Ends,
-        exits: Ends,
-        lengths: Counts,
-        stop: Stop = None,
-        sharing: Sharing = Sharing.UNSORTED,
+        self, starts: Ends, exits: Ends, lengths: NDArray[np.int32], sharing: Sharing, stop: Stop
     ) -> bytes:
-        """Find len(lengths) routes.
+        """Find len(lengths) routes, and return all their cells, with an int32 for each axis.
 
-        Returns all their cells, as an int32 for each axis of the shape. `lengths` gets the number
-        of cells in each route, or 0 if there is no way.
-
-        UNSORTED may be given as 0. BY_START and BY_EXIT are for one map, with one start and one
-        exit for each route. Pairs with that same end stand together, and one search may answer
-        such a run. All routes are always found.
+        `lengths` gets the number of cells in each route, or 0 if there is no way.
         """
 
     def fields(
@@ -108,27 +156,29 @@ class Maps(Protocol):
         delays: NDArray[np.float64] | None = None,
         is_backward: bool = False,
     ) -> None:
-        """Fill `out` with one field after the other.
+        """Fill `out` with one field after the other: to the sources, if `is_backward`.
 
-        Rock, and cells that are not reached within `limit` (perhaps infinite), get `fill`. With no
-        sources that is every cell. If `is_backward`, the minutes are those to the sources.
-
+        Rock, and cells that are not reached within `limit` (perhaps infinite), get `fill`.
         `delays` is for one field, whose sources are all open: the minute at which each sets out,
-        in ascending order. Without weights they are whole, and no cell is reached after minute
-        2**31 - 1.
+        in ascending order. Whole minutes need whole delays, and end at 2**31 - 1.
         """
 
     def directions(
         self,
         exits: Ends,
-        out: NDArray[np.integer],
+        out: NDArray[Any],
         stop: Stop = None,
         delays: NDArray[np.float64] | None = None,
     ) -> None:
-        """Fill `out` with one result of Grid.directions after the other.
+        """Fill `out` with one result of Grid.directions after the other. See `fields`."""
 
-        It is int32 for a graph, and else int8. The exits and their `delays` are
-        as the sources of `fields`.
+    def mask(self, indices: Indices | None = None) -> bytes:
+        """1 for open and 0 for rock: for every cell, or those named, on a stack one in each map."""
+
+    def plain_indices(self, given: object, may_be_rock: bool) -> bytes | None:
+        """The int64 indices of what is plainly a sound cell, or an array of them. In doubt, None.
+
+        Python's checks would take longer than a small search. A stack takes a cell for each map.
         """
 
     # The rest is for one map only.
@@ -147,15 +197,8 @@ class Maps(Protocol):
     def within(self, starts: Indices, limit: float) -> tuple[bytes, bytes]:
         """The cells within the limit in C order, as `routes` gives cells; and float64 minutes."""
 
-    def with_rock(self, cells: object, check: Callable[[object], Indices]) -> Maps:
-        """A map in which these cells are rock too. It must not keep this one alive.
-
-        The cells are not checked yet: `check(cells)` does that. A backend may read a plain array
-        of cells by itself.
-        """
-
-    def index_if_open(self, given: object) -> int | None:
-        """The index of `given`, if it is plainly one open cell. In any doubt, None."""
+    def with_rock(self, cells: Indices) -> Maps:
+        """A map in which these cells are rock too. It must not keep this one alive."""
 
     def nearest(
         self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]
@@ -168,6 +211,3 @@ class Maps(Protocol):
 
     def regions(self, out: NDArray[np.int32]) -> int:
         """Label the cells that can reach one another, as Dungeon.regions does; count the labels."""
-
-    def mask(self, indices: Indices | None = None) -> bytes:
-        """1 for open and 0 for rock, for every cell or for those named."""

@@ -2,71 +2,70 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from typing import Any, NamedTuple
 
-from .._base.plain import letters_of
-from .._cells import Shape
+import numpy as np
+from numpy.typing import NDArray
 
-SHADES = 8  # the number of colours for a terrain's costs
+from .._text.solve import format_answer
+
 REACHED = "*"  # the letter for an open cell that a trapped start can reach
-
-# Beyond these sizes, cells would be too small to see and an SVG would take megabytes.
-_MAX_LEVELS = 64
-_MAX_SIDE = 256
-_MAX_CELLS = 1 << 16
+Cells = NDArray[Any]  # of shape (N, 3)
 
 
-def is_drawable(shape: Shape) -> bool:
-    """Whether a grid is small enough to be drawn cell by cell."""
-    levels, rows, columns = shape
-    return (
-        levels <= _MAX_LEVELS
-        and max(rows, columns) <= _MAX_SIDE
-        and levels * rows * columns <= _MAX_CELLS
+class Scene(NamedTuple):
+    """Every array has three axes, and every cell three coordinates."""
+
+    passable: NDArray[np.bool_]
+    costs: NDArray[Any] | None
+    starts: Cells  # the open ones, as are the exits
+    exits: Cells
+    route: Cells  # empty if there is none
+    reached: NDArray[np.bool_] | None  # from a trapped start, if the grid is drawn cell by cell
+    verdict: str
+    # For a grid with its own moves: whether the route's line breaks at each of its moves. With
+    # None, it breaks wherever two cells are not neighbours, which is at a seam.
+    jumps: NDArray[np.bool_] | None = None
+
+    def letters(self) -> NDArray[np.str_]:
+        """One of "#.SE" or REACHED for each cell. A start hides an exit."""
+        letters = np.where(self.passable, ".", "#")
+        if self.reached is not None:
+            letters[self.reached] = REACHED
+        letters[tuple(self.exits.T)] = "E"
+        letters[tuple(self.starts.T)] = "S"
+        return letters
+
+
+def scene_of(grid: Any, starts: Any, exits: Any, minutes: float | None, route: Any) -> Scene:
+    """The scene for one answer on a grid of any class. The cells are sequences, perhaps empty."""
+    shape = (1, *grid.shape)[-3:]
+
+    def in_three_axes(cells: Any) -> Cells:
+        rows = np.reshape(np.asarray(cells, np.int32), (-1, len(grid.shape)))
+        return np.pad(rows, [(0, 0), (3 - len(grid.shape), 0)])
+
+    reached = None
+    if minutes is None and len(starts) > 0 and is_drawable(shape):
+        reached = grid.distances(np.asarray(starts).tolist(), fill=-1).reshape(shape) >= 0
+    costs = getattr(grid, "costs", None)
+    is_real = isinstance(minutes, float)
+    return Scene(
+        grid.passable.reshape(shape),
+        None if costs is None else costs.reshape(shape),
+        in_three_axes(starts),
+        in_three_axes(exits),
+        in_three_axes(route),
+        reached,
+        f"Escaped in {minutes:.6g} minute(s)." if is_real else format_answer(minutes),
     )
 
 
-def format_shape(shape: Shape) -> str:
+def is_drawable(shape: tuple[int, ...]) -> bool:
+    """Whether it is drawn cell by cell. If larger, an SVG would be unreadable or take megabytes."""
+    levels, rows, columns = shape
+    return levels <= 64 and max(rows, columns) <= 256 and levels * rows * columns <= 1 << 16
+
+
+def format_shape(shape: tuple[int, ...]) -> str:
     return " x ".join(map(str, shape))
-
-
-class Scene:
-    """A grid with its starts, exits and route, all given as indices of cells.
-
-    `mask` has a byte for each cell: 1 for open and 0 for rock. `ends` is (starts, exits). `route`
-    is empty if there is no route.
-    """
-
-    def __init__(
-        self, shape: Shape, mask: bytes, ends: tuple[Sequence[int], Sequence[int]], route: list[int]
-    ) -> None:
-        self.shape = shape
-        self.mask = mask
-        self.starts, self.exits = ends
-        self.route = route
-
-        # The caller may set the rest before drawing.
-        self.verdict = "No start"  # the answer in the title
-        self.reached: Sequence[int] = ()  # for a trapped start, the cells that it can reach
-        # For a grid with its own moves: the positions in the route after which its line breaks.
-        # With None, it breaks wherever two cells are not neighbours, which is at a seam.
-        self.jumps: list[int] | None = None
-        # For a terrain: each cell's shade, from 0 for the lowest cost to SHADES - 1 for the
-        # highest, and those two costs.
-        self.shades = b""
-        self.cost_range = (1.0, 1.0)
-
-    @cached_property
-    def letters(self) -> str:
-        """A letter for each cell: one of "#.SE", or REACHED."""
-        letters = letters_of(self.mask, self.starts, self.exits)
-        for index in set(self.reached).difference(self.starts):
-            letters[index] = ord(REACHED)
-        return letters.decode()
-
-    def level(self, level: int) -> list[str]:
-        """The letters of one level, as a string for each row."""
-        _, rows, columns = self.shape
-        row_starts = range(level * rows * columns, (level + 1) * rows * columns, columns)
-        return [self.letters[start : start + columns] for start in row_starts]

@@ -7,15 +7,16 @@ one embedded PNG. No text from the user, such as a file name, goes in, so nothin
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from math import ceil
 
-from .._cells import cell_at
-from .raster import COSTLIEST, FLOOR, ROCK, png_from_above
-from .scene import REACHED, Scene, format_shape, is_drawable
-from .svg_route import ARRIVAL, DOWN, ROUTE, UP, pixel_of, route_by_level, route_from_above
-from .svg_shapes import END_COLOURS, badge, filled_cells, image, placed, swatch
+import numpy as np
+from numpy.typing import NDArray
 
+from .raster import COSTLIEST, FLOOR, MAX_IMAGE_SIDE, ROCK, image_from_above, shades_of
+from .route import ARRIVAL, DOWN, ROUTE, UP, pixels_of, placed, route_by_level, route_from_above
+from .scene import REACHED, Cells, Scene, format_shape, is_drawable
+
+_END_COLOURS = {"S": "#15803d", "E": "#c81e1e"}
 _TEXT_COLOUR = "#1f2937"
 _REACHED_COLOUR = "#9fd3f0"
 
@@ -35,22 +36,20 @@ _MIN_PANEL_WIDTH = 52  # room for the label
 _PANEL_ROW_GAP = 6
 _MIN_IMAGE_SIDE = 24  # in the view from above, as is the next
 _BADGE_SIZE_FROM_ABOVE = 20
-
-# These keep a file under 1 MB.
-_MAX_IMAGE_SIDE = 768
 _MAX_BADGES = 16
 
 
 def draw_svg(scene: Scene) -> str:
-    if is_drawable(scene.shape):
-        elements, width, height = _draw_levels(scene)
-    else:
-        elements, width, height = _draw_from_above(scene)
-    title = f"{format_shape(scene.shape)}: {scene.verdict}"
+    shades = None if scene.costs is None else shades_of(scene.passable, scene.costs)
+    draw = _draw_levels if is_drawable(scene.passable.shape) else _draw_from_above
+    elements, width, height = draw(scene, shades)
+    title = f"{format_shape(scene.passable.shape)}: {scene.verdict}"
+    has_images = shades is not None or draw is _draw_from_above
+    xlink = ' xmlns:xlink="http://www.w3.org/1999/xlink"' if has_images else ""
     # The style lets a picture shrink in a narrow page. CairoSVG would take `height:auto` for 0.
     return "\n".join(
         [
-            f'<svg {_namespaces(elements)} width="{width}" height="{height}"'
+            f'<svg xmlns="http://www.w3.org/2000/svg"{xlink} width="{width}" height="{height}"'
             f' viewBox="0 0 {width} {height}" style="max-width:100%;block-size:auto"'
             f' font-family="sans-serif" font-size="12" fill="{_TEXT_COLOUR}" role="img">',
             f"<title>{title}</title>",
@@ -63,36 +62,32 @@ def draw_svg(scene: Scene) -> str:
     )
 
 
-def _namespaces(elements: list[str]) -> str:
-    """The root's declarations. Only an embedded image needs xlink."""
-    declarations = 'xmlns="http://www.w3.org/2000/svg"'
-    if any("xlink:href" in element for element in elements):
-        declarations += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
-    return declarations
-
-
-def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
+def _draw_levels(scene: Scene, shades: NDArray[np.uint8] | None) -> tuple[list[str], int, int]:
     """A panel for each level. Returns the elements, and the picture's width and height."""
-    levels, rows, columns = scene.shape
+    levels, rows, columns = scene.passable.shape
     cell_size = _cell_size(max(rows, columns))
     panel_width = max(columns * cell_size, _MIN_PANEL_WIDTH) + _MARGIN
     panel_height = _LABEL_HEIGHT + rows * cell_size + _PANEL_ROW_GAP
     panels_per_row = _panels_per_row(levels, panel_width, panel_height)
 
-    route = [cell_at(index, scene.shape) for index in scene.route]
-    route_elements = route_by_level(route, scene.jumps, scene.shape)
+    route_elements = route_by_level(scene)
     elements = []
-    for level in range(levels):
+    for level, letters in enumerate(scene.letters()):
         panel_row, panel_column = divmod(level, panels_per_row)
         x = _MARGIN + panel_column * panel_width
         y = _TITLE_HEIGHT + _LABEL_HEIGHT + panel_row * panel_height
-        letters = scene.level(level)
+        if shades is None:
+            ground = _filled_cells(letters, "#", ROCK)
+        else:  # an image with a pixel for each cell, to show the costs too
+            ground = image_from_above(
+                scene.passable[level, None], shades[level, None], columns, rows
+            )
         elements += [
             f'<text x="{x}" y="{y - 5}">level {level}</text>',
             f'<g transform="translate({x} {y}) scale({cell_size})">',  # the unit is now a cell
             f'<rect width="{columns}" height="{rows}" fill="{FLOOR}" stroke="{ROCK}"'
             f' stroke-width="{1 / cell_size:.3f}"/>',
-            _background(scene, level) + filled_cells(letters, REACHED, _REACHED_COLOUR),
+            ground + _filled_cells(letters, REACHED, _REACHED_COLOUR),
             '<g transform="translate(.5 .5)">',  # whole numbers are now the centres of cells
             *route_elements[level],
             *_starts_and_exits(letters, badge_scale=max(1, _SYMBOL_SIZE / cell_size)),
@@ -100,10 +95,10 @@ def _draw_levels(scene: Scene) -> tuple[list[str], int, int]:
         ]
 
     bottom = _TITLE_HEIGHT + ceil(levels / panels_per_row) * panel_height
-    changes_level = len({level for level, _, _ in route}) > 1
+    changes_level = len(set(scene.route[:, 0])) > 1
     elements += _legend(scene, bottom + _LEGEND_HEIGHT // 2, with_stairs=changes_level)
     min_width = _MIN_PICTURE_WIDTH
-    if scene.shades:
+    if shades is not None:
         min_width += 3 * _LEGEND_ENTRY_WIDTH  # room for the two costs, whose captions can be long
     width = max(min_width, _MARGIN + panels_per_row * panel_width)
     return elements, width, bottom + _LEGEND_HEIGHT + 4
@@ -123,67 +118,37 @@ def _panels_per_row(levels: int, panel_width: int, panel_height: int) -> int:
     return max(1, min(wanted, allowed))
 
 
-def _background(scene: Scene, level: int) -> str:
-    """A level's rock. A terrain's is an image with a pixel for each cell, to show costs too."""
-    if not scene.shades:
-        return filled_cells(scene.level(level), "#", ROCK)
-    _, rows, columns = scene.shape
-    cells = slice(level * rows * columns, (level + 1) * rows * columns)
-    png = png_from_above(
-        scene.mask[cells], scene.shades[cells], (1, rows, columns), _MAX_IMAGE_SIDE
-    )
-    return image(png, columns, rows)
-
-
-def _starts_and_exits(letters: list[str], badge_scale: float) -> list[str]:
+def _starts_and_exits(letters: NDArray[np.str_], badge_scale: float) -> list[str]:
     """A badge for each, or just coloured cells if so many badges would hide the level."""
-    ends = []
-    for row, line in enumerate(letters):
-        for match in re.finditer("[SE]", line):
-            ends.append((match[0], match.start(), row))
+    ends = np.argwhere((letters == "S") | (letters == "E"))
     if len(ends) > _MAX_BADGES:
-        starts = filled_cells(letters, "S", END_COLOURS["S"])
-        exits = filled_cells(letters, "E", END_COLOURS["E"])
-        return [placed(starts + exits, -0.5, -0.5)]  # back from the cells' centres to corners
-    return [placed(badge(letter), column, row, badge_scale) for letter, column, row in ends]
+        cells = "".join(_filled_cells(letters, *end) for end in _END_COLOURS.items())
+        return [placed(cells, -0.5, -0.5)]  # back from the cells' centres to their corners
+    return [placed(_badge(letters[row, column]), column, row, badge_scale) for row, column in ends]
 
 
-def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
+def _draw_from_above(scene: Scene, shades: NDArray[np.uint8] | None) -> tuple[list[str], int, int]:
     """All levels as one image. Returns the elements, and the picture's width and height."""
-    levels, rows, columns = scene.shape
+    levels, rows, columns = scene.passable.shape
     top = _TITLE_HEIGHT + _LABEL_HEIGHT + 4
-    longest_side = max(rows, columns)
-    width = max(_MIN_IMAGE_SIDE, _MAX_IMAGE_SIDE * columns // longest_side)
-    height = max(_MIN_IMAGE_SIDE, _MAX_IMAGE_SIDE * rows // longest_side)
+    width = max(_MIN_IMAGE_SIDE, MAX_IMAGE_SIDE * columns // max(rows, columns))
+    height = max(_MIN_IMAGE_SIDE, MAX_IMAGE_SIDE * rows // max(rows, columns))
 
-    def centre_of(index: int) -> tuple[int, int]:
-        _, row, column = cell_at(index, scene.shape)
-        return pixel_of((column, row), scene.shape, width, height)
+    def badges(letter: str, cells: Cells) -> list[str]:
+        centres = pixels_of(cells[:_MAX_BADGES], scene, width, height)
+        return [placed(_badge(letter), x, y, _BADGE_SIZE_FROM_ABOVE) for _, y, x in centres]
 
-    def badges(letter: str, indices: Sequence[int]) -> list[str]:
-        centres = map(centre_of, indices[:_MAX_BADGES])
-        return [placed(badge(letter), x, y, _BADGE_SIZE_FROM_ABOVE) for x, y in centres]
-
-    if scene.route:
-        # Of several starts and exits, only the two that the route joins get badges.
-        starts: Sequence[int] = [scene.route[0]]
-        exits: Sequence[int] = [scene.route[-1]]
-        line = route_from_above(scene, width, height)
-    else:
-        starts = scene.starts
-        exits = scene.exits
-        line = ""
-
+    # Of several starts and exits, only the two that a route joins get badges.
+    has_route = len(scene.route) > 0
     note = "All levels from above: the darker, the more rock." if levels > 1 else ""
-    png = png_from_above(scene.mask, scene.shades, scene.shape, _MAX_IMAGE_SIDE)
     bottom = top + height
     elements = [
         f'<text x="{_MARGIN}" y="{top - 9}">{note}</text>',
         f'<g transform="translate({_MARGIN} {top})">',
-        image(png, width, height),
-        line,
-        *badges("S", starts),
-        *badges("E", exits),
+        image_from_above(scene.passable, shades, width, height),
+        *route_from_above(scene, width, height),
+        *badges("S", scene.route[:1] if has_route else scene.starts),
+        *badges("E", scene.route[-1:] if has_route else scene.exits),
         "</g>",
         *_legend(scene, bottom + _LEGEND_HEIGHT // 2 + 4, with_stairs=False),
     ]
@@ -193,16 +158,16 @@ def _draw_from_above(scene: Scene) -> tuple[list[str], int, int]:
 def _legend(scene: Scene, y: int, *, with_stairs: bool) -> list[str]:
     """One line of symbols and captions, centred on the height `y`."""
     entries = []
-    if REACHED in scene.letters:
-        entries.append((swatch(_REACHED_COLOUR), "reachable"))
-    elif scene.route:
+    if scene.reached is not None and REACHED in scene.letters():
+        entries.append((_swatch(_REACHED_COLOUR), "reachable"))
+    elif len(scene.route) > 0:
         entries.append((ROUTE, "route"))
         if with_stairs:
             entries += [(DOWN, "down"), (UP, "up"), (ARRIVAL, "arrives")]
-    if scene.shades:
-        lowest, highest = scene.cost_range
-        entries.append((swatch(FLOOR), f"cost {lowest:.2g}"))
-        entries.append((swatch(COSTLIEST), f"cost {highest:.2g}"))
+    if scene.costs is not None and scene.passable.any():
+        costs = scene.costs[scene.passable]
+        entries.append((_swatch(FLOOR), f"cost {costs.min():.2g}"))
+        entries.append((_swatch(COSTLIEST), f"cost {costs.max():.2g}"))
 
     gap = 5  # pixels before and after a caption
     elements = []
@@ -214,3 +179,26 @@ def _legend(scene: Scene, y: int, *, with_stairs: bool) -> list[str]:
         caption_end = caption_x + _CHARACTER_WIDTH * len(caption)
         x = max(x + _LEGEND_ENTRY_WIDTH, caption_end + gap)
     return elements
+
+
+def _filled_cells(letters: NDArray[np.str_], letter: str, colour: str) -> str:
+    """One path over all cells that hold `letter`, with a rectangle for each run within a row."""
+    rectangles = "".join(
+        f"M{run.start()} {row}h{len(run[0])}v1h-{len(run[0])}z"
+        for row, line in enumerate(letters.tolist())
+        for run in re.finditer(f"[{letter}]+", "".join(line))
+    )
+    return rectangles and f'<path d="{rectangles}" fill="{colour}" shape-rendering="crispEdges"/>'
+
+
+def _badge(letter: str) -> str:
+    """The symbol for a start or an exit: "S" or "E" on a disc."""
+    return (
+        f'<circle r=".44" fill="{_END_COLOURS[letter]}"/><text y="6"'
+        ' transform="scale(.036)" font-size="17" font-weight="bold" text-anchor="middle"'
+        f' fill="#fff">{letter}</text>'
+    )
+
+
+def _swatch(colour: str) -> str:
+    return f'<path d="M-.4-.4h.8v.8h-.8z" fill="{colour}"/>'

@@ -5,24 +5,15 @@ The drawing is ASCII and is complete without colour.
 
 from __future__ import annotations
 
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from .._base.moves import name_of
-from .._cells import Shape, cell_at
+import numpy as np
+
 from .scene import REACHED, Scene, format_shape, is_drawable
 
 _ARROWS = "^v<>"
 _SLASHES = "/\\"
-_MARKS_ON_A_LEVEL = {
-    "north": "^",
-    "south": "v",
-    "west": "<",
-    "east": ">",
-    "north-east": "/",
-    "south-west": "/",
-    "north-west": "\\",
-    "south-east": "\\",
-}
+_MARKS_ON_A_LEVEL = "\\^/", "< >", "/v\\"  # by the steps along the rows and columns, from -1
 _ARRIVAL = "o"  # where the route arrives from another level
 _LEGEND = {
     _ARROWS: "route",
@@ -47,7 +38,7 @@ _MAX_SPACED_COLUMNS = 12
 _Marks = list[list[list[str]]]  # the character for each cell, by level, row and column
 
 
-def too_large_notice(shape: Shape, width: int) -> str | None:
+def too_large_notice(shape: tuple[int, ...], width: int) -> str | None:
     """The line to print in place of the drawing, or None if that fits in `width` characters."""
     _, _, columns = shape
     if not is_drawable(shape):
@@ -58,8 +49,8 @@ def too_large_notice(shape: Shape, width: int) -> str | None:
 
 
 def draw_text(scene: Scene, width: int, *, in_colour: bool) -> str:
-    levels, rows, columns = scene.shape
-    marks = [[list(row) for row in scene.level(level)] for level in range(levels)]
+    levels, rows, columns = scene.passable.shape
+    marks = scene.letters().tolist()
     _mark_route(marks, scene)
 
     is_spaced = columns <= _MAX_SPACED_COLUMNS and 2 * columns <= width
@@ -85,21 +76,14 @@ def _mark_route(marks: _Marks, scene: Scene) -> None:
 
     Where the route stops going up or down, the cell gets the mark of arrival instead.
     """
-    cells = [cell_at(index, scene.shape) for index in scene.route]
-    steps = (tuple(map(int.__sub__, there, here)) for here, there in pairwise(cells))
-    moves = [_mark_of(name_of(step)) for step in steps]
-    for cell, entering, leaving in zip(cells[1:], moves, moves[1:], strict=False):
+    steps = np.diff(scene.route, axis=0).tolist()
+    moves = [
+        ("U", _MARKS_ON_A_LEVEL[south + 1][east + 1], "D")[down + 1] for down, south, east in steps
+    ]
+    for cell, entering, leaving in zip(scene.route[1:], moves, moves[1:], strict=False):
         level, row, column = cell
         arrives = entering in "UD" and leaving not in "UD"
         marks[level][row][column] = _ARRIVAL if arrives else leaving
-
-
-def _mark_of(move_name: str) -> str:
-    if move_name.startswith("up"):
-        return "U"
-    if move_name.startswith("down"):
-        return "D"
-    return _MARKS_ON_A_LEVEL[move_name]
 
 
 def _side_by_side(texts: list[str], panel_width: int) -> str:

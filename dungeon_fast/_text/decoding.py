@@ -61,7 +61,7 @@ def pieces_of(file: Any) -> Iterator[bytes]:
         try:
             piece = read(size)
             if not piece and may_pause and not os.get_blocking(file.fileno()):
-                select.select([descriptor], [], [])  # "nothing yet" can look like the end
+                select.select([file], [], [])  # "nothing yet" can look like the end
                 piece = read(size)
         except UnicodeDecodeError as error:
             cause = f"the file is not {error.encoding} text; open it in binary mode"

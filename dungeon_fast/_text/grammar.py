@@ -230,4 +230,5 @@ def check_only_one(letter: str, text: bytes, begin: int, end: int) -> None:
 
 def packed(shape: tuple[int, ...], text: bytes) -> bytes:
     """A sound dungeon as plain text, with all its cells on the header's line."""
-    return b"%d %d %d %s\n" % (*shape, text.translate(None, b" \n,-0123456789"))
+    levels, rows, columns = shape
+    return b"%d %d %d %s\n" % (levels, rows, columns, text.translate(None, b" \n,-0123456789"))

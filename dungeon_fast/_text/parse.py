@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import starmap
 from typing import TYPE_CHECKING
 
-from .._api.dungeon import Dungeon, dungeon_of_board
-from .._base.task import BOARDS, Task
+from .._core.contract import BOARDS, Task
+from .._grids.dungeon import Dungeon, dungeon_of_board
 from .decoding import File
 from .solve import results_of_file, results_of_text
 from .solver import Solver

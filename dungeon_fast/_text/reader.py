@@ -16,7 +16,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
 
-from .._base.plain import PLAIN_HEADER, Run
+from .._core.contract import PLAIN_HEADER, Run
 from .._errors import InputError
 from .decoding import decoded, with_encoding
 from .grammar import CELLS_TO_DOTS, Fault, Unfinished, check_only_one, judge_layout, packed

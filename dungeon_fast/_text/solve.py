@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .._base.task import Task
 from .._core import backend
+from .._core.contract import Task
 from .decoding import READ_SIZE, File, as_bytes, descriptor_of, opened, pieces_of
 from .grammar import CELLS
 from .reader import Reader

@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 from math import prod
 
-from .._base.plain import PLAIN_HEADER, Run
-from .._base.task import BOARDS, MINUTES, ROUTES, Task
 from .._core import backend
+from .._core.contract import BOARDS, MINUTES, PLAIN_HEADER, ROUTES, Run, Task
 from .._core.threads import PIECES_PER_THREAD, share, thread_count
 
 _UNLIMITED = 1 << 62
@@ -36,7 +35,7 @@ class Solver:
         """Answer the dungeons from `begin` on, up to the first that is not plain or is refused."""
         header = PLAIN_HEADER.match(text, begin)
         if header is None:
-            return Run([], begin, 0, (0, 0, 0))
+            return Run([], begin)
         first_size = len(header[0]) + _MOST_BYTES_A_CELL * prod(map(int, header[0].split()))
         size = max(min(self._lookahead, _RUN_BYTES[self.task.kind]), first_size)
         end = min(begin + size, len(text))
@@ -62,7 +61,7 @@ class Solver:
             except MemoryError:
                 if piece[0] == begin:
                     raise
-                return Run([], piece[0], 0, (0, 0, 0))  # the answers before it come out first
+                return Run([], piece[0])  # the answers before it come out first
 
         whole, *later_runs = share(solve_piece, pieces, self._threads)
         for (first, _), run in zip(pieces[1:], later_runs, strict=True):

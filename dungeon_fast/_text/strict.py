@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .._base.plain import MAX_STRICT_SIDE
+from .._core.contract import MAX_STRICT_SIDE
 from .grammar import Fault, Unfinished, check_only_one
 
 _CELLS_TO_DOTS = bytes.maketrans(b"#SE", b"...")

@@ -52,6 +52,7 @@ def graph_case(rng, shape, move_count, portal_count):
         "portals": any_portals(rng, shape, portal_count),
         "wrap": one_of(rng, (False, True, tuple((rng.random(len(shape)) < 0.5).tolist()))),
         "ends_in_rock": "trapped",
+        "free_moves": True,
     }
     if rng.random() < 0.5:
         del given["ends_in_rock"]

@@ -118,6 +118,7 @@ class Case:
     def _world(self):
         rules = dict(self.given)
         rules.pop("ends_in_rock", None)
+        rules.pop("free_moves", None)
         if self.kind is GridGraph:
             return oracle.GraphWorld(self.mask, **rules)
         if self.kind is Terrain:

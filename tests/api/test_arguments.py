@@ -1,12 +1,22 @@
-"""Arrays as users really pass them: each gets the right number, a warning or an error."""
+"""Arrays as users really pass them: each gets the right number or an error."""
 
+import pickle
 from collections import namedtuple
 
 import numpy as np
 import pytest
 from grids import U
 
-from dungeon_fast import Dungeon, Terrain, distances_stack, routes_stack, solve_stack
+from dungeon_fast import (
+    Dungeon,
+    GridGraph,
+    Terrain,
+    directions_stack,
+    distances_stack,
+    parse_text,
+    routes_stack,
+    solve_stack,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
 START, EXIT = (0, 0), (0, 2)
@@ -109,28 +119,6 @@ def test_cells_of_every_kind():
         wide.escape_time(START, np.array([0, -1], np.int8))
 
 
-@pytest.mark.parametrize(
-    "grid",
-    [
-        np.where(U, 1, np.inf),
-        np.where(U, 0, np.inf),
-        np.where(U, 1, np.nan),
-        np.where(U, 2.5, 0),
-        np.where(U, 2.5, -1),
-        np.where(U, 0.9, 0.1),
-        np.array([[1, 0, 1], [1, np.nan, 1], [1, 1, 1]]),
-        np.where(U, ".", "#"),
-        np.where(U, b".", b"#"),
-    ],
-    ids=lambda grid: str(grid[:2].tolist()),
-)
-def test_a_hint_fits_the_values(grid):
-    with pytest.raises(TypeError) as caught:
-        Dungeon(grid)
-    hint = str(caught.value).partition("as in ")[2].split(",")[0].split(";")[0]
-    assert np.array_equal(eval(hint, {"np": np, "passable": grid}), U)
-
-
 def test_an_error_in_a_conversion_is_not_called_ragged():
     def fail():
         raise ValueError("the file is closed")
@@ -146,34 +134,41 @@ def test_ragged_lists(grid):
         Dungeon(grid)
 
 
-def only_warning(caught):
-    (warning,) = caught
-    assert warning.filename == __file__
-    return str(warning.message)
-
-
 @pytest.mark.parametrize("call", WITH_STARTS)
-def test_np_where_is_read_as_cells_with_a_warning(call):
-    with pytest.warns(UserWarning) as caught:
-        assert WITH_STARTS[call](np.where(MARKS)) == 4
-    assert "np.argwhere" in only_warning(caught)
+def test_np_where_is_refused(call):
     assert WITH_STARTS[call](np.where([[0, 1], [1, 0]])) == 3  # which both readings agree on
-    for count in (0, 1, 3):
+    assert WITH_STARTS[call](list(np.argwhere(MARKS))) == 7
+    for count in (0, 1, 2, 3):
         with pytest.raises(ValueError, match=r"np\.argwhere"):
-            WITH_STARTS[call](np.where(np.arange(25).reshape(5, 5) < count))
+            WITH_STARTS[call](np.where(count > np.arange(25).reshape(5, 5).T))
 
 
-@pytest.mark.parametrize("call", WITH_A_GRID)
-def test_negative_values_are_open_with_a_warning(call):
-    with pytest.warns(UserWarning) as caught:
-        assert WITH_A_GRID[call](np.where(U, 1, -1)) == 2
-    assert "passable > 0" in only_warning(caught)
-
-
-def test_integers_in_two_columns_are_cells_with_a_warning():
+def test_integers_in_two_columns_may_be_a_mask():
     dungeon, ends = Dungeon(np.ones((3, 2), bool)), np.array([[0, 0], [0, 0], [0, 1]])
-    with pytest.warns(UserWarning) as caught:
-        assert dungeon.escape_time(ends, (2, 1)) == 2
-    assert "start.astype(bool)" in only_warning(caught)
+    for call in (dungeon.distances, dungeon.with_rock):
+        with pytest.raises(ValueError, match=r"astype\(bool\).*tolist"):
+            call(ends)
     assert dungeon.escape_time(ends.astype(bool), (2, 1)) == 0
     assert dungeon.escape_time(ends.tolist(), (2, 1)) == 2
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, float])
+def test_a_stack_too_large_for_memory_is_refused_before_it_is_scanned(dtype):
+    stack = np.broadcast_to(dtype(1), (10**15, 9, 9))
+    for call in (solve_stack, routes_stack):
+        with pytest.raises(MemoryError):
+            call(stack, START, EXIT)
+    for call in (distances_stack, directions_stack):
+        with pytest.raises(MemoryError):
+            call(stack, START)
+
+
+def test_a_query_for_an_exit_that_was_never_given():
+    grids = Dungeon(U, START), Terrain(U, START), GridGraph(U, {(0, 1): 1}, START)
+    for grid in (*grids, *pickle.loads(pickle.dumps(grids)), grids[0].with_rock([])):
+        for query in (grid.escape_time, grid.route, grid.distances_to, grid.directions):
+            with pytest.raises(ValueError, match="there is no exit"):
+                query()
+        assert "No exit" in grid.to_svg()
+    for grid in (Dungeon(U, START, np.zeros_like(U)), Dungeon(U, START, []), *parse_text("S.")):
+        assert grid.escape_time() is pickle.loads(pickle.dumps(grid)).route() is None

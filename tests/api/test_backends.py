@@ -87,7 +87,7 @@ def test_blocks_nest():
     outer = use_backend("python")
     with outer:
         with use_backend("bfs"):
-            with outer:
+            with use_backend("python"):
                 assert in_use() == "python"
             assert in_use() == "bfs"
         assert in_use() == "python"

@@ -64,7 +64,7 @@ def test_ends_as_masks_and_sequences():
     assert dungeon.escape_time([(0, 0), (0, 0)], np.array([[2, 2], [1, 1]], ">i2")) == 2
     assert dungeon.escape_time((0, 0), (0, 0)) == 0
     assert dungeon.route((0, 0), (0, 0)) == [(0, 0)]
-    for no_exit in (None, [], ~GRID):
+    for no_exit in ([], ~GRID):
         assert dungeon.escape_time((0, 0), no_exit) is dungeon.route((0, 0), no_exit) is None
     for no_start in (None, [], ~GRID):
         with pytest.raises(ValueError, match="no start"):

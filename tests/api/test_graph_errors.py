@@ -1,5 +1,6 @@
 """Each bad offset, array or portal of a GridGraph gets an error that names it."""
 
+import pickle
 import re
 
 import numpy as np
@@ -31,7 +32,7 @@ SOUND = (0, 0), (0, 2), 1
         ({(0, 1): [2, np.nan, 2]}, ValueError, "takes nan minutes from the cell (0, 1)"),
         ({(1, 0): [2, 2, -np.inf]}, ValueError, "takes -inf minutes from the cell (0, 2)"),
         ({(0, 1): 1e300}, ValueError, "with moves[(0, 1)], a route"),
-        ({(0, 1): 10**400}, ValueError, "moves[(0, 1)] is too large"),
+        ({(0, 1): 10**400}, ValueError, "moves[(0, 1)] must be a number that fits"),
     ],
 )
 def test_bad_moves(moves, error, message):
@@ -47,12 +48,16 @@ def test_bad_moves(moves, error, message):
         (((0, 0), (2, 0), 1), IndexError, "in portals[1], the cell (2, 0) is outside"),
         (((0, -1), (0, 0), 1), IndexError, "in portals[1], the cell (0, -1) is outside"),
         (((0, 0), (0, 2**70), 1), IndexError, "in portals[1], the cell"),
-        (((0, 0, 0), (0, 1), 1), ValueError, "in portals[1], the cell (0, 0, 0) is not a cell"),
-        (((0, 0.5), (0, 1), 1), TypeError, "in portals[1], the cell (0, 0.5) must be one cell"),
+        (((0, 0, 0), (0, 1), 1), ValueError, "in portals[1], the cell has the shape"),
+        (((0, 0.5), (0, 1), 1), TypeError, "in portals[1], the cell must hold integers"),
         (((0, 0), (0, 1), "1"), TypeError, "the minutes of portals[1] must be a number"),
         (((0, 0), (0, 1), -2), ValueError, "portals[1] takes -2.0 minutes"),
         (((0, 0), (0, 1), np.nan), ValueError, "portals[1] takes nan minutes"),
-        (((0, 0), (0, 1), 10**400), ValueError, "the minutes of portals[1] are too large"),
+        (
+            ((0, 0), (0, 1), 10**400),
+            ValueError,
+            "the minutes of portals[1] must be a number that fits",
+        ),
         (((0, 0), (0, 1), 1e300), ValueError, "with portals[1], a route"),
     ],
 )
@@ -75,14 +80,19 @@ def test_bad_minutes_are_ignored_where_nothing_could_move():
     assert "Escaped in 5 minute(s)." in graph.to_svg()
 
 
-@pytest.mark.parametrize("dtype", [int, np.uint8, float])
-def test_zeros_and_ones_warn_and_name_bool(dtype):
-    with pytest.warns(UserWarning, match=r"moves\[\(0, 1\)\] holds only 0 and 1.*bool") as caught:
-        graph = GridGraph(ROOM, {(0, 1): np.array([1, 0, 1], dtype)})
-    assert graph.escape_time((0, 0), (0, 2)) == 1
-    assert caught[0].filename == __file__
+@pytest.mark.parametrize("minutes", [1, np.uint8(3), 2.5])
+def test_a_mask_times_a_number_is_refused_unless_its_moves_are_free(minutes):
+    mask = np.array([True, False, True])
+    with pytest.raises(ValueError, match=r"moves\[\(0, 1\)\].*inf or a bool.*free_moves=True"):
+        GridGraph(ROOM, {(0, 1): mask * minutes})
+    free = GridGraph(ROOM, {(0, 1): mask * minutes}, free_moves=True)
+    assert pickle.loads(pickle.dumps(free)).escape_time((0, 0), (0, 2)) == minutes
+    barred = GridGraph(ROOM, {(0, 1): np.where(mask, minutes, np.inf)})
+    assert barred.escape_time((0, 0), (0, 2)) is None
 
 
-@pytest.mark.parametrize("minutes", [0, np.ones(3), [0, 1, 2], [0, 0.5, 1], [True, False, True]])
-def test_other_minutes_do_not_warn(minutes):
+@pytest.mark.parametrize(
+    "minutes", [0, np.ones(3), [0, 1, 2], [0, 1, np.inf], [0, np.inf, 0], [True, False, True]]
+)
+def test_other_minutes_are_no_mask(minutes):
     assert GridGraph(ROOM, {(0, 1): minutes}).escape_time((0, 0), (0, 1)) in (0, 1)

@@ -30,7 +30,7 @@ on_every_backend = pytest.mark.usefixtures("backend")
     ],
 )
 def test_every_shape_with_costs_that_differ_by_direction(starts, exits, monkeypatch):
-    monkeypatch.setattr("dungeon_fast._api.matrices._PART_PAIRS", 70)
+    monkeypatch.setattr("dungeon_fast._grids.batches._MATRIX_ITEMS", 70)
     rng = np.random.default_rng(0)
     mask, costs = rng.random((7, 8)) > 0.3, rng.integers(1, 9, (7, 8))
     starts, exits = (rng.integers(mask.shape, size=(*shape, 2)) for shape in (starts, exits))
@@ -67,7 +67,7 @@ def test_a_matrix_costs_a_search_for_each_row_and_the_memory_of_its_result():
     ("starts", "exits", "error", "message"),
     [
         ([[(0, 0)], [(0, 1)]], [(0, 0)], ValueError, r"starts\[1, 0\] \(0, 1\) is in rock"),
-        ([[(0, 0)], [(0, 2)]], [(0, 0), (1, 1)], ValueError, r"exits\[1\] \(1, 1\) is in rock"),
+        ([[(0, 0)], [(0, 2)]], [(0, 0), (1, 1)], ValueError, r"item 1: exit \(1, 1\) is in rock"),
         ([[(0, 0)], [(3, 0)]], (0, 0), IndexError, r"starts\[1, 0\] \(3, 0\) is outside"),
         (np.zeros((2, 2, 2), int), np.zeros((3, 2), int), ValueError, "do not broadcast"),
         (np.zeros((2, 2, 3), int), (0, 0), ValueError, "starts has the shape"),

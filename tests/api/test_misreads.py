@@ -1,4 +1,4 @@
-"""Arguments that are probably meant in another way. Any warning not expected here fails a test."""
+"""Arguments that may be meant in another way are refused, with a cure that works."""
 
 import numpy as np
 import pytest
@@ -21,17 +21,6 @@ for_every_reader = pytest.mark.parametrize("read", READERS.values(), ids=READERS
 
 
 @for_every_reader
-@pytest.mark.parametrize("cells", [COSTS, GREY, COSTS * [[1], [0]]], ids=["costs", "grey", "rock"])
-def test_two_values_for_open_give_one_warning_with_both_cures(read, cells):
-    with pytest.warns(UserWarning) as caught:
-        assert read(cells) == 2
-    (warning,) = caught
-    assert "costs=" in str(warning.message)
-    assert "passable >" in str(warning.message)
-    assert warning.filename == __file__
-
-
-@for_every_reader
 @pytest.mark.parametrize("dtype", [bool, np.uint8, np.int16, np.uint64])
 def test_one_value_for_open_is_a_mask(read, dtype):
     assert read(np.where(GREY > 30, 255, 0).astype(dtype)) == 4
@@ -48,14 +37,8 @@ def test_a_value_under_a_mask_does_not_count(read):
 def test_one_odd_value_in_a_large_grid(dtype, place):
     cells = np.ones((2100, 2100), dtype)
     cells.flat[place] = 2
-    with pytest.warns(UserWarning, match="costs="):
+    with pytest.raises(ValueError, match="costs="):
         Dungeon(cells)
-
-
-def test_negative_values_get_only_their_own_warning():
-    with pytest.warns(UserWarning, match="negative") as caught:
-        Dungeon([[1, -1, 1]])
-    assert len(caught) == 1
 
 
 def test_the_cures_work():
@@ -64,15 +47,15 @@ def test_the_cures_work():
 
 
 @pytest.mark.parametrize("passable", [COSTS, [[5, 0, 5], [6, 7, 8]]], ids=["same", "with rock"])
-def test_no_warning_if_costs_are_given_and_passable_makes_sense(passable):
+def test_beside_costs_a_passable_that_makes_sense_is_trusted(passable):
     assert Terrain(passable, costs=COSTS).escape_time(*ENDS) == 4
     assert solve_stack([passable], *ENDS, costs=[COSTS]).tolist() == [4]
 
 
-def test_a_grey_image_warns_even_beside_costs():
-    with pytest.warns(UserWarning, match="passable >"):
+def test_a_grey_image_is_refused_even_beside_costs():
+    with pytest.raises(ValueError, match="passable >"):
         Terrain(GREY, costs=COSTS)
-    with pytest.warns(UserWarning, match="passable >"):
+    with pytest.raises(ValueError, match="passable >"):
         solve_stack([GREY], *ENDS, costs=[COSTS])
 
 
@@ -90,15 +73,6 @@ FILLERS = {
 
 
 @pytest.mark.parametrize(("dtype", "fill"), FILLERS.values(), ids=FILLERS)
-def test_masked_cells_of_out_would_hide_the_results(dtype, fill):
-    out = np.ma.array(np.zeros((1, 2), dtype), mask=[[False, True]])
-    with pytest.warns(UserWarning, match=r"out.*mask") as caught:
-        fill(out)
-    assert [warning.filename for warning in caught] == [__file__]
-    assert out.data.tolist() == [[0, 1]]
-
-
-@pytest.mark.parametrize(("dtype", "fill"), FILLERS.values(), ids=FILLERS)
 def test_a_masked_array_that_hides_nothing_will_do_as_out(dtype, fill):
     out = np.ma.array(np.zeros((1, 2), dtype), mask=False)
     fill(out)
@@ -106,9 +80,9 @@ def test_a_masked_array_that_hides_nothing_will_do_as_out(dtype, fill):
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.uint8])
-def test_an_occupancy_grid_is_told_that_0_is_rock(dtype):
+def test_an_occupancy_grid_is_told_its_comparison(dtype):
     occupancy = np.array([[0, 100, -1]]).astype(dtype)
-    with pytest.warns(UserWarning, match="0 is rock.*passable == 0"):
+    with pytest.raises(ValueError, match="passable == 0"):
         Dungeon(occupancy)
     with pytest.raises(TypeError, match="passable == 0"):
         Dungeon(occupancy.astype(float))
@@ -117,3 +91,19 @@ def test_an_occupancy_grid_is_told_that_0_is_rock(dtype):
 def test_a_unit_on_its_own_blocked_cell_is_told_to_leave_it_open():
     with pytest.raises(ValueError, match=r"leave its own cell open.*'trapped', such an end has no"):
         Dungeon([[0, 1]]).route((0, 0), (0, 1))
+
+
+@for_every_reader
+@pytest.mark.parametrize("cells", [COSTS, GREY, COSTS * [[1], [0]], np.where(GREY > 30, 1, -1)])
+def test_several_values_or_negative_ones_are_refused_with_both_cures(read, cells):
+    with pytest.raises(ValueError, match=r"passable > .*costs="):
+        read(cells)
+
+
+@pytest.mark.parametrize(("dtype", "fill"), FILLERS.values(), ids=FILLERS)
+def test_masked_cells_of_out_would_hide_the_results(dtype, fill):
+    out = np.ma.array(np.zeros((1, 2), dtype), mask=[[False, True]])
+    with pytest.raises(ValueError, match=r"pass out\.data"):
+        fill(out)
+    fill(out.data)
+    assert out.data.tolist() == [[0, 1]]

@@ -60,14 +60,13 @@ def assert_has_the_keywords_of_format_3(dungeon, by_spacing, by_lengths):
     assert by_lengths.escape_time() == 3 * (0 + 4) / 2 + 3 * (4 + 8) / 2
 
 
-def test_pickles_of_format_3_load_and_are_what_is_written():
+def test_pickles_of_format_3_load():
     stored = pickle.loads((ROOT / "tests/fixtures/format-3.pickle").read_bytes())
     assert_has_the_keywords_of_format_3(*stored)
     assert_has_the_keywords_of_format_3(*pickle.loads(pickle.dumps(stored)))
-    assert [grid.__getstate__()[0] for grid in stored] == [3, 2, 2]
 
 
-def test_pickles_of_a_grid_graph_load_and_are_what_is_written():
+def test_pickles_of_a_grid_graph_load():
     stored = pickle.loads((ROOT / "tests/fixtures/grid-graph-1.pickle").read_bytes())
     for graph in (stored, pickle.loads(pickle.dumps(stored))):
         assert (graph.wrap, graph.ends_in_rock) == ((False, True), "trapped")
@@ -76,7 +75,21 @@ def test_pickles_of_a_grid_graph_load_and_are_what_is_written():
         assert graph.escape_time((2, 2), (0, 0)) == 0.5
         assert graph.escape_time((0, 1), (0, 0)) == 2 + 5 + 8 + 0.5  # the move west is barred there
         assert graph.escape_time((2, 2), (2, 1)) == 1
-    assert stored.__getstate__()[0] == 1
+
+
+def test_pickles_of_format_4_load_and_are_what_is_written():
+    stored = pickle.loads((ROOT / "tests/fixtures/format-4.pickle").read_bytes())
+    assert [grid.__getstate__()[0] for grid in stored] == [4, 3, 2]
+    assert [grid.escape_time(exit=(2, 2)) for grid in stored] == [4, 2 + 5 + 8 + 9, 2]
+    for grid in stored:
+        with pytest.raises(ValueError, match="there is no exit"):
+            grid.escape_time()
+
+
+def test_an_early_format_with_no_exits_is_still_trapped():
+    """It may have come of text with no E."""
+    _, flat, _ = pickle.loads((ROOT / "tests/fixtures/format-1.pickle").read_bytes())
+    assert flat.escape_time() is None
 
 
 def costs_of(*values, dtype="<f8"):
@@ -147,6 +160,7 @@ BAD_PARTS = {
         ((ONE_MINUTE,), (((1,), 0, b"\0"),)),
         ((ONE_MINUTE,), (((0, 1), 0, b"\0"),) * 65),
         ((("|O", (1, 1), bytes(8)),), ()),
+        ((("<f8,(", (1, 1), bytes(8)),), ()),
         ((("<f8", (1, 3), bytes(24)),), ()),
         ((("<f8", (1, 1), np.array(-1.0).tobytes()),), (((0, 1), 0, b"\xf0"),)),
     ],
@@ -180,8 +194,8 @@ def test_the_sound_states_load(kind, version, parts):
 
 @each_format
 def test_a_later_format_asks_for_an_upgrade(kind, version, parts):
-    with pytest.raises(ValueError, match="format 4; upgrade"):
-        restored(kind, (4, "anything"))
+    with pytest.raises(ValueError, match="format 99; upgrade"):
+        restored(kind, (99, "anything"))
 
 
 @pytest.mark.parametrize("name", ["Dungeon 1", "Dungeon 2", "Terrain 1"])

@@ -81,7 +81,7 @@ def test_directions_lead_along_each_cell_s_route(moves):
         directions = Dungeon(mask, exit=exits, **options(moves)).directions()
         assert directions.dtype == np.int8
         assert np.array_equal(directions, expected)
-    assert not Dungeon(mask, **options(moves)).directions().any()
+    assert not Dungeon(mask, exit=[], **options(moves)).directions().any()
 
 
 @cache

@@ -236,7 +236,7 @@ def test_masks_in_a_large_stack_on_threads(thread_log):
         (ROWS, ROWS.astype(int), "a mask must be bool"),
         (ROWS[0], [(0, 0), (0, 1)], "np.broadcast_to"),
         (ROWS[:1], [(0, 0), (0, 1)], "np.broadcast_to"),
-        (ROWS, [(0, 0, 0)] * 5, "np.broadcast_to"),
+        (ROWS, [(0, 0, 0)] * 5, r"give one cell \(row, column\)"),
     ],
 )
 def test_ends_that_do_not_fit_the_stack(passable, starts, message):

@@ -109,7 +109,7 @@ def test_costs_are_copied_and_ignored_in_rock():
     with pytest.raises(ValueError, match="WRITEABLE"):
         terrain.costs.flags.writeable = True
     assert (Terrain(U).costs, Terrain(U).spacing) == (None, (1, 1))
-    assert not Terrain(U).directions().any()
+    assert not Terrain(U).directions([]).any()
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_no_cells(nothing):
         (np.zeros((2, 3), int), ValueError, "cells has the shape"),
         (np.zeros((2, 2), bool), ValueError, "cells is a bool mask of shape"),
         (np.zeros((1, 2)), TypeError, "cells must hold integers"),
-        ({(0, 0)}, TypeError, r"not object; pass list\(cells\)"),
+        ({(0, 0)}, TypeError, r"not object; .*pass list\(cells\)"),
         (None, TypeError, "cells must hold integers"),
     ],
 )

@@ -11,8 +11,8 @@ from oracle import World
 from running import COMMAND, run
 
 from dungeon_fast import InputError, solve_text
-from dungeon_fast._base.task import MINUTES, ROUTES
 from dungeon_fast._cli.main import main
+from dungeon_fast._core.contract import MINUTES, ROUTES
 from dungeon_fast._text import solver
 
 pytestmark = pytest.mark.usefixtures("backend")

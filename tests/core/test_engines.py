@@ -12,6 +12,7 @@ from running import measures_memory, run_program
 
 from dungeon_fast import Dungeon, solve_stack, solve_text
 from dungeon_fast._core import backend
+from dungeon_fast._core.python import bfs
 
 # Where tiles, lanes, vectors and words end.
 EDGES = (1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 55, 56, 57, 63, 64, 65, 129)
@@ -176,7 +177,11 @@ def test_regions_answer_for_ends_that_lie_apart():
 
 
 def test_the_fallback_hands_over_both_ways(monkeypatch):
-    monkeypatch.setattr(backend, "core", backend.module_of("python").Core(is_forced=True))
+    """If conversion seems free, the frontier changes its form whenever it swells or shrinks."""
+    monkeypatch.setattr(backend, "core", backend.core_named("python"))
+    monkeypatch.setattr(bfs, "_CONVERTED_PER_CELL", 1 << 40)
+    monkeypatch.setattr(bfs, "_MINUTES_PER_COUNT", 1)
+    monkeypatch.setattr(bfs, "_SHIFTED_PER_CELL", 2000)
     cases = [*edge_cases(), solved("maze"), solved("small baffle")]
     expected = [as_answer(field[exit]) for _, _, exit, field in cases]
     assert solve_text(b"".join(as_text(*case[:3]) for case in cases)) == expected

@@ -308,7 +308,6 @@ def test_a_walk_takes_only_one_pair_from_a_dead_end():
 @needs_posix
 @pytest.mark.usefixtures("compiled_backend")
 @pytest.mark.parametrize("edge", ["first", "last"])
-@pytest.mark.filterwarnings("ignore:passable has values from")
 def test_masks_with_short_rows(edge):
     """Several such rows are loaded as one word. Any byte but 0 is open."""
     rng = np.random.default_rng(9)
@@ -317,4 +316,4 @@ def test_masks_with_short_rows(edge):
         for rows in (1, in_word, in_word + 1, 2 * in_word + 1, 1025):
             cells = rng.choice(np.uint8([0, 0, 1, 128, 255]), (2, rows, columns))
             guarded = beside_a_guard(cells.tobytes(), edge).reshape(cells.shape)
-            assert np.array_equal(Dungeon(guarded).passable, cells != 0)
+            assert np.array_equal(Dungeon(guarded.view(bool)).passable, cells != 0)

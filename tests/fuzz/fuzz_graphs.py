@@ -36,7 +36,6 @@ def moves_of(case):
             moves[offset] = numbers > 50
         else:
             minutes = np.where(numbers % 8 == 1, least, 2 + numbers % 8).astype(pick(dtype, *TYPES))
-            minutes.flat[0] = 2  # or they might look like bools
             moves[offset] = minutes
     moves.pop((0, 0, 0), None)
     return moves
@@ -83,7 +82,9 @@ def check_graph(case):
     moves, portals = moves_of(case), portals_of(case)
     rock = case.header.is_steep // 8 > case.numbers(case.mask.shape[::-1]).T
     rock[tuple(np.transpose([*case.starts, *case.exits]))] = False
-    graph = GridGraph(case.mask, moves, portals=portals, wrap=case.wrap()).with_rock(rock)
+    graph = GridGraph(
+        case.mask, moves, portals=portals, wrap=case.wrap(), free_moves=True
+    ).with_rock(rock)
     begins, ends, minutes = edges_of(case.mask & ~rock, moves, portals, case.wrap())
 
     field = graph.distances(case.starts, out=case.out(np.float64))
@@ -111,7 +112,7 @@ def check_fading_minutes(case):
     """Minutes and delays over hundreds of decades, which narrow the buckets as far as they go."""
     minutes = case.fading()
     moves = dict.fromkeys(moves_of(case), minutes)
-    graph = GridGraph(case.mask, moves, wrap=case.wrap())
+    graph = GridGraph(case.mask, moves, wrap=case.wrap(), free_moves=True)
     field = graph.distances(case.starts, out=case.out(np.float64))
     check_field(field, case.starts, *edges_of(case.mask, moves, [], case.wrap()), rtol=1e-9)
     found = graph.escape_times(case.starts, case.exits[0]).min()

@@ -1,14 +1,12 @@
 """The core on any bytes. It must stop just where plain text does, and read nothing outside it."""
 
-from array import array
-
-import slow_reader
+import numpy as np
+import oracle
 from engines import COMPILED_CORES
 from guards import beside_a_guard
 from running import SAMPLE
 
-from dungeon_fast._base.plain import letters_of
-from dungeon_fast._base.task import BOARDS, Task
+from dungeon_fast._core.contract import BOARDS, Task
 from dungeon_fast._core.python.core import Core as Twin
 
 LONGEST = 600
@@ -38,5 +36,6 @@ def check(data):
 
 
 def slow_minutes(mask, shape, starts, exits):
-    cells = letters_of(mask, array("q", starts), array("q", exits))
-    return slow_reader.minutes(cells.decode(), shape)
+    ends = (np.unravel_index(np.frombuffer(each, np.int64), shape) for each in (starts, exits))
+    own_starts, own_exits = (list(map(tuple, np.transpose(each).tolist())) for each in ends)
+    return oracle.escape_time(np.frombuffer(mask, bool).reshape(shape), own_starts, own_exits)

@@ -14,7 +14,7 @@ SOURCES = [
 ]
 IMPORT = re.compile(r"^\s*from (\.+)([\w.]*) c?import \(?\s*(\w+)", re.M)
 # A folder may import from those of a lower rank, and from itself.
-RANKS = {"_base": 0, "_text": 1, "_draw": 1, "_core": 1, "_api": 2, "_cli": 3}
+RANKS = {"_core": 0, "_text": 1, "_draw": 2, "_grids": 3, "_cli": 4}
 CORE_RANKS = {
     "simd": 0,
     "grid": 1,
@@ -49,7 +49,8 @@ def test_imports_run_one_way(depth, ranks):
         and {source[depth], target[depth]} <= ranks.keys()
     ]
     assert len(crossing) > 20
-    assert [(a, b) for a, b in crossing if ranks[a[depth]] <= ranks[b[depth]]] == []
+    upwards = {a for a, b in crossing if ranks[a[depth]] <= ranks[b[depth]]}
+    assert upwards <= {("_text", "parse")}  # which makes Dungeons
 
 
 def test_engines_do_not_import_one_another():

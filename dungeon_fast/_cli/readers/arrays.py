@@ -6,7 +6,8 @@ import errno
 import warnings
 from typing import TYPE_CHECKING
 
-from ..._api.checks.extra import np
+import numpy as np
+
 from ..._errors import InputError
 from ...movingai import read_map
 from .board import Board, checked_shape

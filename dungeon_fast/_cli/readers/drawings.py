@@ -7,7 +7,6 @@ import shlex
 from collections.abc import Callable
 from itertools import groupby
 
-from ..._base.plain import CELLS_TO_MASK
 from ..._cells import find_all
 from ..._errors import InputError, plural
 from ..._text.decoding import File, whole_text
@@ -50,7 +49,7 @@ def read_drawing(source: File, open_letters: str, warn: Callable[[str], None]) -
         return f"its letter is {letter!r}, which --open={shlex.quote(open_letters + letter)} admits"
 
     return Board(
-        cells.translate(CELLS_TO_MASK),
+        cells.translate(bytes.maketrans(b"#.SE", b"\0\1\1\1")),
         shape,
         advice,
         starts=find_all(cells, ord("S")),

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ..._api.checks.extra import NDArray, np
+import numpy as np
+from numpy.typing import NDArray
 
 Numbers = NDArray[Any]
 

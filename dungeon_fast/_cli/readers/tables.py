@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 from collections.abc import Callable, Iterator
 
-from ..._api.checks.extra import NDArray, np
+import numpy as np
+from numpy.typing import NDArray
+
 from ..._errors import InputError, plural
 from ..._text.decoding import File, whole_text
 from .board import checked_shape

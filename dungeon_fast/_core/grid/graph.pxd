@@ -1,4 +1,4 @@
-"""A GridGraph's moves and portals. This mirrors _base/graph.py, which explains each field."""
+"""A GridGraph's moves and portals. This mirrors _rules.py, which explains each field."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy

@@ -1,6 +1,6 @@
 """The moves, as data. A move is a number from 0 to 26: a place in the 3x3x3 cube around a cell.
 
-They count in C order, as CUBE in _base/moves.py does, so the least move leads to the least cell.
+They count in C order, as CUBE in _rules.py does, so the least move leads to the least cell.
 A set of moves has a bit for each.
 """
 

@@ -3,6 +3,7 @@
 from libc.stdint cimport uint8_t
 
 from ..simd.simd cimport four_doubles, four_from, four_from_bytes, four_from_floats, inlined_void
+from ..simd.system cimport INFINITY
 from .cells cimport Index
 from .moves cimport COLUMNS, LEVELS, ROWS
 
@@ -24,7 +25,13 @@ cdef struct Weights:
     double cheapest  # no open cell costs less, unless it is free
     bint has_free_cells
     bint averages_costs  # a move pays the mean of its two cells instead
-    bint is_concave, is_strictly_concave  # the lengths; see Weights in _base/moves.py
+    bint is_concave, is_strictly_concave  # the lengths; see _rules.py
+
+
+cdef struct CostRange:
+    # See `cost_range` in contract.py.
+    double least, most
+    bint has_free_cells
 
 
 cdef struct Shares:
@@ -97,3 +104,38 @@ cdef inline double cost_of_step(
     if shares.own == 0:
         return cost_at(weights, near)
     return shares.own * cost_at(weights, own) + shares.near * cost_at(weights, near)
+
+
+cdef inline CostRange range_of_costs(
+    const void* costs, CostType cost_type, const uint8_t* mask, Py_ssize_t count
+) noexcept nogil:
+    if cost_type == BYTE_COSTS:
+        return range_of_bytes(<const uint8_t*>costs, mask, count)
+    cdef CostRange found = CostRange(least=INFINITY, most=0, has_free_cells=False)
+    cdef double cost
+    cdef Py_ssize_t i
+    for i in range(count):
+        cost = (<const float*>costs)[i] if cost_type == FLOAT_COSTS else (<const double*>costs)[i]
+        # One branch, which is seldom taken. One on the mask alone would be a coin toss.
+        if (mask[i] == 0) | ((found.least <= cost) & (cost <= found.most)):
+            continue
+        if not cost >= 0:
+            return CostRange(cost, cost, False)
+        found.has_free_cells |= cost == 0
+        found.least = min(found.least, cost) if cost > 0 else found.least
+        found.most = max(found.most, cost)
+    return found if found.most > 0 else CostRange(1, 1, found.has_free_cells)
+
+
+cdef inline CostRange range_of_bytes(
+    const uint8_t* costs, const uint8_t* mask, Py_ssize_t count
+) noexcept nogil:
+    """Without a branch, so that it is vectorised. Rock counts as 0, which less 1 is the highest."""
+    cdef uint8_t cost, below_least = 255, most = 0, has_free_cells = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        cost = costs[i] * (mask[i] != 0)
+        below_least = min(below_least, <uint8_t>(cost - 1))
+        most = max(most, cost)
+        has_free_cells |= (mask[i] != 0) & (cost == 0)
+    return CostRange(below_least + 1 if most else 1, max(most, 1), has_free_cells)

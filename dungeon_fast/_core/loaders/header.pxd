@@ -1,6 +1,6 @@
 """Reads the header of a dungeon in plain text, which tells where all its cells are.
 
-_base/plain.py defines plain text. Python owns the grammar, so nothing here converts digits: the
+contract.py defines plain text. Python owns the grammar, so nothing here converts digits: the
 value of a word is asked of Python the first time that it is met, and then kept in a hash table.
 """
 

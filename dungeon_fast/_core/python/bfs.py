@@ -1,4 +1,4 @@
-"""Breadth-first search, one frontier at a time.
+"""Breadth-first search for the minutes of a pair, one frontier at a time.
 
 It applies when every move takes a minute and goes along one axis. It is exact because frontier n
 holds just the cells that are n minutes away: the open neighbours of frontier n - 1 that no earlier
@@ -11,17 +11,10 @@ between them affects only the time.
 
 from __future__ import annotations
 
-from array import array
+from collections.abc import Collection, Iterable, Iterator
 
-from ..._base.moves import Moves
-from ..._cells import find_all
-from .padded import Padded
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator
-
-    from ..contract import Stop
+from ..._cells import Shape, along_core_axes, find_all
+from ..contract import Stop
 
 # In the time that a list takes to expand one cell, a bitset advances this many cells by a minute,
 _SHIFTED_PER_CELL = 700
@@ -34,26 +27,40 @@ _TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 
-class BreadthFirst(Padded):
-    """A search marks a cell as visited by making it rock, in a copy of the cells."""
+class BreadthFirst:
+    """The cells are padded: rock follows each row and each level, and guards both ends.
 
-    def __init__(
-        self, mask: bytes, shape: tuple[int, ...], moves: Moves, *, is_forced: bool = False
-    ) -> None:
-        super().__init__(mask, shape)
-        self._is_forced = is_forced
-        self._steps = [self.step_of(move) for move in moves.within(self.shape)]
-        # The steps to the next row and level. That of a missing axis is 0, which leads nowhere,
-        # because a cell is marked before it is expanded.
-        long_steps = [step for step in self._steps if step > 1]
-        self._row_and_level = (*long_steps, 0, 0)[:2]
+    So a move is an addition, with no bounds check. A search marks a cell as visited by making it
+    rock, in a copy of the cells.
+    """
+
+    def __init__(self, mask: bytes, shape: Shape) -> None:
+        levels, self._rows, self._columns = along_core_axes(shape, shape, filler=1)
+        row = self._columns + 1
+        level = (self._rows + 1) * row
+        # The step along a missing axis is 0, which leads nowhere, because a cell is marked before
+        # it is expanded.
+        self._row_and_level = row * (self._rows > 1), level * (levels > 1)
+        self._guard = max(1, *self._row_and_level)
+        padded = _with_rock_after(self._columns, mask, 1)
+        if levels > 1:
+            padded = _with_rock_after(self._rows * row, padded, row)
+        self._cells = b"".join([bytes(self._guard), padded, bytes(self._guard)])
         self._spares: list[bytearray] = []  # copies of the cells, so a query need not make one
 
+    def _open_cells_of(self, indices: Iterable[int]) -> set[int]:
+        cells = set()
+        for index in indices:
+            rows_before = index // self._columns
+            levels_before = rows_before // self._rows
+            cells.add(self._guard + index + rows_before + levels_before * (self._columns + 1))
+        return {cell for cell in cells if self._cells[cell]}
+
     def escape_time(self, starts: Iterable[int], exits: Iterable[int], stop: Stop) -> int | None:
-        goals = set(self.open_cells_of(exits))
+        goals = self._open_cells_of(exits)
         if not goals:
             return None
-        first = list(set(self.open_cells_of(starts)))
+        first = list(self._open_cells_of(starts))
         cells = self._borrow()
         wide = len(cells) // _SHIFTED_PER_CELL + 2
         # A bitset is tried only once lists have taken as long as the conversion will.
@@ -72,7 +79,7 @@ class BreadthFirst(Padded):
                     return minutes
                 if stop:
                     raise KeyboardInterrupt
-                if (len(frontier) > wide and visited > list_budget) or self._is_forced:
+                if len(frontier) > wide and visited > list_budget:
                     break
                 minutes += 1
             else:
@@ -82,77 +89,6 @@ class BreadthFirst(Padded):
             minutes += elapsed
             visited += longest_trail + 1  # a bitset leaves no trail, so this copy is not reused
             list_budget = 2 * (visited + list_budget)
-
-    def minutes_to_each(self, start: int, exits: list[int], stop: Stop) -> list[float | None]:
-        if len(exits) == 1:
-            return [self.escape_time([start], exits, stop)]
-        frontiers = self._timed_frontiers([start], stop)
-        reached = ((cell, minutes) for minutes, frontier in frontiers for cell in frontier)
-        return self.minutes_at(exits, reached)
-
-    def minutes_from_each(self, starts: list[int], exit: int, stop: Stop) -> list[float | None]:
-        return self.minutes_to_each(exit, starts, stop)  # a move takes a minute either way
-
-    def reached(self, starts: list[int], limit: float) -> Iterator[tuple[int, int]]:
-        """Yield the index and the minutes of each cell within `limit`."""
-        for minutes, frontier in self._timed_frontiers(starts):
-            if minutes > limit:
-                return
-            for cell in frontier:
-                yield self.index_of(cell), minutes
-
-    def route(self, starts: Iterable[int], exits: Iterable[int]) -> list[int]:
-        """Search from the exits, then descend from the least start by the least moves."""
-        if self.escape_time(starts, exits, stop=None) is None:  # which is far quicker to find
-            return []
-        goals = set(self.open_cells_of(starts))
-        minutes_to_exit: dict[int, int] = {}
-        for minutes, frontier in self._timed_frontiers(exits):
-            minutes_to_exit.update(dict.fromkeys(frontier, minutes))
-            if not goals.isdisjoint(frontier):
-                break
-        route = [min(goals.intersection(frontier))]
-        for left in reversed(range(minutes)):
-            neighbours = (route[-1] + step for step in self._steps)
-            route.append(next(cell for cell in neighbours if minutes_to_exit.get(cell) == left))
-        return list(map(self.index_of, route))
-
-    def routes_to_each(self, start: int, exits: Iterable[int], stop: Stop) -> Iterator[list[int]]:
-        reached = self.discovered(start, self._neighbours, stop)
-        return (route[::-1] for route in self.routes_back(exits, reached))
-
-    def routes_from_each(self, starts: Iterable[int], exit: int, stop: Stop) -> Iterator[list[int]]:
-        return self.routes_back(starts, self._least_moves_to(exit, stop))
-
-    def _least_moves_to(self, exit: int, stop: Stop) -> Iterator[tuple[int, int]]:
-        """Yield each cell with its least neighbour that is a minute nearer to the exit."""
-        nearer: set[int] = set()
-        for _, frontier in self._timed_frontiers([exit], stop):
-            for cell in frontier:
-                yield cell, min(nearer.intersection(self._neighbours(cell)), default=cell)
-            nearer = set(frontier)
-
-    def _neighbours(self, cell: int) -> list[int]:
-        return [cell + step for step in self._steps if self.cells[cell + step]]
-
-    def _timed_frontiers(
-        self, starts: Iterable[int], stop: Stop = None
-    ) -> Iterator[tuple[int, list[int]]]:
-        first = list(set(self.open_cells_of(starts)))
-        cells = self._borrow()
-        trail = array("I")
-        try:
-            for minutes, frontier in enumerate(self._frontiers(cells, first)):
-                if stop:
-                    raise KeyboardInterrupt
-                trail.extend(frontier)
-                yield minutes, frontier
-        except GeneratorExit:
-            # This comes between two frontiers, when the trail is complete. Any other exception may
-            # leave marks that are not in the trail, so then the copy is dropped.
-            self._give_back(cells, trail, len(trail))
-            raise
-        self._give_back(cells, trail, len(trail))
 
     def _frontiers(self, cells: bytearray, frontier: list[int]) -> Iterator[list[int]]:
         """Yield `frontier` and each frontier after it, marking their cells."""
@@ -209,7 +145,7 @@ class BreadthFirst(Padded):
             if minutes % _MINUTES_PER_COUNT == 0:
                 loss_per_minute = size // _SHIFTED_PER_CELL - frontier.bit_count()
                 loss = max(0, loss + _MINUTES_PER_COUNT * loss_per_minute)
-                if loss > size // _CONVERTED_PER_CELL or self._is_forced:
+                if loss > size // _CONVERTED_PER_CELL:
                     break
         cells[:] = f"{unvisited:0{size}b}".encode().translate(_FROM_DIGITS)[::-1]
         return minutes, _as_cells(frontier)
@@ -218,7 +154,7 @@ class BreadthFirst(Padded):
         try:
             return self._spares.pop()
         except IndexError:
-            return bytearray(self.cells)
+            return bytearray(self._cells)
 
     def _give_back(self, cells: bytearray, trail: Collection[int], visited: int) -> None:
         """Keep the copy for the next query, if the trail has every cell that was marked."""
@@ -226,6 +162,12 @@ class BreadthFirst(Padded):
             for cell in trail:
                 cells[cell] = 1
             self._spares.append(cells)
+
+
+def _with_rock_after(width: int, cells: bytes, gap: int) -> bytes:
+    """Cut `cells` into rows of `width` bytes, and put `gap` cells of rock after each."""
+    rows = [cells[at : at + width] for at in range(0, len(cells), width)]
+    return bytes(gap).join([*rows, b""])
 
 
 def _as_bits(cells: Iterable[int], size: int) -> int:

@@ -4,29 +4,22 @@ from __future__ import annotations
 
 from array import array
 from itertools import groupby, islice, pairwise
+from typing import TYPE_CHECKING, Any
 
-from ..._base.moves import CUBE, Moves, Weights
-from ..._base.plain import Run
-from ..._base.task import Task
+from ..._cells import Shape
+from ..._rules import CUBE, Rules
+from .maps import PythonMaps
 from .runs import solve_run
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..._base.graph import Graph
-    from ..contract import Maps, Mask, Stop
+    from numpy.typing import NDArray
+
+    from ..contract import Maps, Mask
 
 
 class Core:
     name = "python"
-
-    def __init__(self, *, is_forced: bool = False) -> None:
-        """For tests, `is_forced` makes text change between lists and bitsets at every chance."""
-        self._is_forced = is_forced
-
-    def solve_run(
-        self, text: bytes, begin: int, end: int, stop: Stop = None, task: Task | None = None
-    ) -> Run:
-        return solve_run(text, begin, end, stop, task or Task(), self._is_forced)
+    solve_run = staticmethod(solve_run)
 
     def legs(self, cells: bytes, lengths: bytes, axes: int) -> tuple[bytes, bytes]:
         coordinates = memoryview(cells).cast("i")
@@ -43,15 +36,13 @@ class Core:
             counts.append(len(legs) - before)
         return legs.tobytes(), counts.tobytes()
 
-    def load(
-        self,
-        mask: Mask,
-        shape: tuple[int, ...],
-        moves: Moves,
-        weights: Weights | None = None,
-        is_stack: bool = False,
-        graph: Graph | None = None,
-    ) -> Maps:
-        from .maps import PythonMaps  # text does without it, and its imports would slow the start
+    def cost_range(self, costs: NDArray[Any], mask: NDArray[Any]) -> tuple[float, float, bool]:
+        used = costs[mask != 0]
+        paid = used[used != 0]
+        if len(paid) == 0:
+            return 1.0, 1.0, len(used) > 0
+        least = float(paid.min())
+        return least, float(paid.max()) if least > 0 else least, len(paid) < len(used)
 
-        return PythonMaps(mask, shape, moves, weights, is_stack=is_stack, graph=graph)
+    def load(self, mask: Mask, shape: Shape, rules: Rules, is_stack: bool = False) -> Maps:
+        return PythonMaps(mask, shape, rules, is_stack)

@@ -3,109 +3,78 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Sequence
+from math import prod
 
-from ..._base.moves import STRAIGHT
-from ..._base.plain import (
-    CELLS_TO_DOTS,
-    CELLS_TO_MASK,
-    UPPER_CASE,
-    Extent,
-    Run,
-    dotted_levels,
-    extent_at,
-)
-from ..._base.task import BOARDS, ROUTES, Task
-from ..._cells import Shape, find_all
-from .bfs import BreadthFirst
+from ..._cells import MAX_CELLS, Cell, Shape, find_all
+from ..contract import BOARDS, PLAIN_HEADER, ROUTES, Run, Stop, Task
+from .maps import PythonMaps
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ..._cells import Cell
-    from ..contract import Stop
-
-    Board = tuple[bytes, Shape, array[int], array[int]]  # the mask, the shape, starts and exits
+_CELLS_TO_DOTS = bytes.maketrans(b"#SEse", b".....")
+_UPPER_CASE = bytes.maketrans(b"se", b"SE")
+_CELLS_TO_MASK = bytes.maketrans(b"#.SE", b"\0\1\1\1")
 
 
-def solve_run(text: bytes, begin: int, end: int, stop: Stop, task: Task, is_forced: bool) -> Run:
-    run = Run([], end=begin, lines=0, last_shape=(0, 0, 0))
+def solve_run(text: bytes, begin: int, end: int, stop: Stop, task: Task) -> Run:
+    run = Run([], begin)
     shapes = array("i")
     routes = []
     try:
-        for extent in extents(text, begin, end):
-            board = _board_at(text, run.end, extent, task)
-            if board is None:
+        while dungeon := _read_plain(text, run.end, end, task):
+            shape, cells, dungeon_end = dungeon
+            mask = cells.translate(_CELLS_TO_MASK)
+            starts = _chosen(task.starts, mask, shape) if task.starts else find_all(cells, ord("S"))
+            exits = _chosen(task.exits, mask, shape) if task.exits else find_all(cells, ord("E"))
+            if len(starts) < len(task.starts) or len(exits) < len(task.exits):
                 break
-            if task.kind == BOARDS:
-                mask, shape, starts, exits = board
-                run.results.append((mask, shape, starts.tobytes(), exits.tobytes()))
-            else:
-                minutes, route = _solve(board, task, stop, is_forced)
-                routes.append(route)
-                run.results.append(minutes if task.spell is None else task.spell(minutes))
-            shapes.extend(extent.shape)
-            run.end = extent.end
-            run.last_shape = extent.shape
+            result, route = _answer(mask, shape, starts, exits, task, stop)
+            routes.append(route)
+            shapes.extend(shape)
+            run.results.append(result)
+            run.end = dungeon_end
     except MemoryError:
         # Deliver the results so far. The next call begins with this dungeon, and raises then.
         if not run.results:
             raise
+    del routes[len(run.results) :]
     run.lines = text.count(b"\n", begin, run.end)
     if task.keeps_shapes:
-        run.shapes = shapes.tobytes()
+        run.shapes = shapes[: 3 * len(routes)].tobytes()
     if task.kind == ROUTES:
-        del routes[len(run.results) :]  # of a dungeon that then ran out of memory
-        cell_size = 3 * shapes.itemsize
-        run.lengths = array("i", (len(route) // cell_size for route in routes)).tobytes()
+        run.lengths = array(
+            "i", (len(route) // (3 * shapes.itemsize) for route in routes)
+        ).tobytes()
         run.cells = b"".join(routes)
     return run
 
 
-def _solve(board: Board, task: Task, stop: Stop, is_forced: bool) -> tuple[float | None, bytes]:
-    """The minutes, and the route if the task asks for it."""
-    mask, shape, starts, exits = board
-    if stop:
-        raise KeyboardInterrupt
-    if task.kind != ROUTES and task.moves.most_axes == 1 and task.weights is None:
-        search = BreadthFirst(mask, shape, STRAIGHT, is_forced=is_forced)
-        return search.escape_time(starts, exits, stop), b""
-    from .maps import PythonMaps  # the plain run does without it, and would start more slowly
-
-    maps = PythonMaps(mask, shape, task.moves, task.weights, is_stack=False)
-    if task.kind == ROUTES:
-        return maps.route(starts, exits)
-    return maps.escape_time(starts, exits, check=lambda *checked_ends: checked_ends), b""
-
-
-def _board_at(text: bytes, header: int, extent: Extent, task: Task) -> Board | None:
-    """The dungeon that begins at `header`. None unless it is plain and the task admits it."""
-    cells = plain_cells(text, extent)
-    if cells is None or extent.shape[0] > task.most_levels:
+def _read_plain(text: bytes, at: int, end: int, task: Task) -> tuple[Shape, bytes, int] | None:
+    """The shape, the cells in upper case, and the end. None unless it is plain and is admitted."""
+    header = PLAIN_HEADER.match(text, at, end)
+    if header is None:
         return None
-    if task.is_strict and not _is_strict(text, header, extent, task):
+    levels, rows, columns = shape = tuple(map(task.side_of, header[0].split()))
+    body = header.end()
+    if not 0 < prod(shape) <= min(MAX_CELLS, end - body) or levels > task.most_levels:
         return None
-    mask = cells.translate(CELLS_TO_MASK)
-    ends = []
-    for letter, chosen in zip(b"SE", (task.starts, task.exits), strict=True):
-        indices = _open_indices(chosen, mask, extent.shape) if chosen else find_all(cells, letter)
-        if len(indices) < len(chosen):
+    line_end = header[1].strip(b" ")  # empty in the packed form
+    level = (b"." * columns + line_end) * rows
+    between_levels = line_end if text.startswith(line_end, body + len(level), end) else b""
+    layout = between_levels.join([level] * levels) + (b"" if line_end else b"\n")
+    if text.startswith(line_end, body + len(layout), end):
+        layout += line_end  # a last blank line
+    letters = text[body : min(body + len(layout), end)]
+    cells = letters.translate(_UPPER_CASE, b"\r\n")
+    if letters.translate(_CELLS_TO_DOTS) != layout or cells.count(b"S") != 1:
+        return None
+    if task.is_strict:
+        has_blank_lines = line_end == b"\n" and layout == (level + b"\n") * levels
+        if not (has_blank_lines and letters.isupper() and cells.count(b"E") == 1):
             return None
-        ends.append(array("q", indices))
-    return mask, extent.shape, ends[0], ends[1]
+    return shape, cells, body + len(layout)
 
 
-def _is_strict(text: bytes, header: int, extent: Extent, task: Task) -> bool:
-    body = text[extent.body : extent.end]
-    return (
-        all(map(task.side_of, text[header : extent.body].split()))
-        and body.translate(CELLS_TO_DOTS) == dotted_levels(extent.shape, b"\n", b"\n") + b"\n"
-        and body.isupper()
-        and body.count(b"E") == 1
-    )
-
-
-def _open_indices(cells: Sequence[Cell], mask: bytes, shape: Shape) -> list[int]:
+def _chosen(cells: Sequence[Cell], mask: bytes, shape: Shape) -> list[int]:
     """The indices of those cells that lie inside the shape and are open."""
     levels, rows, columns = shape
     inside = [
@@ -116,28 +85,15 @@ def _open_indices(cells: Sequence[Cell], mask: bytes, shape: Shape) -> list[int]
     return [index for index in inside if mask[index]]
 
 
-def extents(text: bytes, at: int, end: int) -> Iterator[Extent]:
-    """The extents of consecutive dungeons in `text[at:end]`, each with its last blank line."""
-    while True:
-        extent = extent_at(text, at)
-        if extent is None or extent.end > end:
-            return
-        if text.startswith(extent.line_end, extent.end, end):
-            extent.end += len(extent.line_end)
-        at = extent.end
-        yield extent
-
-
-def plain_cells(text: bytes, extent: Extent) -> bytes | None:
-    """The cells in upper case. None unless the dungeon is plain and has exactly one start."""
-    body = text[extent.body : extent.end]
-    expected = dotted_levels(extent.shape, extent.line_end, extent.between_levels)
-    if not extent.line_end:
-        expected += b"\n"
-    if not body.translate(CELLS_TO_DOTS).startswith(expected):
-        return None
-    cells = body.translate(UPPER_CASE, b"\r\n")
-    start = cells.find(b"S")
-    if start < 0 or start != cells.rfind(b"S"):
-        return None
-    return cells
+def _answer(
+    mask: bytes, shape: Shape, starts: list[int], exits: list[int], task: Task, stop: Stop
+) -> tuple[object, bytes]:
+    """The result, and the route if the task asks for it."""
+    if task.kind == BOARDS:
+        return (mask, shape, array("q", starts).tobytes(), array("q", exits).tobytes()), b""
+    maps = PythonMaps(mask, shape, task.rules)
+    if task.kind == ROUTES:
+        minutes, route = maps.route(array("q", starts), array("q", exits))
+    else:
+        minutes, route = maps.minutes_between(starts, exits, stop), b""
+    return (minutes if task.spell is None else task.spell(minutes)), route

@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from ..grid.bitmap cimport Grid, cell_of, is_open, low_bits, volume
 from ..grid.cells cimport Cell32, Cells, Index, Triple, cells_in, volume_of
 from ..grid.memory cimport List, append
+from ..grid.weights cimport CostRange, Weights, range_of_costs
 from ..grid.work cimport count_work
 from ..loaders.mask cimport load_mask, readable
 from ..model.map cimport Map
@@ -46,15 +47,21 @@ cdef struct Batch:
 
 cdef inline int turn_to(const Batch* batch, Py_ssize_t item) except -1 nogil:
     cdef Py_ssize_t size = volume_of(batch.shape)
+    cdef Weights* weights = &batch.map.weights
+    cdef const uint8_t* mask
+    cdef const uint8_t* end
+    cdef CostRange costs
     if batch.masks != NULL:
-        load_mask(
-            batch.map, batch.shape, batch.masks + item * size, batch.masks + batch.count * size,
-            &batch.scratch.work,
-        )
-        if batch.costs != NULL:  # a CostType is also the size of one cost
-            batch.map.weights.costs = (
-                <const char*>batch.costs + item * size * <int>batch.map.weights.cost_type
-            )
+        mask = batch.masks + item * size
+        end = batch.masks + batch.count * size
+        load_mask(batch.map, batch.shape, mask, end, &batch.scratch.work)
+    if batch.masks != NULL and batch.costs != NULL:
+        # A CostType is also the size of one cost.
+        weights.costs = <const char*>batch.costs + item * size * <int>weights.cost_type
+        # The range steers the search, so it must be the map's own, not the stack's.
+        costs = range_of_costs(weights.costs, weights.cost_type, mask, size)
+        weights.cheapest = costs.least
+        weights.has_free_cells = costs.has_free_cells
     return count_work(&batch.scratch.work, ITEM_CYCLES)
 
 

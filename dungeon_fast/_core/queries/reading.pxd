@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from ..engines.lockstep cimport Groups, admit_text, fits_lane, groups_of
-from ..grid.cells cimport Cells, Triple, cells_in
+from ..grid.cells cimport Cells, cells_in
 from ..grid.memory cimport Block, List, append, release, reserve
 from ..grid.work cimport Prefetch
 from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
@@ -38,7 +38,6 @@ cdef struct Reader:
     const uint8_t* at
     const uint8_t* end
     Py_ssize_t lines  # that lie before `at`
-    Triple last_shape
 
     # The minutes that the last call of read_some() found.
     Py_ssize_t count
@@ -98,7 +97,6 @@ cdef inline noinline_int read_some(Reader* reader) except -1 nogil:
 cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
     reader.at = extent.end
     reader.lines += lines_in(extent)
-    reader.last_shape = extent.shape
     if has_blank_after(extent, reader.end):
         reader.at += extent.line_end
         reader.lines += 1

@@ -31,7 +31,7 @@ cdef enum:
 
 
 cdef enum Sharing:
-    # As in sharing.py.
+    # As in contract.py.
     UNSORTED
     BY_START
     BY_EXIT
@@ -60,7 +60,7 @@ cdef inline double whole_search_cycles(const Batch* batch, Sharing sharing) noex
 cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1 nogil:
     """Answer the pairs, and return how many: all, unless they are UNSORTED and sorting would pay.
 
-    _api/batches.py then sorts the rest by their common end, and calls again.
+    _grids/batches.py then sorts the rest by their common end, and calls again.
     """
     cdef Evidence evidence = Evidence(count=0, cycles=0)
     cdef Py_ssize_t done = 0

@@ -1,4 +1,4 @@
-"""Which dungeons of a text are read, and with which ends. This mirrors Task in _base/task.py."""
+"""Which dungeons of a text are read, and with which ends. This mirrors Task in contract.py."""
 
 from libc.stdint cimport int32_t, uint8_t
 

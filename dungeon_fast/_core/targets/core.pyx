@@ -9,11 +9,12 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint8_t
 
 from ..grid.moves cimport STRAIGHT_MOVES, Moves
+from ..grid.weights cimport CostRange, CostType, range_of_costs
 from ..model.map cimport init_map, release_map
 from ..queries.c_calls cimport Calls
 from ..queries.steps cimport Plan
 
-from ..._base import task as tasks
+from ..contract import BOARDS, ROUTES, Run, Task
 
 include "holders.pxi"
 include "answers.pxi"
@@ -56,20 +57,25 @@ cdef class Core:
         """The C functions of this core, for capi.pyx. They last only as long as the core."""
         return PyCapsule_New(&self.calls, "c_calls", NULL)
 
-    def load(
-        self, object mask, tuple shape, object moves, object weights=None, bint is_stack=False,
-        object graph=None,
-    ):
+    def cost_range(self, object costs, object mask):
+        cdef HeldBuffer values = hold(costs), cells = hold(mask)
+        cdef CostType cost_type = costs.itemsize
+        cdef CostRange found = range_of_costs(
+            values.view.buf, cost_type, <const uint8_t*>cells.view.buf, cells.view.len
+        )
+        return found.least, found.most, found.has_free_cells
+
+    def load(self, object mask, tuple shape, object rules, bint is_stack=False):
         cdef Maps maps = Maps(self, len(shape))
-        maps.load(mask, shape, moves, weights, is_stack)
-        if graph is not None:
-            maps.add_graph(graph)
+        maps.load(mask, shape, rules, is_stack)
+        if rules.graph is not None:
+            maps.add_graph(rules.graph)
         return maps
 
     def solve_run(
         self, object text, Py_ssize_t begin, Py_ssize_t end, list stop=None, object task=None
     ):
-        return HeldReader(self, text, begin, end, stop, task or tasks.Task()).read()
+        return HeldReader(self, text, begin, end, stop, task or Task()).read()
 
     def legs(self, bytes cells, bytes lengths, Py_ssize_t axes):
         return legs_of(cells, lengths, axes)

@@ -1,4 +1,4 @@
-# Points the core's Graph at the arrays of Python's (_base/graph.py), and holds those.
+# Points the core's Graph at the arrays of Python's (_rules.py), and holds those.
 
 from cpython.buffer cimport PyBUF_STRIDES
 

@@ -50,12 +50,10 @@ cdef class Maps:
         self.core = core
         self.axes = axes
 
-    cdef int load(
-        self, object mask, tuple shape, object moves, object weights, bint is_stack
-    ) except -1:
+    cdef int load(self, object mask, tuple shape, object rules, bint is_stack) except -1:
         self.shape = Triple(shape[0] if self.axes == 3 else 1, shape[-2], shape[-1])
         self.idle = self.core.idle if volume_of(self.shape) <= SMALL_MAP else []
-        self.costs = set_rules(&self.map, moves, weights)
+        self.costs = set_rules(&self.map, rules)
         cdef HeldBuffer held = hold(mask)
         if is_stack:
             self.masks = held
@@ -90,13 +88,11 @@ cdef class Maps:
     def __dealloc__(self):
         release_map(&self.map)
 
-    def with_rock(self, object cells, object check):
+    def with_rock(self, object cells):
         cdef Maps maps = Maps(self.core, self.axes)
         cdef Grid* grid = &maps.map.grid
         maps.copy(self)
-        if add_plain_rock(grid, cells, self.shape, self.axes):
-            return maps
-        cdef HeldBuffer held = hold(check(cells))
+        cdef HeldBuffer held = hold(cells)
         cdef Indices indices = indices_in(held)
         cdef Py_ssize_t i
         for i in range(indices.count):
@@ -139,7 +135,7 @@ cdef class Maps:
             call.batch.masks = <const uint8_t*>self.masks.view.buf
         return call
 
-    def minutes(self, object starts, object exits, object out, int sharing, list stop=None):
+    def minutes(self, object starts, object exits, object out, int sharing, list stop):
         cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
         cdef Py_ssize_t done = len(starts)
         cdef Call call = self.begin_call(starts, exits, done, stop)
@@ -152,14 +148,12 @@ cdef class Maps:
         self.give_back(call.scratch)
         return done
 
-    def routes(
-        self, object starts, object exits, object lengths, list stop=None, int sharing=UNSORTED
-    ):
+    def routes(self, object starts, object exits, object lengths, int sharing, list stop):
         cdef HeldBuffer counts = hold(lengths, PyBUF_WRITABLE)
         cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
         begin_batch(&call.batch, counts.view.buf, wants_routes=True)
         with nogil:
-            if sharing == UNSORTED:
+            if sharing == UNSORTED or not has_pairs_on_one_map(&call.batch):
                 answer_all(&call.batch)
             else:
                 find_pairs(&call.batch, <Sharing>sharing)
@@ -243,9 +237,37 @@ cdef class Maps:
         cdef Cells exits = open_ends(&call.batch, call.batch.exits)
         return self.minutes_between(starts, exits, call.scratch)
 
-    def index_if_open(self, object given):
+    def plain_indices(self, object given, bint may_be_rock):
         cdef Cell32 cell
-        return index_of(&self.map.grid, cell).value if self.read_cell(given, &cell) else None
+        cdef int64_t index
+        if self.masks is None and self.read_cell(given, &cell):
+            index = index_of(&self.map.grid, cell).value
+            return PyBytes_FromStringAndSize(<const char*>&index, sizeof(index))
+        cdef HeldBuffer cells = hold_integers(given, 2, self.axes)
+        if cells is None or self.shape.column == 2:  # with two columns, it could be meant as a mask
+            return None
+        cdef bytes indices = PyBytes_FromStringAndSize(NULL, sizeof(index) * cells.view.shape[0])
+        cdef Py_ssize_t[3] numbers
+        cdef Py_ssize_t row
+        cdef Triple position
+        for row in range(cells.view.shape[0]):
+            numbers = [0, 0, 0]
+            if not read_row(&cells.view, row, &numbers[3 - self.axes]):
+                return None
+            position = Triple(numbers[0], numbers[1], numbers[2])
+            if not is_inside(self.shape, position):
+                return None
+            index = index_at(self.shape, position).value
+            if not (may_be_rock or self.is_open_at(row, index)):
+                return None
+            (<int64_t*>PyBytes_AS_STRING(indices))[row] = index
+        return indices
+
+    cdef bint is_open_at(self, Py_ssize_t item, int64_t index) noexcept:
+        """Whether a cell is open: on the one map, or on that item of a stack."""
+        if self.masks is None:
+            return is_open(&self.map.grid, cell_of(&self.map.grid, Index(index)))
+        return (<const uint8_t*>self.masks.view.buf)[item * volume_of(self.shape) + index] != 0
 
     cdef bint read_cell(self, object given, Cell32* cell) except -1:
         """Read `given` if it is plainly one open cell. If not, False: Python must look at it."""
@@ -293,10 +315,9 @@ cdef class Maps:
     cdef bytes mask_at(self, HeldBuffer held):
         cdef Indices indices = indices_in(held)
         cdef bytes mask = PyBytes_FromStringAndSize(NULL, indices.count)
-        cdef const Grid* grid = &self.map.grid
         cdef Py_ssize_t i
         for i in range(indices.count):
-            PyBytes_AS_STRING(mask)[i] = is_open(grid, cell_of(grid, Index(indices.values[i])))
+            PyBytes_AS_STRING(mask)[i] = self.is_open_at(i, indices.values[i])
         return mask
 
 

@@ -6,8 +6,6 @@ from cpython.buffer cimport PyBUF_RECORDS_RO
 from cpython.object cimport Py_TYPE
 from libc.string cimport memcpy, strchr, strcmp, strncmp
 
-from ..grid.bitmap cimport along_squeezed, cell_at
-
 
 cdef bint is_plain_integer(object number) noexcept:
     cdef const char* name = Py_TYPE(number).tp_name
@@ -73,23 +71,4 @@ cdef bint read_row(const Py_buffer* view, Py_ssize_t row, Py_ssize_t* numbers) n
         if numbers[axis] >> (8 * view.itemsize - 1):  # the sign bit
             return False
         at += view.strides[last]
-    return True
-
-
-cdef bint add_plain_rock(Grid* grid, object cells, Triple shape, Py_ssize_t axes) except -1:
-    """Make rock of an array of N cells. False, perhaps after some, if it may be anything else."""
-    cdef HeldBuffer held = hold_integers(cells, 2, axes)
-    cdef Py_ssize_t[3] numbers
-    cdef Py_ssize_t row
-    cdef Triple position
-    if held is None or shape.column == 2:  # on a grid of two columns, it could be a mask
-        return False
-    for row in range(held.view.shape[0]):
-        numbers = [0, 0, 0]
-        if not read_row(&held.view, row, &numbers[3 - axes]):
-            return False
-        position = Triple(numbers[0], numbers[1], numbers[2])
-        if not is_inside(shape, position):
-            return False
-        make_rock(grid, cell_at(grid, along_squeezed(position, shape)))
     return True

@@ -7,7 +7,7 @@ from ..model.scratch cimport finish_backlogs
 from ..queries.reading cimport Reader, find_next, load_next, pass_over, read_some, release_reader
 from ..queries.task cimport Chosen
 
-from ..._base.plain import Run
+from array import array
 
 
 @cython.final
@@ -28,7 +28,7 @@ cdef class HeldReader:
         self.text = hold(text)
         self.scratch = new_scratch(stop)
         self.side_of = task.side_of
-        set_rules(&reader.map, task.moves, task.weights)
+        set_rules(&reader.map, task.rules)
         reader.plan = &core.plan
         reader.scratch = &self.scratch.scratch
         reader.sides.look_up = look_up_side
@@ -36,13 +36,13 @@ cdef class HeldReader:
         reader.at = <const uint8_t*>self.text.view.buf + begin
         reader.end = <const uint8_t*>self.text.view.buf + end
 
-        reader.task.wants_routes = task.kind == tasks.ROUTES
+        reader.task.wants_routes = task.kind == ROUTES
         reader.task.keeps_shapes = task.keeps_shapes
         reader.task.most_levels = task.most_levels
         reader.task.is_strict = task.is_strict
         self.starts = hold_chosen(task.starts, &reader.task.starts)
         self.exits = hold_chosen(task.exits, &reader.task.exits)
-        cdef bint is_straight = task.moves.most_axes == 1 and task.weights is None
+        cdef bint is_straight = task.rules.most_axes == 1 and not reader.map.has_weights
         cdef bint wants_more = reader.task.wants_routes or task.starts or task.exits
         reader.takes_tiny_text = core.plan.takes_tiny_text and is_straight and not wants_more
 
@@ -51,9 +51,9 @@ cdef class HeldReader:
 
     cdef object read(self):
         cdef Reader* reader = &self.reader
-        cdef list results = self.read_boards() if self.task.kind == tasks.BOARDS else self.solve()
+        cdef list results = self.read_boards() if self.task.kind == BOARDS else self.solve()
         cdef Py_ssize_t end = reader.at - <const uint8_t*>self.text.view.buf
-        run = Run(results, end, reader.lines, as_tuple(reader.last_shape))
+        run = Run(results, end, reader.lines)
         if reader.task.keeps_shapes:
             run.shapes = first_numbers(&reader.shapes, 3 * len(results))
         if reader.task.wants_routes:
@@ -106,8 +106,6 @@ cdef HeldBuffer hold_chosen(object cells, Chosen* chosen):
     """Point `chosen` at the coordinates of these cells, which last as long as the result."""
     if not cells:
         return None
-    from array import array  # not at the top, where it would slow the start
-
     cdef HeldBuffer held = hold(array("i", [at for cell in cells for at in cell]))
     chosen[0] = Chosen(<const int32_t*>held.view.buf, len(cells))
     return held

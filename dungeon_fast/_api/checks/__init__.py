@@ -1,1 +1,0 @@
-"""Checks what callers pass, and makes of it what the core takes."""

@@ -1,1 +1,0 @@
-"""GridGraph: the class, the checks of its moves and portals, and their tables for a backend."""
