@@ -55,12 +55,11 @@ def pieces_of(file: Any) -> Iterator[bytes]:
         read = file.readline
     descriptor = descriptor_of(file)
     first_size = 0 if descriptor is None else os.fstat(descriptor).st_size
-    may_pause = sys.platform != "win32" and descriptor is not None
     size = READ_SIZE if first_size else _PIPE_SIZE
     while True:
         try:
             piece = read(size)
-            if not piece and may_pause and not os.get_blocking(file.fileno()):
+            if not piece and _is_non_blocking(descriptor):
                 select.select([file], [], [])  # "nothing yet" can look like the end
                 piece = read(size)
         except UnicodeDecodeError as error:
@@ -74,6 +73,10 @@ def pieces_of(file: Any) -> Iterator[bytes]:
         yield as_bytes(piece)
     if descriptor is not None and file.seekable() and os.fstat(descriptor).st_size < first_size:
         raise OSError("the file shrank while it was being read")
+
+
+def _is_non_blocking(descriptor: int | None) -> bool:
+    return sys.platform != "win32" and descriptor is not None and not os.get_blocking(descriptor)
 
 
 def as_bytes(piece: Any) -> bytes:

@@ -23,13 +23,12 @@ cdef class Answers:
 
     cdef list items
     cdef object spell  # makes an object of the minutes or None; without it, they are the answer
-    cdef list made  # what it has made, by the minutes from TRAPPED on; Ellipsis until first needed
+    cdef list made  # by the minutes, from TRAPPED on; Ellipsis until first needed
 
     def __cinit__(self, object spell):
         self.items = []
         self.spell = spell
-        if spell is not None:
-            self.made = [Ellipsis] * (SHORT_MINUTES - TRAPPED + 1)
+        self.made = [Ellipsis] * (SHORT_MINUTES - TRAPPED + 1)
 
     cdef object make(self, object minutes):
         return minutes if self.spell is None else self.spell(minutes)
@@ -46,9 +45,6 @@ cdef class Answers:
         cdef list items = self.items, made = self.made
         cdef Py_ssize_t i
         for i in range(count):
-            if made is None:  # Python has its small integers ready
-                items.append(None if minutes[i] == TRAPPED else minutes[i])
-                continue
             if minutes[i] > SHORT_MINUTES:
                 items.append(self.make(minutes[i]))
                 continue
