@@ -99,20 +99,25 @@ def read_map(file: File, *, open: str | None = None) -> NDArray[np.bool_]:
     return passable
 
 
-def _read_flat_map(lines: list[_Line], letters: str | None) -> NDArray[np.bool_]:
+def _sides_of_flat_map(lines: list[_Line]) -> tuple[int, int, _Line]:
+    """The height, the width, and the line "map" that ends the header."""
     sides: dict[str, int] = {}
-    for line in [*(line for line in lines if line[1].strip()), (len(lines), "")]:
+    for line in lines:
         keyword, *values = line[1].lower().split() or [""]
         missing = [name for name in ("height", "width") if name not in sides]
         if keyword == "map" and not values and not missing:
-            break
+            return sides["height"], sides["width"], line
         if keyword in missing:
             [sides[keyword]] = _numbers(values, 1, f"the {keyword}", line, least=1)
             _check_size(list(sides.values()), line)
-        elif keyword != "type":
+        elif keyword not in ("", "type"):
             raise _unexpected(repr([*missing, "map"][0]), line)
+    expected = next(name for name in ("height", "width", "map") if name not in sides)
+    raise _unexpected(repr(expected), (len(lines), ""))
 
-    height, width = sides["height"], sides["width"]
+
+def _read_flat_map(lines: list[_Line], letters: str | None) -> NDArray[np.bool_]:
+    height, width, line = _sides_of_flat_map(lines)
     others = "[^.GS@OTW]" if letters is None else "[\udc80-\udcff]"  # bytes that are not UTF-8
     rows: list[NDArray[np.bool_]] = []
     for number, text in lines[line[0] :]:
@@ -166,7 +171,7 @@ def scenario_for(file: File, shape: tuple[int, ...] | None) -> Scenario:
     version, *lines = [line for line in _lines_of(file) if line[1].strip(_PADDING)] or [(1, "")]
     if not version[1].lstrip('" ').lower().startswith("version"):
         raise _unexpected("'version 1'", version)
-    axes = 3 if lines and _names_a_voxel_map(lines[0][1].strip()) else 2
+    axes = 3 if lines and _names_a_voxel_map(lines[0][1].strip(), len(lines) > 1) else 2
     cells, lengths = [], []
     first_name = None
     for line in lines[axes - 2 :]:
@@ -188,11 +193,15 @@ def scenario_for(file: File, shape: tuple[int, ...] | None) -> Scenario:
     return Scenario(pairs[:, 0].copy(), pairs[:, 1].copy(), np.array(lengths, np.float64))
 
 
-def _names_a_voxel_map(text: str) -> bool:
-    """The name is skipped, so whatever may be a pair, even a damaged one, must not count as one."""
+def _names_a_voxel_map(text: str, has_pairs_below: bool) -> bool:
+    """Whether the line below the version is a name, as in a .3dscen, and not a pair.
+
+    A name is skipped, so whatever may be a pair, even a damaged one, must not count as one.
+    """
     if text.rstrip(_PADDING).lower().endswith(".3dmap"):
         return True
-    return not re.match(r'"?\d+"?[ ,;|]', text) and len(re.findall(r"\b\d+\b", text)) < 6
+    may_be_a_pair = re.match(r'"?\d+"?[ ,;|]', text) or len(re.findall(r"\b\d+\b", text)) >= 6
+    return has_pairs_below and not may_be_a_pair
 
 
 def _split_pair(line: _Line, axes: int) -> tuple[str, list[int], float]:

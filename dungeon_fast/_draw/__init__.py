@@ -1,1 +1,1 @@
-"""Turns results into text and pictures. Nothing here searches, or needs NumPy."""
+"""Turns a grid and its route into a picture: SVG, or text for a terminal."""

@@ -14,14 +14,14 @@ from .._cells import Shape
 from .._core.contract import Maps, Sharing, Stop
 from .._core.threads import PIECES_PER_THREAD, share, thread_count
 from .._rules import Rules
-from .ends import Indices, checked_indices
+from .ends import IndexArray, checked_indices
 
 Route = NDArray[np.int32] | None
 
 _PART_CELLS = 1 << 18  # items times cells; below that, a search ends before a thread starts
 _PART_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
+_MATRIX_ITEMS = 1 << 14  # the most of a matrix, unless more pairs than that have one end in common
 _FEW_PAIRS = 4  # the routes of so few are not worth sorting
-_MATRIX_ITEMS = 1 << 14  # the same in a matrix, unless more pairs than that have one end in common
 
 
 def parts_of(count: int, shape: Shape, threads: int, most: int = _PART_ITEMS) -> list[slice]:
@@ -64,7 +64,7 @@ class Pairs:
         if self._starts.shape != self._exits.shape:
             self._broadcast()
 
-    def _checked(self, given: object, name: str, is_nested: bool) -> Indices:
+    def _checked(self, given: object, name: str, is_nested: bool) -> IndexArray:
         may_be_rock = self._rules.ignores_rock
         return checked_indices(
             self._maps, given, name, self._shape, may_be_rock, is_nested=is_nested
@@ -96,11 +96,11 @@ class Pairs:
             self._maps.minutes(starts, exits, flat, Sharing.BY_START, None)
             return minutes
 
-        def answer(part: slice, stop: Stop) -> Indices:
+        def answer(part: slice, stop: Stop) -> IndexArray:
             done = self._maps.minutes(starts[part], exits[part], flat[part], Sharing.UNSORTED, stop)
             return np.arange(part.start + done, part.stop)
 
-        def answer_sorted(items: Indices, sharing: Sharing, stop: Stop) -> None:
+        def answer_sorted(items: IndexArray, sharing: Sharing, stop: Stop) -> None:
             found = np.empty(len(items), minutes.dtype)
             self._maps.minutes(starts[items], exits[items], found, sharing, stop)
             flat[items] = found
@@ -115,7 +115,7 @@ class Pairs:
             return routes_of(self._maps, starts, exits, axes, Sharing.UNSORTED, None)
         routes: list[Route] = [None] * len(starts)
 
-        def find(items: Indices, sharing: Sharing, stop: Stop) -> None:
+        def find(items: IndexArray, sharing: Sharing, stop: Stop) -> None:
             found = routes_of(self._maps, starts[items], exits[items], axes, sharing, stop)
             for item, route in zip(items.tolist(), found, strict=True):
                 routes[item] = route
@@ -123,7 +123,9 @@ class Pairs:
         self._run_sorted(find, np.arange(len(starts)))
         return routes
 
-    def _run_sorted(self, job: Callable[[Indices, Sharing, Stop], None], items: Indices) -> None:
+    def _run_sorted(
+        self, job: Callable[[IndexArray, Sharing, Stop], None], items: IndexArray
+    ) -> None:
         """Run `job` on these pairs, each grouped by its start or its exit, whichever more share."""
         if len(items) == 0:
             return
@@ -133,7 +135,7 @@ class Pairs:
         threads = min(self._threads, len(parts_of(len(items), self._shape, self._threads)))
         share(lambda part, stop: job(*part, stop), parts, threads)
 
-    def _groups(self, items: Indices, ends: Indices) -> list[Indices]:
+    def _groups(self, items: IndexArray, ends: IndexArray) -> list[IndexArray]:
         """Sort the items by these ends, and cut them into parts only where the end changes."""
         items = items[np.argsort(ends[items], kind="stable")]
         keys = ends[items]
@@ -170,7 +172,7 @@ class Pairs:
         share(answer, parts, self._threads)
 
 
-def _times_each_occurs(cells: Indices) -> NDArray[np.intp]:
+def _times_each_occurs(cells: IndexArray) -> NDArray[np.intp]:
     if cells.max() < 4 * len(cells):  # then counting is far quicker than sorting
         return np.asarray(np.bincount(cells)[cells])
     _, kinds, counts = np.unique(cells, return_inverse=True, return_counts=True)

@@ -12,7 +12,7 @@ from .._cells import Shape, cell_at
 from .._core.contract import Maps
 from .arrays import as_array, filled, holds_only, is_masked
 
-Indices = NDArray[np.int64]
+IndexArray = NDArray[np.int64]
 _USE_ARGWHERE = "for the cells of a mask, use np.argwhere(mask), not np.where(mask)"
 
 
@@ -31,9 +31,9 @@ def checked_ends(
     cells = as_array(given, name, overflow=IndexError)
     kind = cells.dtype.kind
     if cells.shape == mask_shape:
-        if kind == "b" or (kind == "f" and holds_only(1, filled(cells))):
-            return filled(cells).astype(bool, copy=False)
         are_cells = cells.shape[1:] == (len(shape),)
+        if kind == "b" or (kind == "f" and not are_cells and holds_only(1, filled(cells))):
+            return filled(cells).astype(bool, copy=False)
         if kind in "iu" and not are_cells:
             raise ValueError(f"{name} has the shape of a mask, but a mask must be bool")
         if kind in "iu" and not isinstance(given, (list, tuple)) and holds_only(1, filled(cells)):
@@ -67,7 +67,7 @@ def checked_ends(
     return filled(cells)
 
 
-def indices_of(cells: NDArray[Any], name: str, shape: Shape, first_item: int = 0) -> Indices:
+def indices_of(cells: NDArray[Any], name: str, shape: Shape, first_item: int = 0) -> IndexArray:
     """A new flat array with the index of each cell. `first_item` numbers the first, for errors."""
     rows = cells if cells.ndim == 2 else cells.reshape(-1, len(shape))
     try:
@@ -91,7 +91,7 @@ def checked_indices(
     takes_mask: bool = False,
     is_nested: bool = False,
     first_item: int = 0,
-) -> Indices:
+) -> IndexArray:
     """The indices of a caller's ends, in their order. Those of nested cells keep their axes.
 
     A mask's cells may always lie in rock, and others only if `may_be_rock`.
@@ -108,7 +108,7 @@ def checked_indices(
     first = -1 if may_be_rock else maps.mask(indices).find(0)
     if first >= 0:
         item = _item(name, _place(first, cells, first_item))
-        if name in ("starts", "exits") and cells.ndim == 2:
+        if name in ("starts", "exits") and cells.ndim == 2:  # a batch or a stack, not one query
             item = f"item {first_item + first}: {name.removesuffix('s')}"
         raise ValueError(
             f"{item} {cell_at(int(indices[first]), shape)}"
@@ -120,8 +120,10 @@ def checked_indices(
 
 
 def _place(position: int, cells: NDArray[Any], first_item: int) -> Iterable[Any]:
-    if cells.ndim <= 2:
-        return [first_item + position] * (cells.ndim - 1)
+    if cells.ndim == 1:
+        return []
+    if cells.ndim == 2:
+        return [first_item + position]
     return np.unravel_index(position, cells.shape[:-1])
 
 

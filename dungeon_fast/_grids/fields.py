@@ -80,22 +80,26 @@ class Sources:
         if delays is not None:
             self._delays = _checked_delays(delays, len(ends), name, rules.is_whole)[self._numbers]
 
-    def in_order(self, limit: float, cell_count: int) -> tuple[Indices, NDArray[np.float64] | None]:
+    def by_delay(self, limit: float, cell_count: int) -> tuple[Indices, NDArray[np.float64] | None]:
         """The cells and their delays as a backend takes them, for a search as far as `limit`."""
         if not self._delays.any():  # without delays, quicker engines apply
             return self._cells, None
         order = self._delays.argsort(kind="stable")
         cells, delays = self._cells[order], self._delays[order]
         if self._is_whole and min(limit, delays[-1] + cell_count) > MOST_WHOLE_MINUTES:
-            prompt, delayed = np.empty((2, cell_count), np.int32)
-            self._maps.fields(cells, prompt, inf, TRAPPED)
-            self._maps.fields(cells, delayed, MOST_WHOLE_MINUTES, TRAPPED, delays=delays)
-            if not np.array_equal(prompt == TRAPPED, delayed == TRAPPED):
-                raise ValueError(
-                    "with these delays, some minutes pass an int32 (2**31 - 1);"
-                    " make them smaller, or use a Terrain"
-                )
+            self._check_that_minutes_fit(cells, delays, cell_count)
         return cells, delays
+
+    def _check_that_minutes_fit(self, cells: Indices, delays: NDArray[Any], count: int) -> None:
+        """They do if, within an int32, the sources reach all that they reach with no delays."""
+        undelayed, delayed = np.empty((2, count), np.int32)
+        self._maps.fields(cells, undelayed, inf, TRAPPED)
+        self._maps.fields(cells, delayed, MOST_WHOLE_MINUTES, TRAPPED, delays=delays)
+        if not np.array_equal(undelayed == TRAPPED, delayed == TRAPPED):
+            raise ValueError(
+                "with these delays, some minutes pass an int32 (2**31 - 1);"
+                " make them smaller, or use a Terrain"
+            )
 
     def labels(self, field: NDArray[Any]) -> NDArray[np.int32]:
         """For each cell, the lowest number of a source that gives its minutes, or -1."""

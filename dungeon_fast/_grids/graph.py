@@ -83,7 +83,8 @@ class GridGraph(Grid[float, np.float64, np.int32]):
             checked_moves(moves, shape, as_flag(free_moves, "free_moves")),
             checked_portals(portals, shape),
         )
-        self._load(is_open, shape, rules._replace(lengths=(1.0,) * 8, graph=graph))
+        lengths = (1.0,) * 8  # unused, but with any lengths the minutes are floats
+        self._load(is_open, shape, rules._replace(lengths=lengths, graph=graph))
         self._check_and_keep_ends(start, exit)
 
     def __setstate__(self, state: object) -> None:

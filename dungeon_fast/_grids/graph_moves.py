@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from .._cells import Shape
 from .._rules import Offset
 from .arrays import as_array, holds_only, is_masked, without_repeats
-from .ends import Indices, cell_form, checked_ends, indices_of
+from .ends import IndexArray, cell_form, checked_ends, indices_of
 from .keywords import as_real
 
 MOST_MOVES = 64  # so that the set of a cell's moves is one word
 # The indices at which portals begin and end, and their minutes.
-PortalColumns = tuple[Indices, Indices, NDArray[np.float64]]
+PortalColumns = tuple[IndexArray, IndexArray, NDArray[np.float64]]
 
 
 class GivenMove(NamedTuple):
@@ -110,6 +110,8 @@ def _checked_minutes(
 
 
 def _may_be_a_mask(values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "f" and np.isnan(values).any():  # as rock may hold
+        values = values[~np.isnan(values)]
     if values.size == 0 or values.min() != 0:
         return False
     most = values.max()
@@ -143,7 +145,7 @@ def _as_minutes(given: object, number: int) -> float:
     return as_real(given, f"the minutes of portals[{number}] must be a number")
 
 
-def _indices(cells: list[Any], shape: Shape) -> Indices:
+def _indices(cells: list[Any], shape: Shape) -> IndexArray:
     """All at once if they are sound, and else one by one, to name the first that is not."""
     try:
         rows = checked_ends(cells, "portals", shape).reshape(len(cells), len(shape))

@@ -350,11 +350,11 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         bound = checked_limit(limit, self._rules.is_whole)
         unreached = checked_fill(fill, self._rules.is_whole)
         minutes = checked_out(out, self._shape, self._rules.dtype)
-        in_order = None
+        sorted_delays = None
         if delays is not None:
             sources = Sources(self._maps, self._rules, ends, delays, name)
-            ends, in_order = sources.in_order(bound, minutes.size)
-        self._maps.fields(ends, minutes, bound, unreached, None, in_order, name == "exit")
+            ends, sorted_delays = sources.by_delay(bound, minutes.size)
+        self._maps.fields(ends, minutes, bound, unreached, None, sorted_delays, name == "exit")
         return minutes
 
     def within(
@@ -455,8 +455,8 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         sources = Sources(self._maps, self._rules, self._exits_or_own(exit), delays, "exit")
         dtype = "int8" if self._rules.graph is None else "int32"
         steps = np.empty((*self._shape, len(self._shape)), dtype)
-        exits, in_order = sources.in_order(inf, steps[..., 0].size)
-        self._maps.directions(exits, steps, None, in_order)
+        exits, sorted_delays = sources.by_delay(inf, steps[..., 0].size)
+        self._maps.directions(exits, steps, None, sorted_delays)
         return steps
 
     def with_rock(self, cells: Cells) -> Self:
@@ -474,7 +474,7 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         Returns
         -------
         grid
-            Of the same class as this one, with any attributes that a subclass has set.
+            Of the same class as this one, with a copy of a subclass's `__dict__`.
 
         Examples
         --------

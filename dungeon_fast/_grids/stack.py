@@ -1,6 +1,7 @@
 """A stack of grids with its rules, which loads and checks a part at a time.
 
-So beyond its results, a call's memory does not grow with the number of grids.
+So beyond its results, a call's memory does not grow with the number of grids, unless an array has
+masked cells and must be filled in.
 """
 
 from __future__ import annotations
@@ -33,17 +34,17 @@ class Stack:
         self,
         passable: object,
         threads: int,
-        moves: tuple[Any, ...],
+        keywords: tuple[Any, ...],
         terrain: tuple[Any, ...] = (None, None, None, False),
     ) -> None:
-        """`moves` are the keywords of checked_rules(), and `terrain` those of a Terrain alone."""
+        """`keywords` are those of checked_rules(), and `terrain` those of a Terrain alone."""
         costs, spacing, move_lengths, average_costs = terrain
         self._cells = shaped_passable(passable, is_stack=True)
         self._costs = checked_costs(costs, self._cells.shape)
         self._threads = thread_count(threads)
         self.count = len(self._cells)
         self.shape = self._cells.shape[1:]
-        self._rules = checked_rules(self.shape, *moves)
+        self._rules = checked_rules(self.shape, *keywords)
         averages = average_costs is not False and as_flag(average_costs, "average_costs")
         self.is_whole = costs is spacing is move_lengths is None and not averages
         self.dtype = "int32" if self.is_whole else "float64"
@@ -68,8 +69,8 @@ class Stack:
             maps = one_map or self._load(part)
             job(maps, part, [self._ends_of(maps, part, *each) for each in ends.items()], stop)
 
-        arrays = self._cells, *(each for each in ends.values() if each.dtype == bool)
-        is_copied = len(arrays) > 1 or not (is_one_map or self._is_read_in_place())
+        has_masks = any(each.dtype == bool for each in ends.values())
+        is_copied = has_masks or not (is_one_map or self._is_read_in_place())
         most = min(_PART_GRIDS, _COPIED_CELLS // prod(self.shape)) if is_copied else _PART_GRIDS
         share(run_part, parts_of(self.count, self.shape, self._threads, most), self._threads)
 

@@ -47,8 +47,8 @@ def solve_stack(
         Whether an end in rock fails the whole call, or only leaves its own grid with no route.
         A mask's cells in rock are always ignored, but with "raise" each grid needs an open start.
     costs, spacing, move_lengths, average_costs : optional
-        As for a `Terrain`, but `costs` has the shape of the whole stack. If any of these is given,
-        and is not None or False, minutes are floats and `prefer_straight` is refused.
+        As for a `Terrain`, but `costs` has the shape of the whole stack. If any of these differs
+        from its default, minutes are floats and `prefer_straight` is refused.
     threads : int, default 1
         How many threads share the grids. 0 uses every CPU.
 
@@ -71,8 +71,8 @@ def solve_stack(
     >>> solve_stack(stack, (0, 0), (0, 2), costs=[[[1, 2, 3]], [[1, 1, 1]]]).tolist()
     [5.0, inf]
     """
-    moves = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
-    stack = Stack(passable, threads, moves, (costs, spacing, move_lengths, average_costs))
+    keywords = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
+    stack = Stack(passable, threads, keywords, (costs, spacing, move_lengths, average_costs))
     minutes = np.empty(stack.count, stack.dtype)
 
     def solve(maps: Maps, part: slice, ends: list[NDArray[Any]], stop: Stop) -> None:
@@ -121,8 +121,8 @@ def routes_stack(
     >>> found.tolist(), blocked
     ([[1, 0], [1, 1], [1, 2]], None)
     """
-    moves = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
-    stack = Stack(passable, threads, moves, (costs, spacing, move_lengths, average_costs))
+    keywords = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
+    stack = Stack(passable, threads, keywords, (costs, spacing, move_lengths, average_costs))
     routes: list[Route] = [None] * stack.count
 
     def find(maps: Maps, part: slice, ends: list[NDArray[Any]], stop: Stop) -> None:
@@ -188,8 +188,8 @@ def distances_stack(
     >>> distances_stack([[[1, 1, 1]], [[1, 0, 1]]], [(0, 0), (0, 2)]).tolist()
     [[[0, 1, 2]], [[-1, -1, 0]]]
     """
-    moves = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
-    stack = Stack(passable, threads, moves, (costs, spacing, move_lengths, average_costs))
+    keywords = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
+    stack = Stack(passable, threads, keywords, (costs, spacing, move_lengths, average_costs))
     bound = checked_limit(limit, stack.is_whole)
     unreached = checked_fill(fill, stack.is_whole)
     minutes = checked_out(out, (stack.count, *stack.shape), stack.dtype)
@@ -236,8 +236,8 @@ def directions_stack(
     >>> directions_stack([[[1, 1, 1]], [[1, 0, 1]]], (0, 2)).tolist()
     [[[[0, 1], [0, 1], [0, 0]]], [[[0, 0], [0, 0], [0, 0]]]]
     """
-    moves = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
-    stack = Stack(passable, threads, moves, (costs, spacing, move_lengths, average_costs))
+    keywords = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
+    stack = Stack(passable, threads, keywords, (costs, spacing, move_lengths, average_costs))
     steps = np.empty((stack.count, *stack.shape, len(stack.shape)), np.int8)
     stack.run(
         lambda maps, part, ends, stop: maps.directions(ends[0], steps[part], stop), exits=exits

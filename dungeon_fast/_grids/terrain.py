@@ -25,7 +25,7 @@ class Terrain(Grid[float, np.float64, np.int8]):
     ----------
     passable, start, exit : array_like, and optional cells
         The open cells and the grid's own ends, as for a `Dungeon`. Beside `costs`, a `passable`
-        with several values is accepted if it has some 0, or is those costs.
+        with several integers is accepted if it has some 0, or is those costs.
     costs : array_like, optional
         Of the shape of `passable`; by default all 1. A cost must be finite and 0 or more in an
         open cell, and is ignored in rock. A masked cost makes its cell rock.

@@ -95,18 +95,18 @@ def with_weights(
         least, most, has_free_cells = backend.core.cost_range(costs, mask)
         if not 0 < most < inf:
             raise _bad_cost(costs, mask, len(shape), first_item)
-    given = rules.move_lengths or rules.spacing
-    if least * min(given) < FEWEST_MINUTES or most * sum(given) * prod(shape) > MOST_MINUTES:
+    basis = rules.move_lengths or rules.spacing  # from which each move's length follows
+    if least * min(basis) < FEWEST_MINUTES or most * sum(basis) * prod(shape) > MOST_MINUTES:
         name = "spacing" if rules.move_lengths is None else "move_lengths"
         raise ValueError(f"costs times {name} is too small or too large for float64; rescale them")
 
     scaled_costs = costs
-    if costs is not None and (shift := _balancing_shift(least, most, given, prod(shape))):
+    if costs is not None and (shift := _balancing_shift(least, most, basis, prod(shape))):
         with np.errstate(all="ignore"):  # a cost in rock may be anything
             scaled_costs = np.ldexp(costs, shift, dtype=np.float64)
         least = ldexp(least, shift)
-        given = tuple(ldexp(length, -shift) for length in given)
-    lengths, is_concave = _table_of_lengths(given, rules, shape)
+        basis = tuple(ldexp(length, -shift) for length in basis)
+    lengths, is_concave = _table_of_lengths(basis, rules, shape)
     weighted = rules._replace(
         lengths=lengths,
         is_concave=is_concave,
@@ -166,16 +166,15 @@ def _balancing_shift(least: float, most: float, lengths: Lengths, cells: int) ->
     return round(min(max(0, lowest), highest))
 
 
-def _table_of_lengths(given: Lengths, rules: Rules, shape: Shape) -> tuple[Lengths, bool]:
+def _table_of_lengths(basis: Lengths, rules: Rules, shape: Shape) -> tuple[Lengths, bool]:
     """`lengths` and `is_concave`, from the spacing or the move_lengths."""
     if rules.move_lengths is None:
-        sides = along_core_axes(given, shape, filler=inf)[::-1]
+        sides = along_core_axes(basis, shape, filler=inf)[::-1]
         shortest = min(sides) if min(sides) < inf else 1.0  # for axes that no move goes along
-        crossed: list[list[float]] = [[]]
-        for side in sides:
-            crossed += [[*others, side if side < inf else shortest] for others in crossed]
+        sides = tuple(side if side < inf else shortest for side in sides)
+        crossed = [[side for bit, side in enumerate(sides) if axes >> bit & 1] for axes in range(8)]
         return tuple(hypot(*each) if rules.most_axes > 1 else sum(each) for each in crossed), True
-    by_count = [0.0, *given[: max(sum(side > 1 for side in shape), 1)]]
+    by_count = [0.0, *basis[: max(sum(side > 1 for side in shape), 1)]]
     added = [longer - shorter for shorter, longer in pairwise(by_count)]  # by each further axis
     while len(by_count) <= 3:  # for moves that do not exist, the most that stays concave
         by_count.append(by_count[-1] + added[-1])

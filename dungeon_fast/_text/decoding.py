@@ -43,7 +43,7 @@ def descriptor_of(file: Any) -> int | None:
     """The descriptor under a file from `open`. That of a wrapper says nothing about its data."""
     raw = getattr(file, "buffer", file)
     raw = getattr(raw, "raw", raw)
-    return raw.fileno() if type(raw) is io.FileIO else None
+    return raw.fileno() if isinstance(raw, io.FileIO) else None
 
 
 def pieces_of(file: Any) -> Iterator[bytes]:

@@ -42,7 +42,7 @@ class Fault(Exception):
         self.cause = cause
         self.at = at
         self.other = other
-        self.is_of_previous = is_of_previous  # dungeon, which has been answered
+        self.is_of_previous = is_of_previous  # whether it is in the dungeon last answered
 
 
 def judge_layout(dots: bytes, is_last: bool) -> tuple[tuple[int, ...] | None, int]:
@@ -54,7 +54,8 @@ def judge_layout(dots: bytes, is_last: bool) -> tuple[tuple[int, ...] | None, in
     if max(map(len, numbers), default=0) >= 64:  # which int() might refuse
         raise Fault(_TOO_LARGE, begin)
     shape = tuple(map(int, numbers))
-    if shape == (0, 0, 0) and (is_last or dots[body - 1 :] != b"0"):
+    may_grow = not is_last and dots[body - 1 :].isdigit()  # as "0 0 0" may become "0 0 05"
+    if shape == (0, 0, 0) and not may_grow:
         return None, body
     if dots[body:] in (b"", b"-") and not is_last:
         check_size(len(dots), cells=0, at=0)
@@ -115,24 +116,23 @@ def _end_of_rows(
     levels, rows, columns = shape
     cells = prod(shape)
     strays = dots[body:].translate(None, b". \n")
-    stop = dots.index(strays[0], body) if strays else len(dots)
-    missing = cells - dots.count(b".", body, stop)
+    stop = dots.index(strays[0], body) if strays else len(dots)  # no row goes beyond this
+    missing = cells - dots.count(b".", body, stop)  # negative if there are too many
     end = stop
     if missing <= 0:
         last_cell = dots.rfind(b".", body, stop) if missing == 0 else _nth_cell(dots, body, cells)
         end = dots.find(b"\n", last_cell, stop) + 1 or stop
     check_size(end - begin, cells, begin)
-    first_line_end = dots.find(b"\n", body, end) + 1
+    first_line_end = dots.find(b"\n", body, end) + 1  # 0 if there is none
     is_one_line = is_on_header_line and first_line_end in (0, end)
-    if end == len(dots) and not is_last and not (missing <= 0 and dots.endswith(b"\n")):
+
+    is_complete = is_last or end < len(dots) or (missing <= 0 and dots.endswith(b"\n"))
+    if not is_complete:  # but a wrong first row is refused at once
         if first_line_end:
             check_rows(dots, body, first_line_end, columns)
-            raise Unfinished(missing)
-        if cells - missing > columns + _FAR_MORE:
-            last_word = dots.rfind(b" ", body, body + 4 * (columns + _FAR_MORE))
-            judged = last_word if last_word >= 0 else body if is_one_line else end
-            check_rows(dots, body, judged, columns, may_run_together=is_one_line)
-        raise Unfinished(missing if is_one_line else 0)
+        elif cells - missing > columns + _FAR_MORE:
+            _check_endless_line(dots, body, columns, is_one_line)
+        raise Unfinished(missing if first_line_end or is_one_line else 0)
 
     # A stray character that cuts a row short gets the blame. A number may be the next header.
     last_line = max(dots.rfind(b"\n", body, end) + 1, body)
@@ -155,6 +155,16 @@ def _end_of_rows(
         last_row = dots.rfind(b"\n", 0, len(dots.rstrip())) + 1
         raise Fault(f"the input ends {progress}", max(last_row, begin))
     return end
+
+
+def _check_endless_line(dots: bytes, body: int, columns: int, may_run_together: bool) -> None:
+    """Judge the whole words that begin a first line, which is already far longer than a row."""
+    enough = 4 * (columns + _FAR_MORE)  # for more cells than a row has, even with spaces between
+    last_space = dots.rfind(b" ", body, body + enough)
+    if last_space >= 0:
+        check_rows(dots, body, last_space, columns, may_run_together)
+    elif not may_run_together:
+        check_rows(dots, body, len(dots), columns)
 
 
 def _nth_cell(dots: bytes, begin: int, number: int) -> int:
@@ -208,10 +218,11 @@ def _check_levels(dots: bytes, begin: int, body: int, end: int, shape: tuple[int
     if any(line.count(b".") > columns for line in set(dots[body:end].split(b"\n"))):
         return  # with several rows on a line, blank lines mean nothing
     drawn_rows = sizes[0] // columns
+    are_levels_split_or_joined = rows % drawn_rows == 0 or drawn_rows % rows == 0
     if len(set(sizes)) > 1:
         if len(sizes) == levels:  # the right number of levels, but a row is in the wrong one
             check_level_sizes(dots, body, sizes, rows, columns)
-    elif drawn_rows == levels or (drawn_rows % rows and rows % drawn_rows):
+    elif drawn_rows == levels or not are_levels_split_or_joined:
         cause = f"the text has {len(sizes)} levels of {drawn_rows} rows, the header says"
         hint = ": levels and rows look swapped" if drawn_rows == levels else ""
         raise Fault(f"{cause} {levels} of {rows}{hint}", begin)

@@ -16,13 +16,14 @@ from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
 
+from .._cells import MAX_CELLS
 from .._core.contract import PLAIN_HEADER, Run
 from .._errors import InputError
 from .decoding import decoded, with_encoding
 from .grammar import CELLS_TO_DOTS, Fault, Unfinished, check_only_one, judge_layout, packed
 from .solver import Solver
 from .strict import check_that_nothing_follows, judge_strictly
-from .surroundings import skip_after_closing_line, skip_title
+from .surroundings import judge_beginning, skip_after_closing_line
 
 Result = TypeVar("Result")
 
@@ -79,7 +80,7 @@ class Reader:
         elif encoding != "utf-8":
             self._decode(encoding)
         header = PLAIN_HEADER.match(self._text, self._at)
-        return None if header and header[0].endswith(b"\n") else self._judge(skip_title)
+        return None if header and header[0].endswith(b"\n") else self._judge(judge_beginning)
 
     def _next_run(self) -> Run | None:
         """The answers to one dungeon or more. None after the last."""
@@ -101,13 +102,17 @@ class Reader:
         return None if dungeon is None else self._solve(dungeon)
 
     def _missing_of_plain(self) -> int:
-        """The least bytes to come, if there is no text left, or a dungeon that begins as plain."""
+        """How many more bytes to wait for, before the backend tries the next dungeon again.
+
+        A dungeon whose first row is plain is probably plain, and only cut off by the last read.
+        """
         header = PLAIN_HEADER.match(self._text, self._at)
         if header is None or self._is_strict:
-            return int(self._at == len(self._text))
+            return 1 if self._at == len(self._text) else 0
         levels, rows, columns = map(int, header[0].split())
-        first_line_end = self._text.find(b"\n", header.end()) - header.end()
-        if first_line_end != columns + header[0].endswith(b"\r\n") or levels * rows * columns >> 31:
+        line_end = b"\r\n" if header[0].endswith(b"\r\n") else b"\n"
+        is_first_row_plain = self._text.find(line_end, header.end()) == header.end() + columns
+        if not is_first_row_plain or levels * rows * columns > MAX_CELLS:
             return 0
         return header.end() + levels * rows * (columns + 1) - len(self._text)
 

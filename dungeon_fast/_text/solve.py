@@ -8,8 +8,8 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from .._core import backend
-from .._core.contract import Task
-from .decoding import READ_SIZE, File, as_bytes, descriptor_of, opened, pieces_of
+from .._core.contract import Run, Task
+from .decoding import READ_SIZE, File, Readable, as_bytes, descriptor_of, opened, pieces_of
 from .grammar import CELLS
 from .reader import Reader
 from .solver import Solver
@@ -52,7 +52,8 @@ def solve_text(text: str | Buffer, *, strict: bool = False, threads: int = 1) ->
     [4, None]
     """
     # A short plain text is solved in less time than it takes to set up a Reader.
-    if isinstance(text, (str, bytes)) and len(text) < _SHORT_TEXT and threads == 1 and not strict:
+    is_short = isinstance(text, (str, bytes)) and len(text) < _SHORT_TEXT
+    if is_short and type(threads) is int and threads == 1 and not strict:
         data = as_bytes(text)
         run = backend.core.solve_run(data, 0, len(data), None, _DEFAULT_TASK)
         if run.results and data[run.end :].rstrip() in (b"", b"0 0 0"):
@@ -107,7 +108,7 @@ def format_answer(minutes: float | None) -> str:
     """
     if minutes is None or minutes < 0 or minutes == inf:
         return "Trapped!"
-    number = f"{minutes:d}" if hasattr(minutes, "__index__") else f"{minutes:.10g}"
+    number = f"{minutes:d}" if isinstance(minutes, int) else f"{minutes:.10g}"
     return f"Escaped in {number} minute(s)."
 
 
@@ -147,13 +148,17 @@ def _pieces_of_text(text: Any) -> Iterator[bytes]:
     return iter([data])
 
 
+def runs_of_file(file: Readable, solver: Solver) -> Iterator[Run]:
+    descriptor = descriptor_of(file)
+    is_terminal = descriptor is not None and os.isatty(descriptor)
+    return Reader(pieces_of(file), solver, is_terminal).runs()
+
+
 def results_of_file(file: File, solver: Solver) -> Iterator[Any]:
     def results() -> Iterator[Any]:
         with opened(file) as readable:
             yield
-            descriptor = descriptor_of(readable)
-            is_terminal = descriptor is not None and os.isatty(descriptor)
-            for run in Reader(pieces_of(readable), solver, is_terminal).runs():
+            for run in runs_of_file(readable, solver):
                 yield from run.results
 
     # Run the generator up to its bare `yield`. A missing file is then reported by this call, and

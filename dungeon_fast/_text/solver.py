@@ -1,13 +1,17 @@
-"""Hands plain text to the backend: in bounded runs, and on threads."""
+"""Hands plain text to the backend: under which task, in bounded runs, and on threads."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
-from math import prod
+from math import prod, sqrt
 
+from .._cells import MAX_CELLS, Cell
 from .._core import backend
 from .._core.contract import BOARDS, MINUTES, PLAIN_HEADER, ROUTES, Run, Task
 from .._core.threads import PIECES_PER_THREAD, share, thread_count
+from .._rules import CUBE, Rules
 
 _UNLIMITED = 1 << 62
 # By the kind of answer, the most text in one run. A route can take ten times the memory of its
@@ -69,3 +73,42 @@ class Solver:
                 break
             whole.extend(run)
         return whole
+
+
+def task_for(
+    starts: list[Cell],
+    exits: list[Cell],
+    connectivity: int | None,
+    cut_corners: bool,
+    true_lengths: bool,
+    wants_routes: bool,
+) -> Task:
+    """The task for the command's flags. Cells and connectivities in 2D fit only a single level."""
+    most_axes = {8: 2, 18: 2, 26: 3}.get(connectivity or 6, 1)
+    rules = Rules(most_axes, cut_corners, prefer_straight=not true_lengths)
+    if true_lengths:
+        counts = [axes.bit_count() for axes in range(8)]
+        lengths = tuple(map(sqrt if most_axes > 1 else float, counts))
+        rules = rules._replace(lengths=lengths, is_strictly_concave=True)
+    is_flat = connectivity in (4, 8) or any(len(cell) == 2 for cell in (*starts, *exits))
+    return Task(
+        ROUTES if wants_routes else MINUTES,
+        rules=rules,
+        starts=[(0, *cell)[-3:] for cell in starts],
+        exits=[(0, *cell)[-3:] for cell in exits],
+        most_levels=1 if is_flat else MAX_CELLS,
+    )
+
+
+def legs_of(cells: bytes, lengths: bytes, axes: int) -> tuple[Iterator[str], bytes]:
+    """The legs of routes in words, such as "east 4", and an int32 count for each route."""
+    legs, counts = backend.core.legs(cells, lengths, axes)
+    return map(_name_of_leg, memoryview(legs).cast("q")), counts
+
+
+@lru_cache(1 << 12)
+def _name_of_leg(leg: int) -> str:
+    length, move = divmod(leg, len(CUBE))
+    names = ("up", "", "down"), ("north", "", "south"), ("west", "", "east")
+    parts = (own[step + 1] for own, step in zip(names, CUBE[move], strict=True) if step)
+    return f"{'-'.join(parts)} {length}"

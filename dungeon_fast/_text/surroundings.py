@@ -7,8 +7,10 @@ grammar.py.
 from __future__ import annotations
 
 import re
+from math import prod
 
 from .grammar import (
+    CELLS,
     CELLS_TO_DOTS,
     NO_SPACES,
     NOT_A_CELL,
@@ -27,17 +29,18 @@ _MOST_TITLE_BYTES = 1 << 16
 _COMPRESSED = b"\x1f\x8b", b"PK\3\4", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"BZh9"
 # A line that is no title: one number alone, or one that begins with two.
 _FIRST_HEADER = re.compile(rb"^ *-?\d+(?:[ ,]*$|[ ,]+-?\d).*", re.MULTILINE)
+# Such a line is a header if it has only numbers, or three of them and then cells.
 _HEADER_LINE = re.compile(rb"[-\d ,]+$| *(?:-?\d+[ ,]+){2}-?\d+[ ,]*[#.SEse]")
 _ROW_WITH_AN_END = re.compile(rb"^[#. ]*[SEse][#.SEse ]*$", re.MULTILINE)
-_DAMAGED_DUNGEON = re.compile(rb"^[^\d\n]*\d.* (?=\S*S)[#.SE]{2,} *$", re.MULTILINE)
 _SIDE = rb"0*[1-9]\d{0,9}"
+# Three sides that are alone on a line, or are followed by a word of cells.
 _LATER_HEADER = re.compile(
     rb"^ *(?:%s[ ,]+){2}%s[ ,]*\n|(?<![^\s,])(?:%s[\s,]+){2}%s[\s,]*[#.SEse]+\s" % ((_SIDE,) * 4),
     re.MULTILINE,
 )
 
 
-def skip_title(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
+def judge_beginning(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
     """None and the first header's offset; or else a dungeon with no header, packed, and its end."""
     if text.startswith(_COMPRESSED):
         raise Fault("the input is compressed, not text; unpack it first")
@@ -49,8 +52,9 @@ def skip_title(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
     title = text[: min(end, _MOST_TITLE_BYTES)]
     if re.search(rb"[\0-\b]", title):
         raise Fault("the input is binary data, not text")
-    if damaged := _DAMAGED_DUNGEON.search(title):
-        raise Fault(f"this line has cells, but no header; {THREE_NUMBERS}", damaged.start())
+    for line in re.finditer(rb".+", title):
+        if _is_damaged_dungeon(line[0]):
+            raise Fault(f"this line has cells, but no header; {THREE_NUMBERS}", line.start())
     if header is not None and not _HEADER_LINE.match(header[0]):
         cause = "a line that begins with two numbers is no title, and this is no header"
         raise Fault(f"{cause}; {THREE_NUMBERS}", end)
@@ -61,6 +65,16 @@ def skip_title(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
     if header is not None and row is not None and re.findall(rb"\d+", header[0]) != [b"0"] * 3:
         raise Fault("these rows have no header, but a later dungeon has one", row.start())
     return _headerless(text[:end], is_whole or header is not None), end
+
+
+def _is_damaged_dungeon(line: bytes) -> bool:
+    """Whether a line has a digit, and ends in words of cells with one start, as `1x2x2 S. .E`."""
+    head = line.rstrip(CELLS + b" ")
+    tail = line[len(head) :]
+    if head[-1:].isalpha():  # such as "ca" of "cases."
+        tail = tail.partition(b" ")[2]
+    cells = tail.replace(b" ", b"").upper()
+    return len(cells) > 1 and cells.count(b"S") == 1 and re.search(rb"\d", head) is not None
 
 
 def _first_row(text: bytes) -> int:
@@ -101,7 +115,12 @@ def _headerless(text: bytes, is_whole: bool) -> bytes:
     except Fault as fault:
         raise Fault(fault.cause.replace("header says", "first has"), fault.at) from None
     check_only_one("S", text, begin, end)
-    return packed((len(sizes), sizes[0] // columns, columns), text[begin:])
+    shape = len(sizes), sizes[0] // columns, columns
+    in_title = tuple(map(int, re.findall(rb"\d{1,10}", text[:begin])[-3:]))
+    if len(in_title) == 3 and in_title != shape and prod(in_title) == prod(shape):
+        cause = f"the title gives the shape {in_title}, but the rows have {shape}"
+        raise Fault(f"{cause}; write it as a header, with only spaces between its numbers", 0)
+    return packed(shape, text[begin:])
 
 
 def _may_have_spaces_as_cells(rows: set[bytes]) -> bool:

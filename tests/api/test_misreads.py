@@ -1,9 +1,13 @@
 """Arguments that may be meant in another way are refused, with a cure that works."""
 
+import io
+
 import numpy as np
 import pytest
 
+import dungeon_fast
 from dungeon_fast import Dungeon, Terrain, distances_stack, routes_stack, solve_stack
+from dungeon_fast.movingai import read_scenario
 
 COSTS = np.array([[1, 9, 1], [1, 1, 1]])
 GREY = np.array([[255, 30, 255], [255, 255, 255]], np.uint8)
@@ -107,3 +111,35 @@ def test_masked_cells_of_out_would_hide_the_results(dtype, fill):
         fill(out)
     fill(out.data)
     assert out.data.tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize("title", ["1x2x2 S. .E", "1x1x3 s.e", "1x1x3S.E", "Case 1: 1 1 3 S.E"])
+def test_a_damaged_first_dungeon_is_no_title(title):
+    with pytest.raises(dungeon_fast.InputError, match="line 1"):
+        dungeon_fast.solve_text(f"{title}\n1 1 2\nSE\n")
+
+
+@pytest.mark.parametrize("title", ["2 cases.", "Set 1 ...", "Part 2 S", "see 1 of these"])
+def test_a_title_may_end_in_the_letters_of_cells(title):
+    assert dungeon_fast.solve_text(f"{title}\n1 1 2\nSE\n") == [1]
+
+
+def test_a_title_that_gives_another_shape_than_the_rows_is_refused():
+    assert dungeon_fast.solve_text("2x2x2\nS.\n..\n\n..\n.E\n") == [3]
+    with pytest.raises(dungeon_fast.InputError, match="write it as a header"):
+        dungeon_fast.solve_text("2x2x2\nS.\n..\n..\n.E\n")
+
+
+def test_cells_of_floats_are_not_taken_for_a_mask():
+    with pytest.raises(TypeError, match="must hold integers"):
+        dungeon_fast.Dungeon(np.ones((2, 2))).distances([(1.0, 0.0), (0.0, 1.0)])
+
+
+def test_a_nan_in_rock_does_not_hide_that_minutes_may_be_a_mask():
+    with pytest.raises(ValueError, match="free_moves"):
+        dungeon_fast.GridGraph([[1, 1, 1, 0]], {(0, 1): np.array([0, 2.5, 2.5, np.nan])})
+
+
+def test_a_damaged_only_pair_is_not_taken_for_the_name_of_a_map():
+    with pytest.raises(dungeon_fast.InputError, match="line 2"):
+        read_scenario(io.StringIO("version 1\na.map 4 2 1 0\n"))

@@ -30,7 +30,7 @@ class Dijkstra:
         self._costs: Sequence[float] | None = None
         if rules.costs is not None:
             self._costs = rules.costs.reshape(-1, len(mask))[item].data
-        self._ways: dict[tuple[bool, ...], list[_Way]] = {}  # by the edges that a cell touches
+        self._ways: dict[tuple[bool, ...], list[_Way]] = {}  # by the borders that a cell touches
 
     def edges(self, cell: int, is_backward: bool = False) -> Iterator[tuple[int, float]]:
         """The other end and the minutes of each move from a cell, or else of each move into it.
@@ -52,8 +52,8 @@ class Dijkstra:
     def _ways_from(self, position: Cell) -> list[_Way]:
         level, row, column = position
         levels, rows, columns = self.shape
-        edges = level == 0, row == 0, column == 0
-        touched = *edges, level == levels - 1, row == rows - 1, column == columns - 1
+        firsts = level == 0, row == 0, column == 0
+        touched = *firsts, level == levels - 1, row == rows - 1, column == columns - 1
         if touched not in self._ways:
             self._ways[touched] = self._list_ways(position)
         return self._ways[touched]
