@@ -12,7 +12,7 @@ CORE := $(CYTHON) $(shell find dungeon_fast -name '*.h') setup.py
 export DUNGEON_FAST_REQUIRE_BUILD := 1
 export PATH := $(ABSOLUTE_BIN):$(PATH)
 
-.PHONY: run dev test lint peers sanitize fuzz planted packages wheels windows arm bench race scale clean
+.PHONY: run dev test lint peers sanitize fuzz planted packages versions wheels windows arm bench race scale clean
 .SECONDARY:
 
 run: $(VENV)/built
@@ -56,6 +56,9 @@ planted: $(VENV)/built $(VENV)/has-fuzz
 
 packages: $(VENV)/has-packages
 	PYTHON="$(ABSOLUTE_BIN)/python" sh tests/tools/packages.sh
+
+versions:
+	sh tests/tools/versions.sh
 
 wheels: $(VENV)/has-wheels
 	PYTHON="$(ABSOLUTE_BIN)/python" sh tests/tools/platforms.sh wheels

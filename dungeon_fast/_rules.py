@@ -30,8 +30,9 @@ class Rules(NamedTuple):
     seams: int = 0  # the set of axes that wrap. A side of 1 or 2 gains no neighbour, so is left out
     ignores_rock: bool = False  # whether an end in rock is left out, and not an error
 
-    # For each set of axes, the length of a move along them or, if there is none, a lower bound on
-    # the moves that add up to it. None if every move takes a minute, and minutes are whole.
+    # For each set of axes, the length of a move along them. If the connectivity has no such move,
+    # it is a lower bound on going one cell along each of them by several moves, for A*'s estimate.
+    # None if every move takes a minute, and minutes are whole.
     lengths: tuple[float, ...] | None = None
     # Whether each further axis adds no more to a move's length than the one before it did. Then
     # the shortest way across open ground takes the most diagonal moves that it can.
@@ -104,9 +105,3 @@ class Graph(NamedTuple):
     # the sum of its steps along the axes, or by the longest of those.
     per_manhattan: float
     per_chebyshev: float
-
-
-def name_of(move: Offset) -> str:
-    """Such as "down-north-west"."""
-    names = ("up", "", "down"), ("north", "", "south"), ("west", "", "east")
-    return "-".join(own[step + 1] for own, step in zip(names, move, strict=True) if step)

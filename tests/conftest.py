@@ -3,13 +3,12 @@
 import platform
 
 import pytest
-from engines import under_test
+from engines import VECTOR_SETS, under_test
 from running import IS_SANITIZED
 
 from dungeon_fast._core import backend as backends
-from dungeon_fast._core.targets.cpu import VECTOR_SETS
 
-BACKENDS = [*VECTOR_SETS, "bfs"]
+BACKENDS = [*VECTOR_SETS, "bfs"] if VECTOR_SETS else []
 if not IS_SANITIZED:  # the fallback has no C to check, and is slow under a sanitizer
     BACKENDS.append("python")
 
@@ -59,6 +58,12 @@ def compiled_backend(request, monkeypatch):
 def forced_core(request, compiled_backend):
     with under_test(request.param) as core:
         yield core
+
+
+@pytest.fixture(autouse=True)
+def pillow_without_a_limit(monkeypatch):
+    """The command's reader sets one for the rest of its process."""
+    monkeypatch.setattr("PIL.Image.MAX_IMAGE_PIXELS", None)
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,5 @@
-"""The dungeon-fast command.
+"""The dungeon-fast command. It uses only the package's public names, `_text` and `_draw`.
 
-Most runs solve a small file, so their time is mostly start-up. A run without flags must therefore
-not import argparse, json, re or typing, which is why some imports are inside functions.
+main.py picks a reader by a file's suffix. Dungeon text goes to report.py in whole runs. Any other
+reader gives an array, in which readings.py finds the open cells, and mazes.py makes a public grid.
 """

@@ -8,21 +8,16 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import closing
 from io import BytesIO
-from typing import BinaryIO
 
-from .. import __version__
-from .._errors import InputError
-from .._text.decoding import pieces_of
-from .kinds import DUNGEON_TEXT, UNCERTAIN, check_flags, kind_by_content, kind_by_suffix
+import dungeon_fast
+
+from .. import InputError
+from .kinds import BY_SUFFIX, DUNGEON_TEXT, check_flags, kind_of
 from .options import HELP, Options, parse_options
-from .progress import Progress
-from .streams import STDIN, STDOUT, Failure, in_compiler_style, print_error, print_output
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from io import FileIO
+from .streams import Failure, Input, Progress, failure_in, print_error, print_output
 
 
 def main() -> int:
@@ -57,101 +52,56 @@ def _run(options: Options) -> None:
         print_output(HELP)
         return
     try:
-        from .._core.backend import BACKEND
+        backend = dungeon_fast.BACKEND
     except ImportError as error:  # such as for an unusable DUNGEON_FAST_BACKEND
         raise Failure(f"dungeon-fast: {error}") from error
     if options.version:
-        print_output(f"dungeon-fast {__version__} (backend: {BACKEND})\n")
+        print_output(f"dungeon-fast {dungeon_fast.__version__} (backend: {backend})\n")
         return
 
-    progress = Progress(options.files)
-    try:
+    with closing(Progress(options.files)) as progress:
         for position, name in enumerate(options.files, 1):
+            label = "<stdin>" if name == "-" else name
             try:
-                _solve_input(name, position, options, progress)
+                for text in _output_for(name, position, options, progress):
+                    progress.print(text)
             except InputError as error:
-                raise Failure(in_compiler_style(error, _label(name))) from error
-            except ImportError as error:  # of an extra, which the message names
-                raise Failure(f"{_label(name)}: {error}") from error
+                raise failure_in(label, error) from error
             except MemoryError:
-                raise Failure(f"{_label(name)}: out of memory") from None
+                raise Failure(f"{label}: out of memory") from None
             except BrokenPipeError:  # an OSError, but one that main() handles without a message
                 raise
-            except OSError as error:
-                raise Failure(_describe_os_error(error, name)) from error
-    finally:
-        progress.close()
+            except OSError as error:  # it may name a picture or a scenario
+                raise Failure(f"{error.filename or label}: {error.strerror or error}") from error
 
 
-def _label(name: str) -> str:
-    """What messages call an input."""
-    return "<stdin>" if name == "-" else name
+def _output_for(name: str, position: int, options: Options, progress: Progress) -> Iterator[str]:
+    """The output for the `position`-th input, counted from 1."""
+    from .._text.reader import Refused  # these load the backend
+    from .report import Report, is_for_whole_runs
 
+    suffix = os.path.splitext(name)[1].lower()
+    kind = kind_of(suffix, options)
+    check_flags(kind, options)
+    report = Report(name, position, options)
+    try:
+        with Input(name) as file:
+            progress.inputs.append(file)
+            if kind == DUNGEON_TEXT and is_for_whole_runs(options):
+                yield from report.of_text(file)
+                return
+            from .mazes import answer_file  # only now is NumPy needed
 
-def _describe_os_error(error: OSError, name: str) -> str:
-    """The error names its own file if it has one, which may be a picture or a scenario."""
-    path = error.filename if error.filename else _label(name)
-    cause = error.strerror if error.strerror else str(error)
-    return f"{path}: {cause}"
+            yield from answer_file(kind, file, report, options)
+    except Refused as refused:
+        from .mazes import answer_dungeons
 
-
-def _solve_input(name: str, position: int, options: Options, progress: Progress) -> None:
-    """Print the output for the `position`-th input, counted from 1."""
-
-    def warn(text: str) -> None:
-        progress.write_without_bar(print_error, f"{_label(name)}: warning: {text}")
-
-    kind = kind_by_suffix(name, options)
-    if kind not in UNCERTAIN:  # so refuse a wrong flag without waiting for the file
-        check_flags(kind, options)
-    with _open_input(name) as file:
-        source: BinaryIO = file
-        if kind in UNCERTAIN:
-            source = file if file.seekable() else BytesIO(file.readall())
-            kind = kind_by_content(kind, source, options)
-            source.seek(0)
-            check_flags(kind, options)
-        if kind == DUNGEON_TEXT:
-            output = _answer_text(source, name, position, options, progress)
-        else:
-            from .boards import answer_board
-            from .problems import Presenter
-
-            presenter = Presenter(name, position, options)
-            output = answer_board(kind, file, source, options, presenter, warn)
-        is_terminal = os.isatty(STDOUT)
-        for text in output:
-            if is_terminal:
-                progress.write_without_bar(print_output, text)
-            else:
-                print_output(text)
-        if kind != DUNGEON_TEXT:
-            progress.add_whole_input(os.fstat(file.fileno()).st_size)
-
-
-def _open_input(name: str) -> FileIO:
-    if name == "-":
-        return open(STDIN, "rb", buffering=0, closefd=False)
-    return open(name, "rb", buffering=0)
-
-
-def _answer_text(
-    file: BinaryIO, name: str, position: int, options: Options, progress: Progress
-) -> Iterator[str]:
-    from .texts import (  # loads the backend, whose failure _run() reports
-        answer_text,
-        answer_text_with_pictures,
-    )
-
-    bytes_done = 0
-
-    def counted_pieces() -> Iterator[bytes]:
-        nonlocal bytes_done
-        for piece in pieces_of(file):
-            bytes_done += len(piece)
-            yield piece
-
-    progress.start_input(lambda: bytes_done)
-    if options.wants_pictures():
-        return answer_text_with_pictures(counted_pieces(), file.isatty(), name, position, options)
-    return answer_text(counted_pieces(), file.isatty(), name, options)
+        # The flags do not fit this dungeon. As a grid of its own, it gets the reason.
+        yield from answer_dungeons(BytesIO(refused.text), report, options)
+        raise
+    except InputError as error:
+        # If nothing could be read, the suffix may have picked the wrong reader.
+        if error.dungeon in (None, 1) and suffix not in (*BY_SUFFIX, "", ".in", ".txt"):
+            known = " ".join(sorted(BY_SUFFIX))
+            error.args = (f"{error.args[0]}; it was read as {kind}, as it has none of {known}",)
+        raise

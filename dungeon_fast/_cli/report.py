@@ -5,83 +5,92 @@ Output is yielded in chunks of bounded size, since one route can have millions o
 
 from __future__ import annotations
 
+import json
 import os
-from itertools import count, islice
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import BinaryIO
 
-from .._core import backend
-from .._rules import CUBE, name_of
-from .._text.solve import format_answer
+from .. import format_answer
+from .._text.solve import runs_of_file
+from .._text.solver import Solver, legs_of, task_for
 from .options import Options
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
 ITEMS_PER_CHUNK = 1 << 14  # answers, legs or cells
-_MOST_KEPT_LEGS = 1 << 12
+
+
+def is_for_whole_runs(options: Options) -> bool:
+    """Whether the backend can answer dungeon text under these flags, with no grid for each."""
+    cells = [*options.start, *options.exit]
+    are_cells = all(len(cell) in (2, 3) and 0 <= min(cell) <= max(cell) < 2**30 for cell in cells)
+    return are_cells and options.spacing is None and not options.wants_pictures()
 
 
 class Report:
-    """The answers for one input, which are numbered from 1."""
+    """The answers for the `position`-th input, counted from 1."""
 
-    def __init__(self, name: str, options: Options) -> None:
-        self._name = name
-        self._is_json = options.json
-        self._has_routes = options.route
-        self._numbers = count(1)
-        self._leg_names = _LegNames()
-        self.spell = _as_json if options.json else _as_line  # makes text of the minutes
+    def __init__(self, name: str, position: int, options: Options) -> None:
+        self.name = name
+        self.position = position
+        self.count = 0  # of the answers so far
+        self._options = options
+        self._spell = _as_json if options.json else _as_line  # makes text of the minutes
 
-    def of_many(
+    def of_text(self, file: BinaryIO) -> Iterator[str]:
+        """Raises Refused at a dungeon that the flags do not fit."""
+        options = self._options
+        task = task_for(
+            options.start,
+            options.exit,
+            options.connectivity,
+            options.cut_corners,
+            options.true_lengths,
+            wants_routes=options.route,
+        )
+        task = task._replace(is_strict=options.strict, spell=self._spell, keeps_shapes=options.json)
+        for run in runs_of_file(file, Solver(task, options.threads)):
+            yield from self._of_many(run.results, 3, run.shapes, run.lengths, run.cells)
+
+    def of_one_shape(
+        self, minutes: list[float | None], shape: tuple[int, ...], route: bytes = b""
+    ) -> Iterator[str]:
+        """Answers on one grid. Only a single answer can have a route, as int32 coordinates."""
+        sides = array("i", shape).tobytes()
+        lengths = array("i", [len(route) // len(sides)]).tobytes()  # a cell is as long as a shape
+        answers = list(map(self._spell, minutes))
+        return self._of_many(answers, len(shape), sides * len(minutes), lengths, route)
+
+    def _of_many(
         self, answers: list[str], axes: int, shapes: bytes, lengths: bytes, cells: bytes
     ) -> Iterator[str]:
-        """The output for some `answers`, which are spelt already.
-
-        The bytes are as in a Run, but with `axes` numbers for a shape or a cell.
-        """
-        if not self._is_json and not self._has_routes:
+        """The `answers` are spelt already. The bytes are as in a Run, but with `axes` axes."""
+        self.count += len(answers)
+        options = self._options
+        if not options.json and not options.route:
             return _in_chunks(iter(answers))
-        if not self._is_json:
-            return self._lines_with_legs(answers, axes, lengths, cells)
-        if not self._has_routes:
+        if not options.json:
+            legs, counts = legs_of(cells, lengths, axes)
+            return _with_routes(answers, _numbers(lengths), _numbers(counts), legs, ("", "\n", ""))
+        if not options.route:
             return _in_chunks(self._records(answers, axes, shapes, "}\n"))
         records = self._records(answers, axes, shapes, ', "route": ')
         lists = map(_list_template(axes).__mod__, zip(*_columns(cells, axes), strict=True))
-        counts = _numbers(lengths)  # here the items are the cells
-        return _with_routes(records, counts, counts, lists, ("[", "]}\n", "null}\n"))
-
-    def _lines_with_legs(
-        self, answers: list[str], axes: int, lengths: bytes, cells: bytes
-    ) -> Iterator[str]:
-        legs, counts = backend.core.legs(cells, lengths, axes)
-        names = map(self._leg_names.__getitem__, memoryview(legs).cast("q"))
-        return _with_routes(answers, _numbers(lengths), _numbers(counts), names, ("", "\n", ""))
+        cell_counts = _numbers(lengths)  # here the items are the cells
+        return _with_routes(records, cell_counts, cell_counts, lists, ("[", "]}\n", "null}\n"))
 
     def _records(self, answers: list[str], axes: int, shapes: bytes, end: str) -> Iterator[str]:
-        """A JSON object for each answer, with `end` in place of its closing brace.
+        """A JSON object for each of the latest answers, with `end` in place of its closing brace.
 
         They come from a template, because json.dumps takes longer than solving a small dungeon.
         """
-        import json
-
-        name = json.dumps(os.fsencode(self._name).decode("utf-8", "backslashreplace"))
+        name = json.dumps(os.fsencode(self.name).decode("utf-8", "backslashreplace"))
         template = (
             f'{{"file": {name.replace("%", "%%")}, "dungeon": %d,'
             f' "shape": {_list_template(axes)}, "minutes": %s{end}'
         )
-        numbers = islice(self._numbers, len(answers))
+        numbers = range(self.count - len(answers) + 1, self.count + 1)
         return map(template.__mod__, zip(numbers, *_columns(shapes, axes), answers, strict=True))
-
-
-class _LegNames(dict[int, str]):
-    """The text of each leg that the backend's `legs` gives, such as "east 4"."""
-
-    def __missing__(self, leg: int) -> str:
-        length, move = divmod(leg, len(CUBE))
-        name = f"{name_of(CUBE[move])} {length}"
-        if len(self) < _MOST_KEPT_LEGS:
-            self[leg] = name
-        return name
 
 
 def _as_line(minutes: float | None) -> str:

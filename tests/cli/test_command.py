@@ -17,7 +17,7 @@ from running import COMMAND, SAMPLE, SAMPLE_OUTPUT, needs_posix, run
 
 import dungeon_fast
 from dungeon_fast import parse_text
-from dungeon_fast._cli.options import _make_parser
+from dungeon_fast._cli.options import make_parser
 from dungeon_fast._core.targets.cpu import VECTOR_SETS
 
 BAD = b"1 1 2\nSE\n\n1 2 2\nS.\n.x\n\n0 0 0\n"
@@ -113,8 +113,8 @@ def test_bad_usage(flags, cause):
 
 def test_help_names_every_flag():
     named = set(re.findall(r"--[a-z-]+", run("--help").stdout.decode()))
-    options = vars(_make_parser().parse_args([])).keys() - {"files"}
-    assert named == {"--" + name.replace("_", "-") for name in options}
+    options = vars(make_parser().parse_args([])).keys() - {"files"}
+    assert named == {"--" + name.replace("_", "-") for name in options} | {"--no-crop"}
 
 
 @needs_posix

@@ -11,7 +11,7 @@ import numpy as np
 import oracle
 import pytest
 from grids import maze
-from image_files import cells_of, png_of, values_of
+from mazes import cells_of, png_of, values_of
 from PIL import ExifTags, Image, ImageOps
 from running import run
 
@@ -44,6 +44,11 @@ def as_pages(format, **options):
     return saved(first, format, save_all=True, append_images=rest, **options)
 
 
+def with_a_clear_16_bit_grey():
+    rows = b"".join(b"\0" + row.tobytes() for row in np.where(MAZE, 0, 900).astype(">u2"))
+    return png_of(*MAZE.shape[::-1], rows, bits=16, others=[b"tRNS\0\0"])
+
+
 FORMS = {
     "1-bit": lambda: saved(painted(MAZE, True, False, bool), "PNG"),
     "1-bit PBM": lambda: saved(painted(MAZE, True, False, bool), "PPM"),
@@ -63,7 +68,7 @@ FORMS = {
     "grey and alpha": lambda: saved(painted(MAZE, (0, 0), (90, 255)), "PNG"),
     "a clear index": lambda: saved(with_palette((0, 0, 0), (9, 9, 9)), "PNG", transparency=0),
     "a clear grey": lambda: saved(painted(MAZE, 0, 90), "PNG", transparency=0),
-    "a clear 16-bit": lambda: saved(painted(MAZE, 0, 900, np.uint16), "PNG", transparency=0),
+    "a clear 16-bit": with_a_clear_16_bit_grey,
     "cut EXIF": lambda: saved(painted(MAZE, 255, 0), "JPEG", quality=90, exif=CUT_EXIF),
     "junk for EXIF": lambda: saved(painted(MAZE, 255, 0), "PNG", exif=b"Exif\0\0junk"),
 }
@@ -125,7 +130,7 @@ def test_the_default_image_of_an_apng_is_no_level():
 
 def test_the_midpoint_itself_is_dark():
     data = saved(Image.fromarray(np.uint8([[10, 19, 20, 21, 30]])), "PNG")
-    assert cells_of(data, warn=len).tolist() == [[False, False, False, True, True]]
+    assert cells_of(data).tolist() == [[False, False, False, True, True]]
 
 
 @pytest.mark.parametrize("format", ["TIFF", "GIF", "PNG"])
@@ -136,7 +141,7 @@ def test_pages_are_levels(format):
 def test_all_pages_share_one_midpoint():
     first, second = (Image.fromarray(np.uint8([row])) for row in ([0, 50], [200, 250]))
     data = saved(first, "TIFF", save_all=True, append_images=[second])
-    assert cells_of(data, warn=len).tolist() == [[[False, False]], [[True, True]]]
+    assert cells_of(data).tolist() == [[[False, False]], [[True, True]]]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +179,12 @@ def damaged_tiff():
     return bytes(data)
 
 
+def gif_with_a_far_frame():
+    frame = b"\1\0\1\0\0\2\2\x44\1\0"  # one pixel
+    start = b"GIF89a\1\0\1\0\x80\0\0" + bytes(3) + b"\xff" * 3 + b"," + bytes(4) + frame
+    return start + b"," + struct.pack("<HH", 22000, 22000) + frame + b";"
+
+
 def uneven_pages():
     return saved(painted(MAZE, 9, 0), "TIFF", save_all=True, append_images=[painted(MAZE.T, 9, 0)])
 
@@ -188,8 +199,9 @@ FAULTS = {
     "a JPEG's huge claim": (lambda: jpeg_that_claims(32768), "too little data"),
     "uneven pages": (uneven_pages, "page 2 has another size"),
     "one shade": (lambda: saved(painted(MAZE, (255, 0), (255, 255)), "PNG"), "one shade"),
-    "NaN": (lambda: saved(painted(MAZE, 1, np.nan, np.float32), "TIFF"), "NaN"),
-    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "light, --open dark"),
+    "infinity": (lambda: saved(painted(MAZE, 1, np.inf, np.float32), "TIFF"), "infinite"),
+    "a far frame": (gif_with_a_far_frame, "cut off or damaged"),
+    "an end in rock": (lambda: saved(painted(MAZE, 0, 255), "PNG"), "give --open"),
 }
 
 
@@ -204,11 +216,15 @@ def test_a_bad_image_is_one_line(fault):
     assert cause in line
 
 
-@pytest.mark.parametrize("missing", ["tifffile", "imagecodecs"])
-def test_a_missing_extra_is_named(missing):
-    Path("maze.png").write_bytes(FORMS["16-bit TIFF"]())
+@pytest.mark.parametrize(
+    ("name", "missing", "extra"),
+    [("a.tif", "tifffile", "[images]"), ("a.asc", "rasterio", "[gis]")],
+)
+def test_a_missing_extra_is_named(name, missing, extra):
+    Path(name).write_bytes(FORMS["16-bit TIFF"]())
     program = f"import sys; sys.modules[{missing!r}] = None; import dungeon_fast._cli.main as cli"
-    command = [sys.executable, "-c", f"{program}; sys.exit(cli.main())", "maze.png"]
+    command = [sys.executable, "-c", f"{program}; sys.exit(cli.main())", name]
     done = subprocess.run(command, capture_output=True, text=True)
-    line = f"maze.png: images need the module {missing}: install dungeon_fast[images]\n"
-    assert (done.returncode, done.stderr) == (1, line)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert line.startswith(f"{name}: this needs the module {missing}: install dungeon_fast{extra}")

@@ -1,11 +1,9 @@
 """The command on drawings, saved arrays, maps and scenarios, and its flags for ends and moves."""
 
-import io
 import json
 import os
 import shutil
 import threading
-import time
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,9 +13,6 @@ import oracle
 import pytest
 from grids import as_text, scattered
 from running import ROOT, SAMPLE, SAMPLE_OUTPUT, needs_posix, run
-
-from dungeon_fast import InputError
-from dungeon_fast._cli.readers.drawings import read_drawing
 
 DRAWING = "+--+\nS  |\n|+ .E\n+-\n"
 CELLS = [[0, 0, 0, 0, 0], [1, 1, 1, 0, 0], [0, 0, 1, 1, 1], [0, 0, 0, 0, 0]]
@@ -40,71 +35,6 @@ def output(*arguments, **options):
 
 def records(*arguments):
     return [json.loads(line) for line in output(*arguments, "--json").splitlines()]
-
-
-def cells_of(data, open_letters=" .", warn=pytest.fail):
-    board = read_drawing(
-        io.BytesIO(data.encode() if type(data) is str else data), open_letters, warn
-    )
-    return np.frombuffer(board.mask, np.uint8).reshape(board.shape).tolist()
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        DRAWING,
-        DRAWING.rstrip(),
-        f"\n\n{DRAWING}\n\n",
-        DRAWING + "\x1a",
-        DRAWING.replace("\n", "\r\n"),
-        DRAWING.replace("\n", "\r"),
-        DRAWING.replace(" ", "\xa0"),
-        DRAWING.replace("+", "\u253c").replace("|", "\u2588"),
-        DRAWING.encode("utf-8-sig"),
-        DRAWING.encode("utf-16"),
-    ],
-)
-def test_a_drawing_as_editors_save_it(data):
-    assert cells_of(data) == CELLS
-
-
-def test_empty_lines_part_the_levels_of_a_drawing():
-    assert cells_of("S.\n \n\n#\n.E\n") == [[[1, 1], [1, 0]], [[0, 0], [1, 1]]]
-
-
-@pytest.mark.parametrize(
-    ("data", "letters", "cells", "doubt"),
-    [
-        ("S.\n \n#E\n", ".", [[1, 1], [0, 0], [0, 1]], "line 2 has only spaces"),
-        ("1,1\n0,1\n", "1", [[1, 0, 1], [0, 0, 1]], "each ',' is read as a cell"),
-        ("1 1\n0 1\n", "1", [[1, 0, 1], [0, 0, 1]], "each ' ' is read as a cell"),
-        ("11 0\n0 11\n", "1", [[1, 1, 0, 0], [0, 0, 1, 1]], "if this is a table"),
-        ("S  E\n", ".", [[1, 0, 0, 1]], "give --open ' '"),
-    ],
-)
-def test_a_doubtful_drawing_gets_a_warning(data, letters, cells, doubt):
-    warnings = []
-    assert cells_of(data, letters, warnings.append) == cells
-    (warning,) = warnings
-    assert doubt in warning
-
-
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        ("\n\n", "empty"),
-        ("S.\n.\tE\n", "line 2, column 2: a tab"),
-        (b"S.\xdb\n", "line 1, column 3: .* UTF-8"),
-        (bytes(100), "not text"),
-        ("type octile\nheight 1\n", "suffix .map"),
-        (SAMPLE, "line 1: .* no header"),
-        ("S.\n..\n\n.E\n", "line 4: .* has 1 row and the first has 2"),
-        pytest.param("." * 40_000 + "\n." * 40_000, "limit of 2", id="oversized"),
-    ],
-)
-def test_a_bad_drawing(data, message):
-    with pytest.raises(InputError, match=message):
-        cells_of(data)
 
 
 def test_a_drawing_has_its_own_ends_unless_flags_replace_them():
@@ -177,13 +107,6 @@ def test_a_saved_array(form):
     assert output("CELLS.NPY", "--start=1,0", "--exit=2,4") == "Escaped in 5 minute(s).\n"
 
 
-def test_a_grey_array_gets_a_warning():
-    np.save("grey.npy", np.uint8([[255, 30, 255]]))
-    done = run("grey.npy", "--start=0,0", "--exit=0,2")
-    (line,) = done.stderr.decode().splitlines()
-    assert (done.returncode, line[:18]) == (0, "grey.npy: warning:")
-
-
 def test_a_map_with_other_open_letters():
     ends = "--start=2,2", "--exit=2,4"
     assert records("yard.map", *ends)[0]["minutes"] == 4
@@ -230,10 +153,10 @@ FAULTS = [
     ("cells.npy --start=0,1,0", "give ROW,COLUMN"),
     ("cells.npy --start=1,0 --exit=1,1 --connectivity=26", "give 4 or 8"),
     ("cells.npy --open=.", "numbers and ranges"),
-    ("drawing.txt --open=. --start=0,0", "its letter is '+', which --open=.+ admits"),
-    ("drawing.txt --open=. --costs", "--costs is for an image"),
+    ("drawing.txt --open=. --start=0,0", "its letter is '+'; if that is floor too, give --open=.+"),
+    ("yard.map --costs", "--costs does not apply"),
     ("sample.in --crop", "--crop does not apply"),
-    ("cells.npy --strict", "--strict is for dungeon text"),
+    ("cells.npy --strict", "--strict does not apply"),
     ("objects.npy", "never loaded"),
     ("cut.npy", "not a whole .npy"),
     ("fractions.npy", "name the open values with --open"),
@@ -252,7 +175,7 @@ FAULTS = [
 @pytest.mark.parametrize(("arguments", "cause"), FAULTS)
 def test_a_fault_is_one_line_that_names_the_file(arguments, cause):
     np.save("objects.npy", np.array(CELLS, object))
-    np.save("fractions.npy", np.multiply(CELLS, 0.5))
+    np.save("fractions.npy", np.add(CELLS, 0.5))
     Path("cut.npy").write_bytes(Path("cells.npy").read_bytes()[:-1])
     Path("solid.3dmap").write_text("voxel 2 2 2\n")
     done = run(*arguments.split())
@@ -260,38 +183,6 @@ def test_a_fault_is_one_line_that_names_the_file(arguments, cause):
     assert (done.returncode, done.stdout) == (1, b"")
     assert line.startswith(arguments.split()[0] + ": ")
     assert cause in line
-
-
-@pytest.mark.parametrize("flags", [[], ["--strict"]])
-@pytest.mark.parametrize("name", ["level.map", "level.3dmap", "LEVEL.MAP"])
-def test_a_map_with_no_header_is_dungeon_text(name, flags):
-    Path(name).write_bytes(SAMPLE)
-    assert output(name, *flags) == SAMPLE_OUTPUT.decode()
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        b"",
-        b"\n\n1 1 2\nS?\n",
-        b"typed\n",
-        b"rev_voxels\n",
-        b"\xff\xfe1",
-        SAMPLE.decode().encode("utf-16"),
-    ],
-    ids=["empty", "bad cell", "typed", "rev_voxels", "cut UTF-16", "UTF-16"],
-)
-def test_with_no_header_the_suffix_changes_nothing(data):
-    Path("level.map").write_bytes(data)
-    Path("level.txt").write_bytes(data)
-    found, expected = run("level.map"), run("level.txt")
-    assert (found.returncode, found.stdout) == (expected.returncode, expected.stdout)
-    assert found.stderr == expected.stderr.replace(b"level.txt", b"level.map")
-
-
-def test_a_map_with_no_header_may_be_a_drawing():
-    Path("drawing.map").write_text(DRAWING)
-    assert output("drawing.map", "--open= .") == "Escaped in 5 minute(s).\n"
 
 
 @pytest.mark.parametrize(
@@ -308,31 +199,6 @@ def test_every_header_makes_a_map(text, encoding):
     Path("row.map").write_bytes(text.encode(encoding))
     row = "0,0" if "voxel" in text else "0"
     assert records("row.map", f"--start={row},0", f"--exit={row},2")[0]["minutes"] == 2
-
-
-@needs_posix
-@pytest.mark.parametrize(
-    ("data", "flags", "expected"),
-    [
-        (SAMPLE, [], SAMPLE_OUTPUT.decode()),
-        (
-            b"rev_voxel 1 1 1\n0 0 0\n",
-            ["--start=0,0,0", "--exit=0,0,0"],
-            "Escaped in 0 minute(s).\n",
-        ),
-    ],
-    ids=["text", "map"],
-)
-def test_looking_for_a_header_loses_nothing_of_a_fifo(data, flags, expected):
-    def write_in_pieces():
-        with open("pipe.map", "wb", buffering=0) as pipe:
-            for at in range(0, len(data), 3):
-                pipe.write(data[at : at + 3])
-                time.sleep(0.005)
-
-    os.mkfifo("pipe.map")
-    threading.Thread(target=write_in_pieces, daemon=True).start()
-    assert output("pipe.map", *flags) == expected
 
 
 def test_a_voxel_map_has_no_letters():
@@ -356,3 +222,27 @@ def test_a_pair_for_another_map_is_refused(pair, cause):
     assert (done.returncode, done.stdout) == (1, b"")
     assert done.stderr.decode().startswith("two.scen:3: ")
     assert cause in done.stderr.decode()
+
+
+@pytest.mark.parametrize("name", ["level.map", "LEVEL.3DMAP", "level.csv", "level.npz"])
+def test_dungeon_text_under_another_suffix_is_sent_to_standard_input(name):
+    Path(name).write_bytes(SAMPLE)
+    done = run(name)
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert b"give it on standard input" in done.stderr
+    assert output(stdin=SAMPLE) == SAMPLE_OUTPUT.decode()
+
+
+def test_a_file_of_an_unknown_kind_is_told_how_it_was_read():
+    Path("robot.yaml").write_text("image: robot.pgm\nresolution: 0.05\n")
+    error = run("robot.yaml").stderr.decode()
+    assert "it was read as dungeon text" in error
+    assert all(suffix in error for suffix in (".pgm", ".npy", ".csv", ".map", ".asc"))
+
+
+@needs_posix
+def test_an_image_from_a_fifo():
+    os.mkfifo("pipe.pgm")
+    write = Path("pipe.pgm").write_bytes
+    threading.Thread(target=write, args=[b"P2 3 2 9  9 0 9  9 9 9\n"], daemon=True).start()
+    assert output("pipe.pgm", "--start=0,0", "--exit=0,2") == "Escaped in 4 minute(s).\n"

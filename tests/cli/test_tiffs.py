@@ -1,12 +1,14 @@
 """TIFFs as scientific programs write them."""
 
 import io
+import re
+import struct
 
 import numpy as np
 import pytest
 import tifffile
 from grids import maze
-from image_files import cells_of, values_of
+from mazes import cells_of, values_of
 from PIL import Image
 
 from dungeon_fast import InputError
@@ -31,14 +33,29 @@ def written_in_turn(*writes, **options):
     return file.getvalue()
 
 
+def planes_out_of_order():
+    order = [3, 0, 4, 1, 2]  # the level on each page
+    in_order = tiff_of(GREYS, ome=True, **IN_LEVELS)
+    description = tifffile.TiffFile(io.BytesIO(in_order)).pages[0].description
+    planes = "".join(
+        f'<TiffData IFD="{at}" FirstZ="{z}" PlaneCount="1"/>' for at, z in enumerate(order)
+    )
+    return tiff_of(
+        GREYS[order], description=re.sub("<TiffData[^>]*>", planes, description), metadata=None
+    )
+
+
+def linking_to_itself():
+    data = bytearray(tiff_of(GREYS[0], metadata=None))
+    (tags,) = struct.unpack_from("<H", data, 8)
+    struct.pack_into("<I", data, 10 + 12 * tags, 8)
+    return bytes(data)
+
+
 def one_channel_of_two():
     both = tiff_of(np.stack([GREYS, GREYS]), ome=True, metadata={"axes": "CZYX"})
     description = tifffile.TiffFile(io.BytesIO(both)).pages[0].description
     return tiff_of(GREYS, description=description, metadata=None)
-
-
-def with_nodata(data, nodata):
-    return tiff_of(data, extratags=[(42113, "s", 0, nodata, True)])
 
 
 @pytest.mark.parametrize("byteorder", "<>")
@@ -70,6 +87,8 @@ STACKS = {
     "planes of colour": lambda: tiff_of(
         np.stack([GREYS] * 3, 1), photometric="rgb", planarconfig="separate"
     ),
+    "tiles": lambda: tiff_of(GREYS, tile=(16, 16)),
+    "OME, with its planes out of order": planes_out_of_order,
     "JPEG": lambda: tiff_of(np.stack([GREYS] * 3, -1), compression="jpeg"),
     "4-bit": lambda: tiff_of(GREYS >> 4, bitspersample=4),
     "black on nothing": lambda: tiff_of(
@@ -88,7 +107,7 @@ def test_a_stack(form):
 
 
 @pytest.mark.parametrize(
-    "form", ["ImageJ", "ImageJ with one page of tags", "one page of tags", "OME"]
+    "form", ["ImageJ", "ImageJ with one page of tags", "one page of tags", "OME", "tiles"]
 )
 def test_a_cut_stack_never_loses_levels(form):
     whole = STACKS[form]()
@@ -103,20 +122,12 @@ def test_a_cut_stack_never_loses_levels(form):
 
 @pytest.mark.parametrize("compression", ["group4", "tiff_lzw", "packbits"])
 def test_one_bit(compression):
+    if compression == "group4":
+        pytest.importorskip("tifffile", "2026.3.3")  # earlier ones decode no fax
     file = io.BytesIO()
     Image.fromarray(MAZE).save(file, "TIFF", compression=compression)
     assert np.array_equal(cells_of(file.getvalue()), MAZE)
     assert np.array_equal(cells_of(file.getvalue(), "1"), MAZE)
-
-
-@pytest.mark.parametrize("is_zero_white", [False, True])
-def test_a_fax_needs_no_recent_imagecodecs(is_zero_white, monkeypatch):
-    file = io.BytesIO()
-    photometric = {262: 0 if is_zero_white else 1}
-    Image.fromarray(MAZE).save(file, "TIFF", compression="group4", tiffinfo=photometric)
-    monkeypatch.setattr("dungeon_fast._cli.readers.tiffs.imagecodecs", object())
-    assert np.array_equal(cells_of(file.getvalue()), MAZE)
-    assert np.array_equal(values_of(file.getvalue()), MAZE ^ is_zero_white)
 
 
 def test_with_a_palette_the_value_is_the_index():
@@ -137,21 +148,10 @@ def test_overviews_and_masks_are_no_levels():
     assert np.array_equal(cells_of(data, "9"), MAZE)
 
 
-def test_nodata_matches_no_number():
-    data = with_nodata(np.float32([[-9999, -5, 7, np.nan]]), "-9999")
-    assert cells_of(data, "..100").tolist() == [[False, True, True, False]]
-
-
-@pytest.mark.parametrize("values", [[-9999, 0, 1], [-9999, -10_000, -10_000]])
-def test_nodata_that_takes_the_place_of_a_shade_gets_a_warning(values):
-    doubts = []
-    cells_of(with_nodata(np.int16([values]), "-9999"), warn=doubts.append)
-    assert ["nodata value -9999" in doubt for doubt in doubts] == [True]
-    assert np.array_equal(cells_of(with_nodata(MAZE.astype(np.uint8), "0")), MAZE)
-
-
 TWO_VOLUMES = np.stack([GREYS, GREYS])
 REFUSED = [
+    (linking_to_itself, "links back|damaged"),
+    (lambda: tiff_of(GREYS[:2], metadata={"axes": "CYX"}), "2 channels"),
     (lambda: tiff_of(TWO_VOLUMES.swapaxes(0, 1), imagej=True), "2 channels.*Split Channels"),
     (lambda: tiff_of(GREYS[:2], imagej=True, metadata={"axes": "CYX"}), "2 channels"),
     (lambda: tiff_of(TWO_VOLUMES, ome=True, metadata={"axes": "CZYX"}), "2 channels"),

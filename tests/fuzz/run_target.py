@@ -13,8 +13,8 @@ with atheris.instrument_imports(include=["dungeon_fast"], exclude=["dungeon_fast
         for module in ("_text.reader", "movingai"):
             importlib.import_module(f"dungeon_fast.{module}")
     if sys.argv[1] == "readers":
-        for module in ("arrays", "drawings", "images"):
-            importlib.import_module(f"dungeon_fast._cli.readers.{module}")
+        for module in ("readings", "images", "tiffs"):
+            importlib.import_module(f"dungeon_fast._cli.{module}")
 
 target, corpus = importlib.import_module(f"fuzz_{sys.argv[1]}"), Path(sys.argv[2])
 corpus.mkdir(parents=True, exist_ok=True)

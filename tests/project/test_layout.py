@@ -6,6 +6,8 @@ from collections import Counter
 import pytest
 from running import ROOT
 
+import dungeon_fast
+
 PACKAGE = ROOT / "dungeon_fast"
 SOURCES = [
     path.relative_to(PACKAGE)
@@ -69,3 +71,15 @@ def test_no_modules_import_each_other_in_a_circle():
 def test_no_two_pxd_files_have_one_name():
     """Cython would silently leave out the functions of one of them."""
     assert max(Counter(path.name for path in SOURCES if path.suffix == ".pxd").values()) == 1
+
+
+def test_the_command_is_built_on_public_names():
+    """Besides those, it has only the text layer and the pictures."""
+    allowed = {"_cli", "_text", "_draw", "movingai", *dungeon_fast.__all__}
+    assert {target[0] for source, target in EDGES if source[0] == "_cli"} <= allowed
+
+
+def test_nothing_warns():
+    """Doubtful input is read rightly, or refused."""
+    texts = [(PACKAGE / source).read_text("utf-8") for source in SOURCES]
+    assert not any(re.search(r"\bwarn\(|warning:", text) for text in texts)

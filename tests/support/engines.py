@@ -1,11 +1,16 @@
 """Gives the compiled core a plan of a test's own, and tells which engines have answered."""
 
+import os
 from contextlib import contextmanager
 
 import pytest
 
 from dungeon_fast._core import backend
-from dungeon_fast._core.targets.cpu import VECTOR_SETS
+
+if "DUNGEON_FAST_UNCOMPILED" in os.environ:  # as under `make versions`
+    VECTOR_SETS = ()
+else:
+    from dungeon_fast._core.targets.cpu import VECTOR_SETS
 
 # Plans that can answer any such query. Each is there to test its first engine.
 PAIR_PLANS = (
