@@ -104,4 +104,5 @@ $(VENV)/has-%: $(VENV)/made pyproject.toml
 
 $(VENV)/built: $(VENV)/has-build $(CORE)
 	$(PIP) install --no-build-isolation --editable .
+	$(BIN)/python -m compileall -q dungeon_fast  # as any install but an editable one does
 	touch $@

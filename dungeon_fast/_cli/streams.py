@@ -17,6 +17,10 @@ from contextlib import suppress
 from typing import Any
 
 from .. import InputError
+from .._text.decoding import PIPE_SIZE
+
+if sys.platform == "linux":
+    import fcntl
 
 STDIN = 0
 STDOUT = 1
@@ -91,6 +95,9 @@ class Input(io.FileIO):
     def __init__(self, name: str) -> None:
         super().__init__(STDIN if name == "-" else name, closefd=name != "-")
         self.bytes_read = 0
+        if sys.platform == "linux":
+            with suppress(OSError):  # a pipe's usual 64 KB would make many short runs
+                fcntl.fcntl(self, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
 
     def read(self, size: int | None = -1) -> bytes:
         piece = super().read(size)

@@ -17,7 +17,8 @@ from .._cells import MAX_CELLS
 from .._errors import InputError
 
 READ_SIZE = 1 << 22  # bytes; more gives threads longer to work, and takes more memory
-_PIPE_SIZE = 1 << 16
+PIPE_SIZE = 1 << 20  # the most that a pipe holds. To ask for more would take fresh pages each time
+_LEAST_READ = 1 << 16
 # "\udca0" is how surrogateescape decodes the byte A0, which is Latin-1's no-break space.
 _SPACES = "\xa0\udca0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _ZERO_WIDTH = "\ufeff\u200b\u2060"
@@ -55,7 +56,8 @@ def pieces_of(file: Any) -> Iterator[bytes]:
         read = file.readline
     descriptor = descriptor_of(file)
     first_size = 0 if descriptor is None else os.fstat(descriptor).st_size
-    size = READ_SIZE if first_size else _PIPE_SIZE
+    most = PIPE_SIZE if descriptor is not None and not first_size else READ_SIZE
+    size = most if first_size else _LEAST_READ
     while True:
         try:
             piece = read(size)
@@ -69,7 +71,7 @@ def pieces_of(file: Any) -> Iterator[bytes]:
             raise BlockingIOError("the file has no data yet; make it blocking")
         if not piece:
             break
-        size = min(max(8 * len(piece), _PIPE_SIZE), READ_SIZE)  # a read allocates its whole size
+        size = min(max(8 * len(piece), _LEAST_READ), most)  # a read allocates its whole size
         yield as_bytes(piece)
     if descriptor is not None and file.seekable() and os.fstat(descriptor).st_size < first_size:
         raise OSError("the file shrank while it was being read")

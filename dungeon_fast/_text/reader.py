@@ -52,6 +52,7 @@ class Reader:
         self._is_terminal = is_terminal
         self._text = b""  # text[at:] has been read, but not answered
         self._at = 0
+        self._rest: tuple[bytes, int] | None = None  # a piece that text ends in, and where
         self._place = 1, 1  # the line and the column of text[at]
         self._has_ended = False
         self._is_decoded = False
@@ -95,7 +96,7 @@ class Reader:
             missing = self._missing_of_plain()
             if missing <= 0 or self._has_ended or self._is_terminal:
                 break
-            self._read(missing)
+            self._read(missing, may_split=True)
         if not self._is_strict:
             return self._judge(self._tidy)
         dungeon = self._judge(judge_strictly)
@@ -188,18 +189,26 @@ class Reader:
                 return shape
         return None
 
-    def _read(self, missing: int = 0) -> None:
-        """Read that many bytes, and on to a line end. In an endless line, only double the text."""
+    def _read(self, missing: int = 0, may_split: bool = False) -> None:
+        """Read that many bytes, and on to a line end. In an endless line, only double the text.
+
+        With `may_split`, the text ends at the next header. The rest of that piece is then read in
+        place later, since to copy it would take as long as to solve it.
+        """
         text = io.BytesIO()  # it grows in place, and getvalue() does not copy it
         unanswered = text.write(memoryview(self._text)[self._at :])
         self._text = b""
         self._at = 0
-        for piece in self._pieces:
-            has_line_end = b"\n" in piece or b"\r" in piece
+        for piece, begin in self._unread():
             if unanswered == 0 and missing <= 1 and piece:
-                self._text = piece
+                self._text, self._at = piece, begin
                 return
-            text.write(piece)
+            lacking = max(unanswered + missing - text.tell(), 0)
+            end = _next_header(piece, begin + lacking) if may_split else len(piece)
+            if end < len(piece):
+                self._rest = piece, end
+            text.write(memoryview(piece)[begin:end])
+            has_line_end = b"\n" in piece or b"\r" in piece
             has_enough = self._is_terminal or text.tell() >= unanswered + missing
             if piece and has_enough and (has_line_end or text.tell() >= 2 * unanswered):
                 break
@@ -207,9 +216,19 @@ class Reader:
             self._has_ended = True
         self._text = text.getvalue()
 
+    def _unread(self) -> Iterator[tuple[bytes, int]]:
+        """Each piece, with the offset at which its unread part begins."""
+        if self._rest is not None:
+            rest, self._rest = self._rest, None
+            yield rest
+        for piece in self._pieces:
+            yield piece, 0
+
     def _decode(self, encoding: str) -> None:
         """From here on, read the text as UTF-8 with plain spaces."""
-        texts = decoded(chain([self._text[self._at :]], self._pieces), encoding)
+        piece, begin = self._rest or (b"", 0)
+        self._rest = None
+        texts = decoded(chain([self._text[self._at :], piece[begin:]], self._pieces), encoding)
         self._pieces = (text.encode("utf-8", "surrogateescape") for text in texts)
         self._text = b""
         self._is_decoded = True
@@ -237,6 +256,12 @@ class Reader:
             cause = f"strict form: {cause}"
         line, column = self._place_after(window[: fault.at])
         return InputError(cause, line, column, self.dungeon - fault.is_of_previous)
+
+
+def _next_header(text: bytes, begin: int) -> int:
+    """Where a later line with a space begins, which in plain text is a header; or else the end."""
+    space = text.find(b" ", begin)
+    return text.rfind(b"\n", begin, max(space, 0)) + 1 or len(text)
 
 
 def _simplified(text: bytes) -> bytes:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from math import prod, sqrt
+from math import inf, prod, sqrt
+from time import perf_counter
 
 from .._cells import MAX_CELLS, Cell
 from .._core import backend
@@ -19,6 +20,7 @@ _UNLIMITED = 1 << 62
 _RUN_BYTES = {MINUTES: _UNLIMITED, ROUTES: 1 << 20, BOARDS: 1 << 16}
 # Less text than this hardly pays for a thread and its scratch memory.
 _PIECE_BYTES = {MINUTES: 1 << 20, ROUTES: 1 << 17, BOARDS: 1 << 16}
+_LEAST_SHARED_SECONDS = 0.003  # in a quicker run, to start the threads costs more than they save
 _MOST_BYTES_A_CELL = 5  # of plain text: the cell, its CRLF, and a blank line
 
 
@@ -34,6 +36,7 @@ class Solver:
         self._solve_run = backend.core.solve_run
         self._threads = thread_count(threads)
         self._lookahead = _UNLIMITED  # in bytes
+        self._seconds_a_byte = inf  # in the last run that was long enough to share
 
     def solve(self, text: bytes, begin: int = 0) -> Run:
         """Answer the dungeons from `begin` on, up to the first that is not plain or is refused."""
@@ -45,10 +48,14 @@ class Solver:
         end = min(begin + size, len(text))
         piece_bytes = _PIECE_BYTES[self.task.kind]
         count = min((end - begin) // piece_bytes, self._threads * PIECES_PER_THREAD)
-        if self._threads == 1 or count <= 1:
-            run = self._solve_run(text, begin, end, None, self.task)
-        else:
+        is_long = count > 1 and self._threads > 1
+        started = perf_counter()
+        if is_long and (end - begin) * self._seconds_a_byte > _LEAST_SHARED_SECONDS:
             run = self._solve_in_pieces(text, begin, end, count)
+        else:
+            run = self._solve_run(text, begin, end, None, self.task)
+        if is_long:
+            self._seconds_a_byte = (perf_counter() - started) / max(run.end - begin, 1)
         self._lookahead = 2 * max(run.end - begin, piece_bytes)
         return run
 

@@ -32,6 +32,7 @@ def command(monkeypatch, capfd, tmp_path):
     """Runs the command in this process, where even a short text is shared among threads."""
     monkeypatch.setitem(solver._PIECE_BYTES, MINUTES, 200)
     monkeypatch.setitem(solver._PIECE_BYTES, ROUTES, 200)
+    monkeypatch.setattr(solver, "_LEAST_SHARED_SECONDS", 0)
     monkeypatch.setattr("dungeon_fast._cli.main._let_ctrl_c_end_the_process", lambda: None)
 
     def call(text, flags):
