@@ -20,6 +20,7 @@ from .rasters import Raster, check_size
 
 _WORDS = {"true": 1.0, "false": 0.0, "": nan, "na": nan, "n/a": nan, "#n/a": nan, "<na>": nan}
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _LONGEST_NUMBER = 100  # characters; a far longer one would turn into infinity
 _EXACT = 2**53  # below this, a float holds every whole number
 
@@ -95,9 +96,22 @@ def _split(text: str, separator: str) -> list[Row]:
     except csv.Error as error:
         raise InputError(f"this is no table ({error})", reader.line_num) from error
     if separator == ";":  # only here is a comma surely decimal. Elsewhere, 1,414 may mean 1414
+        _refuse_points_that_may_group_digits(rows)
         for _, fields, _ in rows:
             fields[:] = [_DECIMAL_COMMA.sub(".", each) if "," in each else each for each in fields]
     return rows
+
+
+def _refuse_points_that_may_group_digits(rows: list[Row]) -> None:
+    """Where commas are decimal, 1.200 means 1200. In a row of all such, the points are decimal."""
+    for row in rows:
+        pointed = [field for field in row.fields if "." in field and field[-1].isdigit()]
+        if not all(map(_GROUPED.fullmatch, pointed)) or 1 < len(pointed) == len(row.fields):
+            return
+    for row in rows:
+        for field in filter(_GROUPED.fullmatch, row.fields):
+            cure = "remove the point if it groups digits, or else make it a comma"
+            raise InputError(f"among semicolons, {field[:20]!r} is ambiguous; {cure}", row.line)
 
 
 def _number(field: str) -> float:

@@ -30,6 +30,7 @@ FENCE_CELLS = [[0, 0, 0, 0, 1], [1, 1, 1, 0, 1], [0, 0, 1, 1, 1], [0, 0, 0, 0, 0
         "# costs / 1 7 1 / 1 7 1 / 1 1 1",
         "171 / 171 / 111",
         "1,NA,1 / 1,,1 / True,True,True",
+        "1.000;7.000;1.000 / 1.000;7.000;1.000 / 1.000;1.000;1.000",
         "1;7,5;1 / 1;7,5;1 / 1,0;1;1",
     ],
 )
@@ -96,6 +97,7 @@ def test_whole_numbers_stay_exact():
         ("5,5,5 / 5,5", "cells.csv:2: the row has 2 field(s), but line 1 has 3"),
         ('5,5,5 / 5,"1,414",5', "cells.csv:2: field 2, '1,414', is no number"),
         pytest.param(f"5,5,5 / 5,{'7' * 10_000},5", "cells.csv:2: field 2, '777", id="long"),
+        ("5;5;5 / 5;1.200;5", "cells.csv:2: among semicolons, '1.200' is ambiguous"),
         (",,", "cells.csv: the table is empty"),
     ],
 )
