@@ -55,8 +55,12 @@ def _without_title(lines: list[Line], open_letters: str) -> list[Line]:
         if re.fullmatch(pattern, filled[0][1]) and not any(map(str.isdigit, open_letters)):
             raise InputError(cause, filled[0][0])
 
+    def strange_in(line: Line, rows: list[Line]) -> set[str]:
+        return set(line[1]).difference(open_letters, "SE ", *(row for _, row in rows))
+
     def is_text(line: Line, rows: list[Line]) -> bool:
-        strange = set(line[1]).difference(open_letters, "SE ", *(row for _, row in rows))
+        """As "LEVEL 1" is, and then "=======" below it."""
+        strange = strange_in(line, rows)
         is_wordy = 2 * sum(map(str.isalnum, line[1])) > len(line[1].replace(" ", ""))
         is_underline = line is not filled[0] and strange == set(line[1].strip())
         return is_underline or (is_wordy and sum(map(str.isalnum, strange)) >= 2)
@@ -67,6 +71,9 @@ def _without_title(lines: list[Line], open_letters: str) -> list[Line]:
     # A caption, or a title that is as wide as the rows and touches them, may be a row after all.
     doubts = [filled[first - 1]] if first and filled[first - 1][0] + 1 == rows[0][0] else []
     doubts = [line for line in doubts if len(line[1]) == len(rows[0][1])]
+    top = rows[0][1]  # such as "S -> E": an end, another width, and a letter that no row has
+    if len(rows) > 2 and re.search("[SE]", top) and len(top) != len(rows[1][1]):
+        doubts += [rows[0]] if strange_in(rows[0], rows[1:]) else []
     if len(rows) > 2 and rows[-1][1].strip("-=_*") and is_text(rows[-1], rows[:-1]):
         doubts += [rows[-1]] if len(set(rows[-1][1].strip())) > 1 else []
     if doubts:

@@ -36,7 +36,7 @@ def check_flags(kind: str, options: Options) -> None:
     misfits = {
         "--costs": options.costs and kind == MAP,
         "--crop": options.crop and kind == DUNGEON_TEXT,
-        "--labels": options.labels and kind != TABLE,
+        "--labels": options.labels and kind not in (TABLE, DRAWING),
         "--strict": options.strict and kind != DUNGEON_TEXT,
     }
     for flag, is_misfit in misfits.items():

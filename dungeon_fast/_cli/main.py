@@ -101,7 +101,8 @@ def _output_for(name: str, position: int, options: Options, progress: Progress) 
         raise
     except InputError as error:
         # If nothing could be read, the suffix may have picked the wrong reader.
-        if error.dungeon in (None, 1) and suffix not in (*BY_SUFFIX, "", ".in", ".txt"):
+        is_meant_as_text = suffix in ("", ".in", ".txt") and not (options.start and error.line)
+        if error.dungeon in (None, 1) and suffix not in BY_SUFFIX and not is_meant_as_text:
             known = " ".join(sorted(BY_SUFFIX))
             error.args = (f"{error.args[0]}; it was read as {kind}, as it has none of {known}",)
         raise

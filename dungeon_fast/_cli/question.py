@@ -13,6 +13,7 @@ from .readings import Mask, Maze
 
 _CONNECTIVITIES = {2: (4, 8), 3: (6, 18, 26)}  # if a move goes along one axis, two and three
 _ON_ONE_LEVEL = {4: 6, 8: 18}  # the connectivity in 3D that gives the same moves
+_SOFT_TOLERANCE = 0.1  # the share by which soft edges may change the minutes
 _ROUNDING = 1e-9  # of float minutes
 
 
@@ -96,10 +97,10 @@ class Question:
         if other is not None:
             plain = maze.passable, outcomes
             second = other, self._with_and_without_margin(other)
-            if is_trapped or maze.tolerance:
-                outcomes = _agreed(plain, second, maze.tolerance)
+            if is_trapped or maze.has_soft_edges:
+                outcomes = _agreed(preferred=plain, other=second, tolerance=_SOFT_TOLERANCE)
             else:
-                outcomes = _agreed(second, plain)
+                outcomes = _agreed(preferred=second, other=plain)
         if len(outcomes) > 1:
             *others, last = map(self._in_words, outcomes)
             raise InputError(f"it can be read in several ways: {', '.join(others)}, and {last}")
@@ -159,15 +160,15 @@ class Question:
         return Outcome(grid, grid.escape_time(self.starts, self.exits))
 
 
-def _agreed(first: Choice, second: Choice, tolerance: float = 0) -> list[Outcome]:
-    """The outcomes of the first if the second's agree; or else all, each marked with its choice."""
-    ours = [inf if each.minutes is None else each.minutes for each in first[1]]
-    theirs = [inf if each.minutes is None else each.minutes for each in second[1]]
+def _agreed(preferred: Choice, other: Choice, tolerance: float = 0) -> list[Outcome]:
+    """The preferred outcomes if the others agree; or else all, each marked with its choice."""
+    ours = [inf if each.minutes is None else each.minutes for each in preferred[1]]
+    theirs = [inf if each.minutes is None else each.minutes for each in other[1]]
     if len(ours) == len(theirs) and np.allclose(theirs, ours, rtol=tolerance + _ROUNDING, atol=0):
-        return first[1]
+        return preferred[1]
     return [
         outcome._replace(choices=(choice, *outcome.choices))
-        for choice, outcomes in (first, second)
+        for choice, outcomes in (preferred, other)
         for outcome in outcomes
     ]
 

@@ -1,4 +1,4 @@
-"""The numbers in a file, before any cell is chosen as open. Each reader is one library's call."""
+"""The numbers in a file, before any cell is chosen as open. Libraries decode the files."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from .. import InputError
 
 Numbers = NDArray[Any]
 _MAX_CELLS = 1 << 30
+_DEGREE = 111_195  # metres
 _BRIGHTNESS = 0.299, 0.587, 0.114  # of red, green and blue
 
 
@@ -102,5 +103,8 @@ def read_with_rasterio(path: str, **options: str) -> Raster:
             elif (dataset.scales[0], dataset.offsets[0]) != (1, 0):
                 lightness = values = values * np.float64(dataset.scales[0]) + dataset.offsets[0]
             width, height = dataset.res
+            if dataset.crs and dataset.crs.is_geographic and width != height:
+                latitude = np.radians((dataset.bounds.top + dataset.bounds.bottom) / 2)
+                width, height = width * np.cos(latitude) * _DEGREE, height * _DEGREE
             values = np.ma.array(values, mask=dataset.dataset_mask() == 0)
             return Raster(values, lightness, spacing=(abs(height), abs(width)))

@@ -22,7 +22,6 @@ Mask = NDArray[np.bool_]
 _NAME_THEM = "name the open values with --open (numbers, or LOW..HIGH); for costs, give --costs"
 # Of an image's range of lightness. What lies between the outer two is a middle shade.
 _DARK, _HALF, _LIGHT = 0.15, 0.5, 0.85
-_SOFT_TOLERANCE = 0.1  # by which soft edges may change the minutes
 
 
 class Maze(NamedTuple):
@@ -37,7 +36,9 @@ class Maze(NamedTuple):
 
     cautious: Mask | None = None  # a reading with more rock
     bold: Mask | None = None  # one with less, which counts only if the plain one is trapped
-    tolerance: float = 0  # by which the cautious one may differ. If above 0, it gives way
+    has_soft_edges: bool = (
+        False  # then the cautious minutes need only be near the plain ones
+    )
     flag_for: Callable[[Mask], str] = str  # that picks a reading
 
 
@@ -135,7 +136,7 @@ class _Values:
             if options.open is None and (passable & (self._values == 0)).any():
                 readings = {"cautious": passable & (self._values != 0)}
         # The reading that a cure for an end in rock builds on.
-        sure = passable if readings.get("tolerance") else readings.get("cautious", passable)
+        sure = passable if readings.get("has_soft_edges") else readings.get("cautious", passable)
         return Maze(
             passable,
             lambda ends, joins: self._advice(ends, passable, sure, joins),
@@ -170,8 +171,10 @@ class _Values:
         darkest, lightest = float(known.min()), float(known.max())
         if darkest == lightest and known.size < lightness.size:  # what is masked is all the rock
             return self._is_known, {}
+        if darkest == lightest and self._raster.is_clear is not None:
+            raise InputError("on white, the image has one shade only; give it a dark background")
         if darkest == lightest:
-            raise InputError(f"the image has one shade only, if transparent is white; {_NAME_THEM}")
+            raise InputError(f"the image has one shade only; {_NAME_THEM}")
 
         def above(share: float) -> Mask:
             cut = np.float64((1 - share) * darkest + share * lightest)  # a span could overflow
@@ -185,7 +188,7 @@ class _Values:
         if len(counts) == 0:
             return light, {}
         is_soft = 2 * counts.max() <= counts.sum()
-        return light, {"cautious": cautious, "bold": bold, "tolerance": _SOFT_TOLERANCE * is_soft}
+        return light, {"cautious": cautious, "bold": bold, "has_soft_edges": is_soft}
 
     def _check_costs(self, passable: Mask) -> None:
         is_bad = passable & (self._values < 0)

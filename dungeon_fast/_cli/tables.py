@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 from math import nan
+from string import ascii_uppercase
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -37,12 +38,14 @@ def read_drawing(file: BinaryIO, options: Options) -> Letters:
     letters = options.open or ""
     separator = _separator_of(text)
     rows = _split(text, separator) if separator else []
-    last = rows[-1].fields if rows else []
-    if separator not in ("", " ", *letters) and all(len(field) <= 1 for field in last[1:]):
+    cells = {field for row in rows[-len(rows) // 2 :] for field in row.fields[1:]}  # below a title
+    is_a_cell = separator == " " or (separator in letters and options.ranges() is None)
+    if separator and not is_a_cell and all(len(field) <= 1 for field in cells):
         return _letters_in(rows, options)
-    if len(last) > 1 and all(map(_is_number, last)) and max(map(len, last)) > 1:
-        cure = "give --open a range such as 1..1, or give the file the suffix .csv"
-        raise InputError(f"this looks like a table of numbers, not letters; {cure}", rows[-1].line)
+    for line, fields, _ in rows:
+        if len(fields) > 1 and all(map(_is_number, fields)) and max(map(len, fields)) > 1:
+            cure = "give --open a range such as 1..1, or give the file the suffix .csv"
+            raise InputError(f"this looks like a table of numbers, not letters; {cure}", line)
     return letters_of(text, letters)
 
 
@@ -141,6 +144,7 @@ def _numbers_in(all_rows: list[Row], options: Options) -> Raster:
     rows = _cells_of(all_rows, lambda field: not _is_number(field), options.labels)
     if options.labels is None:
         _refuse_empty_lines(rows)
+    _refuse_levels(rows)
     values = np.empty((len(rows), len(rows[0].fields)))
     for row, numbers in zip(rows, values, strict=True):
         known = dict.fromkeys(row.fields, nan)  # most tables have few distinct fields
@@ -212,7 +216,10 @@ def _without_empty_end(fields: list[str]) -> list[str]:
 def _is_title(
     row: Row, below: Row, width: int, is_word: Callable[[str], bool], labels: str | None
 ) -> bool:
-    """A title begins with a word, and has no other field or another number of them than a row."""
+    """A title begins with a word, and either stands alone or has another width than a row.
+
+    Above rows of three fields, `Costs,,` and `Costs, in minutes` are titles, but `a,b,c` is not.
+    """
     filled = [field for field in row.fields if field]
     if not filled:  # an empty row shifts no cell if a title or a header follows
         is_numbered = not below.fields[0] and _counts_up(below.fields[1:])
@@ -232,7 +239,7 @@ def _labels_of(rows: list[Row], is_word: Callable[[str], bool]) -> str:
         return all(map(is_word, fields)) and len(set(fields)) == len(fields) > 0
 
     def are_labels(fields: list[str]) -> bool:
-        return are_words(fields) or _are_ordered(fields)
+        return are_words(fields) or _counts_up(fields) or _are_ordered(_steps_between(fields))
 
     is_corner = not corner or (is_word(corner) and not are_words(header))
     if is_corner and are_labels(header[1:]) and are_labels(side[1:]):
@@ -245,24 +252,33 @@ def _labels_of(rows: list[Row], is_word: Callable[[str], bool]) -> str:
     if _counts_up(side[has_header:]):
         labels = "both" if has_header else "column"
         raise _doubt("the first column counts up", rows[0], labels, found)
+    steps = _steps_between(side[1:])
+    if has_header and len(rows) > 3 and len(steps) == 1 and _are_ordered(steps):
+        raise _doubt("the first column goes in even steps, like an index", rows[0], "both", found)
     if not has_header and _counts_up(header):
         raise _doubt("the first row counts up", rows[0], "row", found)
-    holds_numbers = is_word("#")  # among letters, an empty field is only a space
-    if holds_numbers and not corner and all(header[1:]) and all(side[1:]):
+    is_of_letters = not is_word("#")  # and then an empty field is only a space
+    if not is_of_letters and not corner and all(header[1:]) and all(side[1:]):
         raise _doubt("the first field is empty", rows[0], "both", found)
     return found
 
 
 def _counts_up(fields: list[str]) -> bool:
-    counts = ([str(first + step) for step in range(len(fields))] for first in (0, 1))
-    return len(fields) > 1 and fields in counts
+    """As `0,1,2`, `1.0,2.0,3.0` or a spreadsheet's `A,B,C`."""
+    if len(fields) > 2 and ascii_uppercase.startswith("".join(each or " " for each in fields)):
+        return True
+    return _steps_between(fields) == {1} and _number(fields[0]) in (0, 1)
 
 
-def _are_ordered(fields: list[str]) -> bool:
-    """Whether they are numbers that rise or fall throughout, as indices and coordinates do."""
+def _steps_between(fields: list[str]) -> set[float]:
+    """From each number to the next. With a field that is none, it is just NaN."""
     if not fields or not all(field and _is_number(field) for field in fields):
-        return False
-    steps = [_number(after) - _number(before) for before, after in pairwise(fields)]
+        return {nan}
+    return {_number(after) - _number(before) for before, after in pairwise(fields)}
+
+
+def _are_ordered(steps: set[float]) -> bool:
+    """Whether numbers with these steps rise or fall throughout, as indices and coordinates do."""
     return all(step > 0 for step in steps) or all(step < 0 for step in steps)
 
 
@@ -282,3 +298,12 @@ def _refuse_empty_lines(rows: list[Row]) -> None:
         " --labels none (or row, column, both) which labels the table has",
         (empty or rows)[0].line,
     )
+
+
+def _refuse_levels(rows: list[Row]) -> None:
+    """Blank lines are skipped, unless they mark off equal blocks, as of a volume's slices."""
+    firsts = [at for at in range(1, len(rows)) if rows[at].line > rows[at - 1].line + 1]
+    sizes = {end - first for first, end in pairwise([0, *firsts, len(rows)])}
+    if firsts and len(sizes) == 1 and sizes != {1}:
+        cure = "a table is 2D, so save a volume as .npy, or else remove the blank lines"
+        raise InputError(f"blank lines seem to mark off levels; {cure}", rows[firsts[0]].line)

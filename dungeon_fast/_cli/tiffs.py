@@ -8,8 +8,8 @@ tifffile's own metadata.
 
 from __future__ import annotations
 
-import os
 from math import prod
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -31,7 +31,7 @@ def read_tiff(file: BinaryIO, path: str) -> Raster | None:
     """None if it is for rasterio to read: it has a GIS's tags, or a mask in it or beside it."""
     with TiffFile(file, _multifile=False) as tiff:  # OME's XML may name other files
         pages = _all_pages(tiff)
-        has_mask = any(page.is_mask for page in pages) or os.path.exists(f"{path}.msk")
+        has_mask = any(page.is_mask for page in pages) or _has_mask_beside(path)
         if has_mask or any(tag in pages[0].tags for tag in _GIS_TAGS):
             return None
         levels = _level_pages(pages)
@@ -53,6 +53,11 @@ def read_tiff(file: BinaryIO, path: str) -> Raster | None:
         if raster.values.ndim == 2 and count > 1 and levels[0].offset < levels[0].dataoffsets[0]:
             raise EOFError(f"it lacks some of its {count} levels")
         return raster
+
+
+def _has_mask_beside(path: str) -> bool:
+    notes = Path(f"{path}.aux.xml")
+    return Path(f"{path}.msk").exists() or (notes.is_file() and b"NoData" in notes.read_bytes())
 
 
 def _all_pages(tiff: TiffFile) -> list[TiffPage]:

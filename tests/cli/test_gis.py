@@ -77,3 +77,15 @@ def test_an_esri_grid():
     assert minutes("map.asc", *ENDS, "--costs") == pytest.approx(5.1, rel=1e-12)
     save("map.asc", f"{header} / 1 -9999 1 / 1 -9999")
     assert "cut off" in refusal("map.asc", *ENDS, "--costs")
+
+
+def test_nodata_beside_a_plain_tiff():
+    band = '<PAMRasterBand band="1"><NoDataValue>9</NoDataValue></PAMRasterBand>'
+    save("plain.tif.aux.xml", f"<PAMDataset>{band}</PAMDataset>")
+    assert minutes(save("plain.tif", with_wall(9)), *ENDS, "--open=1..") == 6
+
+
+def test_the_spacing_of_cells_in_degrees_is_offered_in_metres():
+    with rasterio.open(geotiff(with_wall(np.nan)), "r+") as file:
+        file.crs, file.transform = "EPSG:4326", rasterio.Affine(0.004, 0, 10, 0, -0.001, 60.0015)
+    assert "--spacing 111.195,222.39" in refusal("map.tif", *ENDS, "--costs", "--true-lengths")

@@ -65,14 +65,15 @@ def test_a_table_as_spreadsheets_save_it(text):
         ("0,1,2 / 1,7,1 / 1,7,1 / 1,1,1", "row"),
         ("0,1,7,1 / 1,1,7,1 / 2,1,1,1", "column"),
         ("1,1,7,1 / 2,1,7,1 / 3,1,1,1", "column"),
+        ("0.0,1.0,2.0 / 1,7,1 / 1,7,1 / 1,1,1", "row"),
+        ("y,a,b,c / 10,1,7,1 / 20,1,7,1 / 30,1,1,1", "both"),
         ("i,a,b,c / 0,1,7,1 / 1,1,7,1 / 2,1,1,1", "both"),
         (",1,7,1 / ,1,7,1 / ,1,1,1", "column"),
     ],
 )
 def test_what_may_be_labels_needs_a_flag(text, labels):
     save("costs.csv", text)
-    if not text.startswith("i,"):
-        assert "--labels" in refusal("costs.csv", *ENDS, "--costs")
+    assert "--labels" in refusal("costs.csv", *ENDS, "--costs")
     assert minutes("costs.csv", *ENDS, "--costs", f"--labels={labels}") == 6
 
 
@@ -98,6 +99,7 @@ def test_whole_numbers_stay_exact():
         ('5,5,5 / 5,"1,414",5', "cells.csv:2: field 2, '1,414', is no number"),
         pytest.param(f"5,5,5 / 5,{'7' * 10_000},5", "cells.csv:2: field 2, '777", id="long"),
         ("5;5;5 / 5;1.200;5", "cells.csv:2: among semicolons, '1.200' is ambiguous"),
+        ("5,5,5 / 5,5,5 /  / 5,5,5 / 5,5,5", "cells.csv:4: blank lines seem to mark off levels"),
         (",,", "cells.csv: the table is empty"),
     ],
 )
@@ -115,6 +117,7 @@ def test_a_bad_table(text, message):
         ("# S # # # / # - - - # / # # # E #", "-", 4),
         ("LEVEL 1 / S#E / .#. / ...", ".", 6),
         ("LEVEL 1 / ======= /  / ..S#. / .#.#. / ...#E / .....", ".", 6),
+        (",A,B,C,D,E / 1,S,#,.,.,. / 2,.,#,#,#,# / 3,.,.,.,.,E", ".", 6),
         ("S13 / 00E", "13", 3),
     ],
 )
@@ -161,6 +164,10 @@ def test_empty_lines_part_the_levels_of_a_drawing():
         ("S--E", "none of '.' occurs"),
         ("S.# / ..# / #.E / by Eve", "line 4: .* a title or a caption"),
         ("11 0 / 0 11", "a table of numbers"),
+        ("255 0 / 255 0 / 0 0", "a table of numbers"),
+        ("E1 / ..... / .###. / S#..E", "line 1: .* a title"),
+        ("S -> E / ..... / .###. / S#..E", "line 1: .* a title"),
+        ("A,B,C,D,E / S,.,.,.,E", "--labels row"),
         pytest.param("." * 40_000 + "\n." * 40_000, "limit of 2", id="oversized"),
     ],
 )
@@ -172,3 +179,10 @@ def test_a_bad_drawing(data, message):
 def test_the_cure_for_an_end_on_another_letter():
     flags = save("maze.txt", "@#. / .#. / ..."), *ENDS
     assert minutes(*flags, *cure_of(*flags, "--open=.")) == 6
+
+
+def test_a_list_of_values_does_not_open_the_commas():
+    flags = save("cells.txt", "0,1,0 / 2,1,0 / 0,0,0"), *ENDS, "--open=0,2"
+    assert minutes(*flags) == 6
+    save("cells.txt", "0,1,2 / S,#,E / .,.,.")
+    assert minutes("cells.txt", "--open=.", "--labels=row") == 4
