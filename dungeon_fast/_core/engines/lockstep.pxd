@@ -54,10 +54,10 @@ cdef inline bint fits_lane(
 
 
 cdef inline Groups* groups_of(Scratch* scratch) except NULL nogil:
-    return <Groups*>reserve_zeros(&backlog_of(scratch, finish_backlog).blocks[0], sizeof(Groups))
+    return <Groups*>reserve_zeros(&backlog_of(scratch, finish_groups).blocks[0], sizeof(Groups))
 
 
-cdef inline int finish_backlog(Backlog* backlog, Work* work) except -1 nogil:
+cdef inline int finish_groups(Backlog* backlog, Work* work) except -1 nogil:
     if backlog.blocks[0].memory == NULL:
         return 0
     cdef Groups* waiting = <Groups*>reserve_zeros(&backlog.blocks[0], sizeof(Groups))

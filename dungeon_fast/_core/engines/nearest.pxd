@@ -27,8 +27,8 @@ from ..simd.system cimport INFINITY
 
 cdef enum:
     NO_LABEL = -1
-    CELL_CYCLES = 50
-    TURN = 4096  # cells, between two counts of the work
+    LABEL_CYCLES = 50
+    LABEL_TURN = 4096  # cells, between two counts of the work
 
 
 cdef enum Pricing:
@@ -100,7 +100,7 @@ cdef inline int label_from(
 
 
 cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) except -1 nogil:
-    """Spread the current label along tight moves, from up to TURN cells of the stack.
+    """Spread the current label along tight moves, from up to LABEL_TURN cells of the stack.
 
     Depth first tends to run along rows, where a front would miss the cache.
     """
@@ -116,7 +116,7 @@ cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) exc
     cdef Way way
     cdef int i, move
     cdef int[6] straight = [STAY - 9, STAY - 3, STAY - 1, STAY + 1, STAY + 3, STAY + 9]
-    while labeller.top > labeller.bottom and done < TURN:
+    while labeller.top > labeller.bottom and done < LABEL_TURN:
         done += 1
         labeller.top -= 1
         cell = labeller.top[0]
@@ -141,7 +141,7 @@ cdef inline inlined_int flood(Labeller* shared, Work* work, Pricing pricing) exc
             way = shared.ways[take_least(&tight)]
             label_if_new(&labeller, cell + way.step, Index(index.value + way.index_step))
     shared.top = labeller.top
-    return count_work(work, CELL_CYCLES * done)
+    return count_work(work, LABEL_CYCLES * done)
 
 
 cdef inline void flood_at_seam(

@@ -23,7 +23,7 @@ from ..simd.simd cimport (
 )
 
 cdef enum:
-    WORD_CYCLES = 100  # to label 64 cells of an average map
+    REGION_WORD_CYCLES = 100  # to label 64 cells of an average map
     SEAM_CYCLES = 200  # for a cell at a seam
 
 
@@ -67,7 +67,7 @@ cdef inline uint64_t firsts_in(const Grid* grid, Py_ssize_t word) noexcept nogil
 
 
 cdef inline Py_ssize_t region_cycles(const Grid* grid) noexcept nogil:
-    return WORD_CYCLES * word_count(grid)
+    return REGION_WORD_CYCLES * word_count(grid)
 
 
 cdef inline const Regions* regions_of(Map* map, Scratch* scratch) except NULL nogil:
@@ -103,7 +103,7 @@ cdef inline int build_regions(Map* map, Scratch* scratch) except -1 nogil:
     for vector in range(divide_up(word_count(&grid), WORDS)):
         for i in range(join_count):
             unite_words(grid.open, runs, parents, WORDS * vector, &joins[i])
-        count_work(&scratch.work, WORDS * WORD_CYCLES)
+        count_work(&scratch.work, WORDS * REGION_WORD_CYCLES)
     if map.seams:
         unite_across_seams(map, runs, parents, &scratch.work)
 

@@ -26,12 +26,12 @@ cdef enum:
     # The same, where at least three quarters of the cells along the diagonal are open.
     OPEN_BAND = 2
     OPEN_BAND_SHARE = 40
-    PROBES = 3  # by which that is judged
+    SWEEP_PROBES = 3  # by which that is judged
     LONG_SIDE = 16
-    WORD_CYCLES = 5
+    SWEPT_WORD_CYCLES = 5
 
 
-cdef struct Axis:
+cdef struct BoxAxis:
     # The box's levels or its rows, from the first end to the last.
     Py_ssize_t count, step
 
@@ -50,8 +50,8 @@ cdef inline void widen(Reached* reached) noexcept nogil:
     reached.live_words += 1
 
 
-cdef inline Axis axis_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch) noexcept nogil:
-    return Axis(last - first + 1, pitch) if first <= last else Axis(first - last + 1, -pitch)
+cdef inline BoxAxis axis_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch) noexcept nogil:
+    return BoxAxis(last - first + 1, pitch) if first <= last else BoxAxis(first - last + 1, -pitch)
 
 
 cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
@@ -66,26 +66,26 @@ cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
     return open & ~(open + reached) | reached
 
 
-cdef inline double open_share(const Grid* grid, Cell corner, Axis slices, Axis rows) noexcept nogil:
+cdef inline double open_share(const Grid* grid, Cell corner, BoxAxis slices, BoxAxis rows) noexcept nogil:
     """The share of the cells that are open, in a few rows along the box's diagonal."""
     cdef Py_ssize_t probe, open = 0
     cdef Cell cell
-    for probe in range(1, PROBES + 1):  # at each quarter of it
+    for probe in range(1, SWEEP_PROBES + 1):  # at each quarter of it
         cell = corner + (slices.count * probe >> 2) * slices.step
         cell += (rows.count * probe >> 2) * rows.step
         open += bit_count(open_from(grid, cell) & low_bits(SPAN))
     # Of the bits that were counted, some are padding.
-    return <double>(open * grid.row_pitch) / (PROBES * SPAN * grid.shape.column)
+    return <double>(open * grid.row_pitch) / (SWEEP_PROBES * SPAN * grid.shape.column)
 
 
-cdef inline Py_ssize_t band_for(double share, Axis rows) noexcept nogil:
+cdef inline Py_ssize_t band_for(double share, BoxAxis rows) noexcept nogil:
     if share > 0.75:
         return OPEN_BAND + rows.count // OPEN_BAND_SHARE
     return BAND + rows.count // BAND_SHARE
 
 
 cdef inline bint is_hopeless(
-    double share, Axis slices, Axis rows, Py_ssize_t columns
+    double share, BoxAxis slices, BoxAxis rows, Py_ssize_t columns
 ) noexcept nogil:
     """Whether too small a `share` of a long box is open for a route without a detour.
 
@@ -103,8 +103,8 @@ cdef inline Outcome sweep(
     cdef Triple last = nearest_of(grid, query.targets, first)
     if first.column > last.column:  # carries only run east
         first, last = last, first
-    cdef Axis slices = axis_between(first.level, last.level, grid.level_pitch)
-    cdef Axis rows = axis_between(first.row, last.row, grid.row_pitch)
+    cdef BoxAxis slices = axis_between(first.level, last.level, grid.level_pitch)
+    cdef BoxAxis rows = axis_between(first.row, last.row, grid.row_pitch)
     if rows.count > 8 * slices.count:  # keeps `reached` small, and a dead end shows sooner
         slices, rows = rows, slices
     cdef Py_ssize_t columns = last.column - first.column + 1
@@ -123,12 +123,12 @@ cdef inline Outcome sweep(
     cdef Py_ssize_t band = band_for(share, rows)
     cdef Py_ssize_t slope = (rows.count << 32) // slices.count + 1  # in fixed point
     cdef Py_ssize_t number, low, high, swept = 0
-    cdef Axis in_band
+    cdef BoxAxis in_band
     cdef bint is_alive = True
     for number in range(slices.count):
         low = max((number * slope >> 32) - band, 0)
         high = min(((number + 1) * slope >> 32) + band, rows.count)
-        in_band = Axis(high - low, rows.step)
+        in_band = BoxAxis(high - low, rows.step)
         cell = corner + number * slices.step + low * rows.step
         if words == 1:
             is_alive = sweep_narrow(grid[0], cell, in_band, columns, reached.bits + low)
@@ -138,7 +138,7 @@ cdef inline Outcome sweep(
         if not is_alive:
             break
         prefetch_lines(&scratch.work.prefetch, in_band.count * reached.live_words)
-    count_work(&scratch.work, WORD_CYCLES * swept)
+    count_work(&scratch.work, SWEPT_WORD_CYCLES * swept)
     if is_alive and reached.live_words == words:
         if reached.bits[words * rows.count - 1] >> (columns - 1) % SPAN & 1:
             return answered(result, manhattan(first, last))
@@ -146,7 +146,7 @@ cdef inline Outcome sweep(
 
 
 cdef inline bint sweep_narrow(
-    Grid grid, Cell cell, Axis rows, Py_ssize_t columns, uint64_t* reached
+    Grid grid, Cell cell, BoxAxis rows, Py_ssize_t columns, uint64_t* reached
 ) noexcept nogil:
     """Move `reached` on to the slice that begins at `cell`. False if nothing is left of it."""
     cdef uint64_t run = 0, alive = 0
@@ -160,7 +160,7 @@ cdef inline bint sweep_narrow(
 
 
 cdef inline bint sweep_wide(
-    Grid grid, Cell cell, Axis rows, Py_ssize_t columns, Reached* reached, Py_ssize_t first_row
+    Grid grid, Cell cell, BoxAxis rows, Py_ssize_t columns, Reached* reached, Py_ssize_t first_row
 ) noexcept nogil:
     """Move `reached` on to the next slice, for rows of several words. False if none is left."""
     cdef Py_ssize_t _, word, words = reached.words

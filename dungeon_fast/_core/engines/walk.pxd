@@ -31,13 +31,13 @@ cdef enum:
     FREE_TURNS = 8
     STRETCH = 256  # minutes between two counts of the work
     UNROLLED = 4  # cells of a leg; a jump back after each would take longer than its test
-    WORD_CYCLES = 4
+    STOP_WORD_CYCLES = 4
 
     # The ways of list_straight_steps().
-    UP = 0
-    WEST = 2
-    EAST = 3
-    DOWN = 5
+    WAY_UP = 0
+    WAY_WEST = 2
+    WAY_EAST = 3
+    WAY_DOWN = 5
 
 
 cdef struct Walker:
@@ -75,7 +75,7 @@ cdef inline int mark_stops(Walker* walker, const Query* query, Scratch* scratch)
     for i in range(count // WORDS):
         open = walker.grid.open + WORDS * i
         one_axis = two_axes = three_axes = through = <words>every_lane(0)
-        for way in range(EAST, 6):
+        for way in range(WAY_EAST, 6):
             if walker.steps[way] != 0:
                 back = open_vector(open, -walker.steps[way])
                 ahead = open_vector(open, walker.steps[way])
@@ -90,7 +90,7 @@ cdef inline int mark_stops(Walker* walker, const Query* query, Scratch* scratch)
     walker.stops = walker.forks = walker.grid
     walker.stops.open = stops
     walker.forks.open = forks
-    return count_work(&scratch.work, WORD_CYCLES * count)
+    return count_work(&scratch.work, STOP_WORD_CYCLES * count)
 
 
 cdef inline bint has_bit(const Grid* grid, Cell cell) noexcept nogil:
@@ -108,16 +108,16 @@ cdef inline inlined_int leg_from(const Walker* walker, Cell cell, int way) noexc
     cdef const uint8_t* byte
     cdef uint8_t bit = one_bit(cell & 7)
     cdef int _
-    if way == EAST:
+    if way == WAY_EAST:
         while not open_from(stops, cell + leg + 1) & low_bits(SPAN):
             leg += SPAN
         return leg + 1 + lowest_bit(open_from(stops, cell + leg + 1))
-    if way == WEST:
+    if way == WAY_WEST:
         while not open_from(stops, cell - leg - SPAN) & low_bits(SPAN):
             leg += SPAN
         return leg + SPAN - highest_bit(open_from(stops, cell - leg - SPAN) & low_bits(SPAN))
     leg = 1
-    if way == UP or way == DOWN:  # every level has this cell at the same bit of a byte
+    if way == WAY_UP or way == WAY_DOWN:  # every level has this cell at the same bit of a byte
         byte = <const uint8_t*>stops.open + (cell >> 3)
         while True:
             for _ in range(UNROLLED):

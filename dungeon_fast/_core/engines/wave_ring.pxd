@@ -45,7 +45,7 @@ cdef enum:
     SLOT_CYCLES = 10
 
 
-cdef struct Ring:
+cdef struct SlotRing:
     # A slot is `depth` vectors. Row r lies in lane r // depth of vector r % depth, so most rows
     # have their neighbours in the same lane of another vector.
     lanes* open
@@ -68,15 +68,15 @@ cdef inline Outcome wave_ring(
     if exit.column < start.column:  # carries only run east
         start, exit = exit, start
     if map.grid.shape.row <= MOST_SIDE // 2:  # two calls, each compiled for its depth
-        return <Outcome>search(&map.grid, start, exit, scratch, result, MOST_SIDE // 2 // LANES)
-    return <Outcome>search(&map.grid, start, exit, scratch, result, MOST_SIDE // LANES)
+        return <Outcome>turn_ring(&map.grid, start, exit, scratch, result, MOST_SIDE // 2 // LANES)
+    return <Outcome>turn_ring(&map.grid, start, exit, scratch, result, MOST_SIDE // LANES)
 
 
 cdef inline int heads_for(int depth) noexcept nogil:
     return MOST_HEADS if depth <= 2 else 1
 
 
-cdef inline Py_ssize_t flipped(Py_ssize_t position, Py_ssize_t side, bint flips) noexcept nogil:
+cdef inline Py_ssize_t mirrored(Py_ssize_t position, Py_ssize_t side, bint flips) noexcept nogil:
     return side - 1 - position if flips else position
 
 
@@ -85,22 +85,22 @@ cdef inline Py_ssize_t lane_of_row(size_t row, size_t depth) noexcept nogil:
     return row % depth * LANES + row // depth
 
 
-cdef inline inlined_int search(
+cdef inline inlined_int turn_ring(
     const Grid* grid, Triple start, Triple exit, Scratch* scratch, Result* result, int depth
 ) except -1 nogil:
     """Load the ring, and turn it until the exit is reached or no cell is. Returns the Outcome."""
     cdef Triple shape = grid.shape
     cdef bint flips_levels = exit.level < start.level
     cdef bint flips_rows = exit.row < start.row
-    cdef Py_ssize_t start_row = flipped(start.row, shape.row, flips_rows)
-    cdef Py_ssize_t exit_row = flipped(exit.row, shape.row, flips_rows)
-    cdef uint32_t start_diagonal = flipped(start.level, shape.level, flips_levels) + start_row
-    cdef uint32_t exit_diagonal = flipped(exit.level, shape.level, flips_levels) + exit_row
+    cdef Py_ssize_t start_row = mirrored(start.row, shape.row, flips_rows)
+    cdef Py_ssize_t exit_row = mirrored(exit.row, shape.row, flips_rows)
+    cdef uint32_t start_diagonal = mirrored(start.level, shape.level, flips_levels) + start_row
+    cdef uint32_t exit_diagonal = mirrored(exit.level, shape.level, flips_levels) + exit_row
 
     cdef int heads = heads_for(depth)
     cdef uint32_t arc = max(divide_up(shape.level + 1, heads), 2)  # heads must not touch
     cdef uint32_t slots = heads * arc
-    cdef Ring ring
+    cdef SlotRing ring
     ring.slots = slots
     ring.arc = arc
     ring.rotation = slots - 1 - exit_diagonal % slots
@@ -133,7 +133,7 @@ cdef inline inlined_int search(
 
 
 cdef inline inlined_void load_ring(
-    Ring ring, Grid grid, bint flips_levels, bint flips_rows, int depth
+    SlotRing ring, Grid grid, bint flips_levels, bint flips_rows, int depth
 ) noexcept nogil:
     """Copy the map into the ring's `open` slots, and clear its `reached` ones.
 
@@ -153,7 +153,7 @@ cdef inline inlined_void load_ring(
     clear_lines(ring.open, 2 * ring.slots * depth * sizeof(lanes))
     for row in range(0, grid.shape.row, 2):  # two at a time; one past the last is padding
         for i in range(2):
-            offset = flipped(row + i, grid.shape.row, flips_rows) * grid.row_pitch
+            offset = mirrored(row + i, grid.shape.row, flips_rows) * grid.row_pitch
             bits[i] = first_level + (offset >> 3)
             shifts[i] = offset & 7
             outs[i] = <uint32_t*>(ring.open + first_slot * depth) + lane_of_row(row + i, depth)
@@ -171,7 +171,7 @@ cdef inline inlined_void load_ring(
 
 
 cdef inline inlined_int turn(
-    Ring ring, Py_ssize_t first_step, Prefetch* next_text, int depth
+    SlotRing ring, Py_ssize_t first_step, Prefetch* next_text, int depth
 ) noexcept nogil:
     """Move each head from `first_step` to the end of its arc. Returns whether anything changed."""
     cdef lanes[MOST_HEADS][MOST_DEPTH] behind  # the slot before each head, kept in registers
@@ -190,7 +190,7 @@ cdef inline inlined_int turn(
     return any_bit(changes)
 
 
-cdef inline lanes update_slot(Ring ring, Py_ssize_t slot, lanes* behind, int depth) noexcept nogil:
+cdef inline lanes update_slot(SlotRing ring, Py_ssize_t slot, lanes* behind, int depth) noexcept nogil:
     """Spread the reached cells into one slot, and return the bits that change.
 
     `behind` is the slot before it, as of this pass. The slot ahead is as of the last pass.

@@ -19,7 +19,7 @@ from .map cimport Map
 from .neighbours cimport Neighbour, is_at_seam, list_neighbours
 
 cdef enum:
-    CELL_CYCLES = 10
+    FIRST_MOVE_CYCLES = 10
     BLOCK = 1024  # cells whose moves are compared at once
 
 
@@ -44,7 +44,7 @@ cdef inline int descend_field(
             drop_barred(map, to_exit, at, length, nearer + done)
             done += length
         choose_moves(nearer, count, map.prefers_straight, arrivals + first)
-        count_work(work, CELL_CYCLES * count)
+        count_work(work, FIRST_MOVE_CYCLES * count)
     return 0
 
 

@@ -19,7 +19,7 @@ from .neighbours cimport Neighbour, end_of_move, list_neighbours
 from .query cimport TRAPPED
 
 cdef enum:
-    STEP_CYCLES = 40
+    TRACE_CYCLES = 40
 
 # Whether an open cell is that many minutes from the exits, by what an engine's `search` has noted.
 ctypedef bint (*HasMinutes)(const void* search, Cell cell, int minutes) noexcept nogil
@@ -47,7 +47,7 @@ cdef inline inlined_int trace_route(
                 break
         cell = near
         append(route, index_of(&map.grid, cell).value)
-        count_work(work, STEP_CYCLES)
+        count_work(work, TRACE_CYCLES)
     return 0
 
 
@@ -67,7 +67,7 @@ cdef inline noinline_int trace_by_neighbours(
             invariant(i < count, "a cell of a route has a neighbour that is a minute nearer")
         cell = neighbours[i].cell
         append(route, index_of(&map.grid, cell).value)
-        count_work(work, STEP_CYCLES * count)
+        count_work(work, TRACE_CYCLES * count)
     return 0
 
 

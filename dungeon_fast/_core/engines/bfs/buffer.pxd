@@ -23,7 +23,7 @@ cdef enum:
     PHASE = 0b1100  # for a route: see record.pxd
 
     FIRST_WORDS = 128  # of the bitmap, that are written at once on either side of the sources
-    WORD_CYCLES = 8
+    CHAR_WORD_CYCLES = 8
 
 
 cdef struct Buffer:
@@ -99,4 +99,4 @@ cdef inline int write_words(
     for i in range(buffer.targets.count):
         if first <= buffer.targets.items[i] >> 6 < end:
             buffer.chars[buffer.targets.items[i]] |= TARGET
-    return count_work(work, WORD_CYCLES * (end - first))
+    return count_work(work, CHAR_WORD_CYCLES * (end - first))

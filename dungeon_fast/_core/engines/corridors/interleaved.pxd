@@ -18,7 +18,7 @@ from ...model.query cimport (
 from ...model.route cimport trace_in_field
 from ...model.scratch cimport Scratch, borrow_array
 from .links cimport EXIT, links_size, write_links
-from .queue cimport MOST_LINKS, advance, cycles_since_wrap, wrap
+from .queue cimport MOST_LINKS, advance_mazes, cycles_since_wrap, wrap_queue
 from .slots cimport Mazes, enter, finish_all, make_way, mazes_of, submit
 
 
@@ -79,9 +79,9 @@ cdef inline int search_alone(
     enter(mazes, query.sources, steps)
     mazes.queue.minutes = 0
     while mazes.queue.head < mazes.queue.tail and mazes.queue.minutes <= field.limit:
-        advance(&mazes.queue, &grid, &field, &scratch.work.prefetch)
+        advance_mazes(&mazes.queue, &grid, &field, &scratch.work.prefetch)
         count_work(&scratch.work, cycles_since_wrap(&mazes.queue))
         if goal != NULL and goal[0] != field.fill:
             break
-        wrap(&mazes.queue, 0)
+        wrap_queue(&mazes.queue, 0)
     return 0

@@ -31,7 +31,7 @@ cdef enum:
     MOST_LINKS = 1 << (32 - LINK_SHIFT)
     # Steps between two wraps. More notice a dead front later, and fewer copy the fronts more often.
     LAP = 1024
-    STEP_CYCLES = 5
+    LINK_CYCLES = 5
 
 
 cdef struct Successors:
@@ -40,7 +40,7 @@ cdef struct Successors:
     uint32_t count
 
 
-cdef struct Queue:
+cdef struct MazeQueue:
     Successors[SLOTS << SLOT_SHIFT] successors  # by the low bits of an entry
     Py_ssize_t[SLOTS][6] steps  # that each slot's successors were made for
     bint has_one_shape  # so the first slot's successors serve all, which spares the cache
@@ -56,7 +56,7 @@ cdef inline int slot_of(uint32_t entry) noexcept nogil:
 
 
 cdef inline int clear_ring(
-    Queue* queue, Block* block, Py_ssize_t links, Py_ssize_t sources
+    MazeQueue* queue, Block* block, Py_ssize_t links, Py_ssize_t sources
 ) except -1 nogil:
     """Make an empty ring that is large enough for so many links and sources.
 
@@ -68,7 +68,7 @@ cdef inline int clear_ring(
     return 0
 
 
-cdef inline void set_steps(Queue* queue, int slot, const Py_ssize_t* steps) noexcept nogil:
+cdef inline void set_steps(MazeQueue* queue, int slot, const Py_ssize_t* steps) noexcept nogil:
     """Say what each of the six ways adds to the place of a link in that slot."""
     if queue.head < queue.tail and memcmp(steps, queue.steps[0], sizeof(queue.steps[0])) != 0:
         queue.has_one_shape = False
@@ -88,7 +88,7 @@ cdef inline void set_steps(Queue* queue, int slot, const Py_ssize_t* steps) noex
 
 
 cdef inline void push_sources(
-    Queue* queue, int slot, const uint8_t* links, Cells sources
+    MazeQueue* queue, int slot, const uint8_t* links, Cells sources
 ) noexcept nogil:
     cdef Py_ssize_t i, place
     for i in range(sources.count):
@@ -98,8 +98,8 @@ cdef inline void push_sources(
     queue.tail += sources.count
 
 
-cdef inline inlined_int advance(
-    Queue* queue, const Grid* grid, const WholeField* field, Prefetch* next_text
+cdef inline inlined_int advance_mazes(
+    MazeQueue* queue, const Grid* grid, const WholeField* field, Prefetch* next_text
 ) noexcept nogil:
     """Run for about a LAP of steps, in whole minutes. Returns the slots that have reached an exit.
 
@@ -149,11 +149,11 @@ cdef inline inlined_int advance(
     return arrived
 
 
-cdef inline Py_ssize_t cycles_since_wrap(const Queue* queue) noexcept nogil:
-    return STEP_CYCLES * (queue.head - queue.ring)
+cdef inline Py_ssize_t cycles_since_wrap(const MazeQueue* queue) noexcept nogil:
+    return LINK_CYCLES * (queue.head - queue.ring)
 
 
-cdef inline uint32_t wrap(Queue* queue, uint32_t dropped) noexcept nogil:
+cdef inline uint32_t wrap_queue(MazeQueue* queue, uint32_t dropped) noexcept nogil:
     """Move the entries to the start of the ring, but for those of the `dropped` slots.
 
     Returns the slots that still have entries.

@@ -31,12 +31,13 @@ from .slots cimport Mazes, make_way, mazes_of, submit
 cdef enum:
     SPAN_BYTES = SPAN >> 3
 
-    # The bits of a room's byte. Its doors have the bits of their ways in a link, where the opposite
-    # ways lie 1, 3 and 5 bits lower. IS_OPEN stands where a link has west.
+    # The bits of a room's byte. Its three doors have the bits that a link (links.pxd) has for east,
+    # south and down. A link has west, north and up 1, 3 and 5 bits lower, so shifts of the
+    # neighbours' doors give those. A room's byte has no west, so that bit is free for IS_OPEN.
     IS_OPEN = 1 << 2
-    EAST = 1 << 3
-    SOUTH = 1 << 4
-    DOWN = 1 << 5
+    EAST_DOOR = 1 << 3
+    SOUTH_DOOR = 1 << 4
+    DOWN_DOOR = 1 << 5
 
 
 cdef struct Rooms:
@@ -186,11 +187,11 @@ cdef inline int write_room_links(
     cdef byte_lanes own, link
     for i in range(size // VECTOR_BYTES):
         own = (<const byte_lanes*>at)[0]
-        link = own & <uint8_t>(EAST | SOUTH | DOWN)
-        link |= door_back(at - 1, EAST, 1)
-        link |= door_back(at - maze.grid.row_pitch, SOUTH, 3)
+        link = own & <uint8_t>(EAST_DOOR | SOUTH_DOOR | DOWN_DOOR)
+        link |= door_back(at - 1, EAST_DOOR, 1)
+        link |= door_back(at - maze.grid.row_pitch, SOUTH_DOOR, 3)
         if maze.grid.shape.level > 1:
-            link |= door_back(at - maze.grid.level_pitch, DOWN, 5)
+            link |= door_back(at - maze.grid.level_pitch, DOWN_DOOR, 5)
         (<byte_lanes*>links)[i] = link & same_bytes(own & <uint8_t>IS_OPEN, IS_OPEN)
         at += VECTOR_BYTES
     return 0

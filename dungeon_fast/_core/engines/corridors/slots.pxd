@@ -10,7 +10,7 @@ from ...model.scratch cimport Backlog, Scratch, backlog_of
 from ...simd.simd cimport lowest_bit, noinline_int
 from ...simd.system cimport invariant
 from .queue cimport (
-    SLOTS, Queue, advance, clear_ring, cycles_since_wrap, push_sources, set_steps, wrap,
+    SLOTS, MazeQueue, advance_mazes, clear_ring, cycles_since_wrap, push_sources, set_steps, wrap_queue,
 )
 
 cdef enum:
@@ -30,7 +30,7 @@ cdef struct Slot:
 
 cdef struct Mazes:
     # Zeroed, it is empty.
-    Queue queue
+    MazeQueue queue
     Backlog* backlog
     Slot[SLOTS] slots
     Py_ssize_t slot_size, slot_count
@@ -38,13 +38,13 @@ cdef struct Mazes:
 
 
 cdef inline Mazes* mazes_of(Scratch* scratch) except NULL nogil:
-    cdef Backlog* backlog = backlog_of(scratch, finish_backlog)
+    cdef Backlog* backlog = backlog_of(scratch, finish_mazes)
     cdef Mazes* mazes = <Mazes*>reserve_zeros(&backlog.blocks[<int>STATE], sizeof(Mazes))
     mazes.backlog = backlog
     return mazes
 
 
-cdef inline int finish_backlog(Backlog* backlog, Work* work) except -1 nogil:
+cdef inline int finish_mazes(Backlog* backlog, Work* work) except -1 nogil:
     if backlog.blocks[<int>STATE].memory == NULL:
         return 0
     return finish_all(<Mazes*>reserve_zeros(&backlog.blocks[<int>STATE], sizeof(Mazes)), work)
@@ -58,12 +58,12 @@ cdef inline int finish_all(Mazes* mazes, Work* work) except -1 nogil:
 
 cdef inline noinline_int finish_some(Mazes* mazes, Work* work) except -1 nogil:
     """Run until some maze has its answer, which frees its slot."""
-    cdef Queue* queue = &mazes.queue
+    cdef MazeQueue* queue = &mazes.queue
     cdef uint32_t arrived = 0, alive = mazes.running
     while alive == mazes.running:
-        arrived = advance(queue, NULL, NULL, &work.prefetch)
+        arrived = advance_mazes(queue, NULL, NULL, &work.prefetch)
         count_work(work, cycles_since_wrap(queue))
-        alive = wrap(queue, arrived)
+        alive = wrap_queue(queue, arrived)
     cdef uint32_t ended = mazes.running & ~alive
     cdef const Slot* slot
     cdef int number
@@ -112,7 +112,7 @@ cdef inline int resize_slots(Mazes* mazes, Py_ssize_t size) except -1 nogil:
 
 
 cdef inline int enter(Mazes* mazes, Cells sources, const Py_ssize_t* steps) except -1 nogil:
-    """Queue the sources of the maze whose links are in the free slot."""
+    """MazeQueue the sources of the maze whose links are in the free slot."""
     invariant(sources.count == 1 or not mazes.running, "the ring has room for every source")
     if not mazes.running:
         clear_ring(

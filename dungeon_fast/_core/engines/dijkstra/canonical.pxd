@@ -29,7 +29,7 @@ from .real_field cimport RealField, begin_real_field, count_nodes, end_real_fiel
 from .state cimport MoveTable, make_table
 
 cdef enum:
-    CELL_CYCLES = 60
+    CANONICAL_CELL_CYCLES = 60
     MOVE_SHIFT = 27  # an Arrival's `how` is its move, above the set of its parent's open moves
 
 
@@ -110,7 +110,7 @@ cdef inline Outcome canonical(
                     field.minutes[offers[i].index.value] = arrival.minutes
                     push(&queue, arrival.minutes, Entry(arrival=arrival))
         count_nodes(&field, popped.count)
-        count_work(&scratch.work, CELL_CYCLES * popped.count)
+        count_work(&scratch.work, CANONICAL_CELL_CYCLES * popped.count)
     clear_queue(&queue)
     return end_real_field(&field, map, scratch, result)
 

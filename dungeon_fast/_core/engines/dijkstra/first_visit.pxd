@@ -26,7 +26,7 @@ from ...simd.simd cimport inlined_int
 from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
 
 cdef enum:
-    CELL_CYCLES = 40
+    VISIT_CYCLES = 40
 
 
 cdef struct Visitor:
@@ -85,13 +85,13 @@ cdef inline int search_from(
             push(&queue, 0, Entry(node=source))
 
     if grid.shape.level > 1 and is_whole:  # four calls, each compiled for its constants
-        spread(queue, visitor[0], &scratch.work, axes=3, is_whole=True)
+        visit_all(queue, visitor[0], &scratch.work, axes=3, is_whole=True)
     elif grid.shape.level > 1:
-        spread(queue, visitor[0], &scratch.work, axes=3, is_whole=False)
+        visit_all(queue, visitor[0], &scratch.work, axes=3, is_whole=False)
     elif is_whole:
-        spread(queue, visitor[0], &scratch.work, axes=2, is_whole=True)
+        visit_all(queue, visitor[0], &scratch.work, axes=2, is_whole=True)
     else:
-        spread(queue, visitor[0], &scratch.work, axes=2, is_whole=False)
+        visit_all(queue, visitor[0], &scratch.work, axes=2, is_whole=False)
     return 0
 
 
@@ -109,7 +109,7 @@ cdef inline Node* list_if_unvisited(
     return end + (word >> (cell & 63) & 1)
 
 
-cdef inline inlined_int spread(
+cdef inline inlined_int visit_all(
     Queue queue, Visitor visitor, Work* work, int axes, bint is_whole
 ) except -1 nogil:
     """Run the search until the queue is empty.
@@ -144,7 +144,7 @@ cdef inline inlined_int spread(
                 visitor.field.minutes[visited[i].index.value] = minutes
                 push(&queue, visited[i].minutes, Entry(node=visited[i]))
         count_nodes(&visitor.field, popped.count)
-        count_work(work, CELL_CYCLES * popped.count)
+        count_work(work, VISIT_CYCLES * popped.count)
     clear_queue(&queue)
     return 0
 

@@ -27,9 +27,9 @@ from .real_field cimport RealField, begin_real_field, count_nodes, end_real_fiel
 
 cdef enum:
     # A ray is queued after so many cells. Longer ones run far ahead, and must be written over.
-    LONGEST_RAY = 16
+    LONGEST_PAINTED_RAY = 16
     LONGEST_DIAGONAL = 8
-    NODE_CYCLES = 200
+    PAINTED_POINT_CYCLES = 200
 
 
 cdef struct Painter:
@@ -84,7 +84,7 @@ cdef inline inlined_int paint_all(Painter painter, Moves moves, Work* work) exce
             else:
                 paint_diagonal(&painter, at, point.minutes, move, moves.cuts_corners)
         count_nodes(&painter.field, 1)
-        count_work(work, NODE_CYCLES)
+        count_work(work, PAINTED_POINT_CYCLES)
     clear_queue(&painter.queue)
     return 0
 
@@ -98,7 +98,7 @@ cdef inline inlined_int paint_ray(
 ) except -1 nogil:
     cdef const Grid* grid = &painter.grid
     cdef uint64_t stops = stops_from(painter.rays, bit_of(painter.rays, grid, at, move) + 1, move)
-    cdef Py_ssize_t _, steps = 1 + lowest_bit(stops | one_bit(LONGEST_RAY - 1))
+    cdef Py_ssize_t _, steps = 1 + lowest_bit(stops | one_bit(LONGEST_PAINTED_RAY - 1))
     cdef int way = 1 if move > HERE else -1
     cdef Triple offset = Triple(0, 0, way) if is_along_row(move) else Triple(0, way, 0)
     cdef Cell end = cell_at(grid, at) + steps * cell_at(grid, offset)

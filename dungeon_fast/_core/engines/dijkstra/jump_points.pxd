@@ -32,7 +32,7 @@ from .state cimport A_STAR, flat_length, stored
 
 cdef enum:
     JUMP_BUCKETS = 4  # to the shortest move
-    NODE_CYCLES = 400
+    JUMP_POINT_CYCLES = 400
     # So that a near exit does not cost the whole map, a ray is queued once it is this long,
     LONGEST_RAY = 20 * SPAN
     # and a diagonal, at one step in so many, if its key has grown by so many moves.
@@ -79,17 +79,17 @@ cdef inline Outcome jump_points(
     borrow_queue(&jumper.queue, scratch, cheapest_move(&map.weights) / JUMP_BUCKETS)
 
     if map.moves.cuts_corners:  # two calls, each compiled for its constants
-        search(jumper, Moves(map.moves.permitted, cuts_corners=True), &scratch.work, result)
+        jump_all(jumper, Moves(map.moves.permitted, cuts_corners=True), &scratch.work, result)
     else:
-        search(jumper, Moves(map.moves.permitted, cuts_corners=False), &scratch.work, result)
+        jump_all(jumper, Moves(map.moves.permitted, cuts_corners=False), &scratch.work, result)
     if query.wanted == ROUTE and result.minutes < INFINITY:
-        follow_parents(&jumper, result.route)
+        follow_jumps(&jumper, result.route)
     for i in range(jumper.reached.count):
         jumper.minutes[items_of(jumper.reached)[i]] = 0
     return ANSWERED
 
 
-cdef inline inlined_int search(
+cdef inline inlined_int jump_all(
     Jumper jumper, Moves moves, Work* work, Result* result
 ) except -1 nogil:
     cdef Arrival point
@@ -99,8 +99,8 @@ cdef inline inlined_int search(
     while find_bucket(&jumper.queue) and least_key(&jumper.queue) < without_ties(jumper.best):
         point = pop(&jumper.queue, 1).items[0].arrival
         if point.minutes <= known_at(&jumper, position_of(&jumper.grid, point.cell)):
-            expand(&jumper, moves, point)
-        count_work(work, NODE_CYCLES)
+            jump_from(&jumper, moves, point)
+        count_work(work, JUMP_POINT_CYCLES)
     clear_queue(&jumper.queue)
     result.minutes = jumper.best
     return 0
@@ -110,7 +110,7 @@ cdef inline double known_at(const Jumper* jumper, Triple at) noexcept nogil:
     return stored(jumper.minutes[index_at(jumper.grid.shape, at).value], A_STAR)
 
 
-cdef inline inlined_int expand(Jumper* jumper, Moves moves, Arrival point) except -1 nogil:
+cdef inline inlined_int jump_from(Jumper* jumper, Moves moves, Arrival point) except -1 nogil:
     """Jump from a point by each move that may follow `point.how`, the move that came to it.
 
     If only one straight ray goes on, the point at its end is caught in `lone` and expanded next.
@@ -226,7 +226,7 @@ cdef inline inlined_int go_diagonally(
             return 0
 
 
-cdef inline int follow_parents(const Jumper* jumper, List* route) except -1 nogil:
+cdef inline int follow_jumps(const Jumper* jumper, List* route) except -1 nogil:
     """Append the cells from the goal back to the source: of each jump, first the straight part."""
     cdef const Grid* grid = &jumper.grid
     cdef Cell point = jumper.goal

@@ -27,7 +27,7 @@ cdef enum:
     EAST = 5
     SOUTH = 7
     STRAIGHT_RAYS = 0b010_101_010
-    WORD_CYCLES = 80
+    RAY_WORD_CYCLES = 80
 
 
 cdef struct Turns:
@@ -100,7 +100,7 @@ cdef inline bint may_turn_back(const Grid* grid, Cell cell, Triple diagonal) noe
 
 
 cdef inline Py_ssize_t ray_cycles(const Grid* grid) noexcept nogil:
-    return WORD_CYCLES * word_count(grid) + 2000
+    return RAY_WORD_CYCLES * word_count(grid) + 2000
 
 
 cdef inline const Rays* rays_of(Map* map, Scratch* scratch) except NULL nogil:
@@ -131,7 +131,7 @@ cdef inline int build_rays(Map* map, Scratch* scratch) except -1 nogil:
         find_stops(grid[0], stops, 1 if move > HERE else -1, map.moves.cuts_corners)
         rays.stops[move >> 1] = stops
         rays.last_bit[move >> 1] = 64 * word_count(grid) - 1
-        count_work(&scratch.work, WORD_CYCLES // 8 * count)
+        count_work(&scratch.work, RAY_WORD_CYCLES // 8 * count)
     rays.column_pitch = transposed.row_pitch
     for move in range(9):
         rays.turns[move] = turns_after(move, map.moves.cuts_corners)
@@ -161,7 +161,7 @@ cdef inline int transpose(Grid grid, Grid transposed, Work* work) except -1 nogi
                 (<loose_word*>(<uint8_t*>transposed.open + (cell >> 3)))[0] |= (
                     words[i] << (cell & 7)
                 )
-            count_work(work, WORD_CYCLES // 2 * SPAN)
+            count_work(work, RAY_WORD_CYCLES // 2 * SPAN)
     return 0
 
 

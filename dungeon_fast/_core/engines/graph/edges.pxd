@@ -15,7 +15,7 @@ cdef inline Node take_move(
 ) noexcept nogil:
     """The node that a possible move leads to from `node`, which lies `at` that position."""
     cdef const GraphMove* move = &graph.moves[number]
-    cdef Triple end = wrapped(graph, moved(at, move.offset))
+    cdef Triple end = within_periods(graph, moved(at, move.offset))
     return node_at(grid, end, node.minutes + minutes_of_move(move, at))
 
 
@@ -24,7 +24,7 @@ cdef inline Node undo_move(
 ) noexcept nogil:
     """The node from which a move leads to `node`, or that node itself if there is none."""
     cdef const GraphMove* move = &graph.moves[number]
-    cdef Triple origin = wrapped(graph, offset_between(move.offset, at))
+    cdef Triple origin = within_periods(graph, offset_between(move.offset, at))
     if is_inside(grid.shape, origin) and is_possible(graph, number, index_at(grid.shape, origin)):
         return node_at(grid, origin, node.minutes + minutes_of_move(move, origin))
     return node
@@ -66,7 +66,7 @@ cdef inline Node node_at(const Grid* grid, Triple at, double minutes) noexcept n
     return Node(minutes, cell_at(grid, at), index_at(grid.shape, at))
 
 
-cdef inline Triple wrapped(const Graph* graph, Triple at) noexcept nogil:
+cdef inline Triple within_periods(const Graph* graph, Triple at) noexcept nogil:
     """Bring a position back by one period. Along an axis that does not wrap, outside stays so."""
     return Triple(
         within_period(at.level, graph.periods.level),

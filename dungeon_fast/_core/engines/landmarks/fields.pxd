@@ -15,7 +15,7 @@ cdef enum:
     # they are row + column and row - column, which make the estimate at least the Manhattan one.
     LANDMARK_COUNT = 16
     FIRST_LANDMARK = 2
-    GROUP = 32  # cells
+    CELL_GROUP = 32  # cells
     MOST_CELLS = 1 << 21  # bounds the memory
     BUILD_CYCLES = 100  # for each cell
     # A* pays for every cell of its route. Where routes are longer than one move for so many cells
@@ -44,14 +44,14 @@ cdef inline Py_ssize_t longest_route_that_pays(const Grid* grid) noexcept nogil:
 cdef inline int16_t* draft_entry(const Landmarks* index, int number, Cell cell) noexcept nogil:
     """The address of a cell's minutes from one landmark, while the index is being built.
 
-    Until it is finished, one landmark's minutes for a GROUP of cells are one cache line.
+    Until it is finished, one landmark's minutes for a CELL_GROUP of cells are one cache line.
     """
-    return index.minutes + (cell & -GROUP) * LANDMARK_COUNT + number * GROUP + (cell & (GROUP - 1))
+    return index.minutes + (cell & -CELL_GROUP) * LANDMARK_COUNT + number * CELL_GROUP + (cell & (CELL_GROUP - 1))
 
 
 cdef inline Landmarks* begin_landmarks(Block* draft, const Grid* grid) except NULL nogil:
     cdef Py_ssize_t pitch = grid.row_pitch
-    cdef size_t minutes_size = sizeof(int16_t) * LANDMARK_COUNT * round_up(grid.size, GROUP)
+    cdef size_t minutes_size = sizeof(int16_t) * LANDMARK_COUNT * round_up(grid.size, CELL_GROUP)
     cdef size_t outside_size = grid.size + 2 * pitch
     cdef char* memory = <char*>reserve_lines(draft, CACHE_LINE + minutes_size + outside_size)
     cdef Landmarks* index = <Landmarks*>memory
@@ -82,7 +82,7 @@ cdef inline int32_t add_landmark(
         column = 0
         while column < columns:  # the rest of a group at a time, so that the copy is vectorised
             cell = row * grid.row_pitch + column
-            count = min(columns - column, GROUP - (cell & (GROUP - 1)))
+            count = min(columns - column, CELL_GROUP - (cell & (CELL_GROUP - 1)))
             entries = draft_entry(index, number, cell)
             for i in range(count):
                 entries[i] = field[i]
@@ -123,12 +123,12 @@ cdef inline Index farthest_cell(
 
 cdef inline void end_landmarks(Landmarks* index, const Grid* grid) noexcept nogil:
     """Transpose each group, so that the minutes of one cell lie together."""
-    cdef int16_t[LANDMARK_COUNT][GROUP] before
+    cdef int16_t[LANDMARK_COUNT][CELL_GROUP] before
     cdef int16_t* group = index.minutes
     cdef Py_ssize_t _, cell, number
-    for _ in range(divide_up(grid.size, GROUP)):
+    for _ in range(divide_up(grid.size, CELL_GROUP)):
         memcpy(before, group, sizeof(before))
-        for cell in range(GROUP):
+        for cell in range(CELL_GROUP):
             for number in range(LANDMARK_COUNT):
                 group[cell * LANDMARK_COUNT + number] = before[number][cell]
-        group += LANDMARK_COUNT * GROUP
+        group += LANDMARK_COUNT * CELL_GROUP

@@ -22,17 +22,17 @@ from ...simd.simd cimport all_within, noinline_int
 from .fields cimport LANDMARK_COUNT, Landmarks
 
 cdef enum:
-    CELL_CYCLES = 50
-    TURN = 256  # cells between two checks for room
+    CLOSED_CELL_CYCLES = 50
+    LANDMARK_TURN = 256  # cells between two checks for room
 
 
-cdef struct Entry:
+cdef struct Candidate:
     Cell32 cell
     int estimate  # 0 only at the exit
 
 
 cdef struct Stack:
-    Block* block  # of Entry
+    Block* block  # of Candidate
     Py_ssize_t count
 
 
@@ -45,16 +45,16 @@ cdef struct LandmarkSearch:
     Stack now, later  # the entries with the current bound, and with 2 more
 
 
-cdef inline int estimate(const int16_t* one, const int16_t* other) noexcept nogil:
+cdef inline int landmark_bound(const int16_t* one, const int16_t* other) noexcept nogil:
     cdef int k, most = 0
     for k in range(LANDMARK_COUNT):
         most = max(most, one[k] - other[k], other[k] - one[k])
     return most
 
 
-cdef inline Entry* room_in(Stack stack, Py_ssize_t more) except NULL nogil:
-    make_room(stack.block, sizeof(Entry) * (stack.count + more))
-    return <Entry*>stack.block.memory
+cdef inline Candidate* room_in(Stack stack, Py_ssize_t more) except NULL nogil:
+    make_room(stack.block, sizeof(Candidate) * (stack.count + more))
+    return <Candidate*>stack.block.memory
 
 
 cdef inline Outcome landmarks(
@@ -76,18 +76,18 @@ cdef inline Outcome landmarks(
     search.now = Stack(borrow_block(scratch), 0)
     search.later = Stack(borrow_block(scratch), 0)
 
-    cdef int bound = estimate(search.index.minutes + LANDMARK_COUNT * start, search.at_exit)
+    cdef int bound = landmark_bound(search.index.minutes + LANDMARK_COUNT * start, search.at_exit)
     cdef bint has_arrived = False
     cdef Py_ssize_t i, before
-    room_in(search.now, 1)[0] = Entry(start, bound)
+    room_in(search.now, 1)[0] = Candidate(start, bound)
     search.now.count = 1
     while not has_arrived and (search.now.count or search.later.count):
         if search.now.count == 0:
             search.now, search.later = search.later, search.now
             bound += 2
         before = search.closed.count
-        has_arrived = take_turn(&search)
-        count_work(&scratch.work, CELL_CYCLES * (search.closed.count - before))
+        has_arrived = close_some(&search)
+        count_work(&scratch.work, CLOSED_CELL_CYCLES * (search.closed.count - before))
 
     cdef const Cell32* closed = items_of(search.closed)
     cdef uint8_t* is_closed = search.is_closed
@@ -96,18 +96,18 @@ cdef inline Outcome landmarks(
     return answered(result, bound if has_arrived else TRAPPED)
 
 
-cdef inline noinline_int take_turn(LandmarkSearch* search) except -1 nogil:
-    """Close up to a TURN of cells with the current bound. True if it meets the exit."""
-    make_room_for(search.closed, TURN)
-    cdef Entry* now = room_in(search.now, 4 * TURN)
-    cdef Entry* top = now + search.now.count
-    cdef Entry* later = room_in(search.later, 4 * TURN) + search.later.count
+cdef inline noinline_int close_some(LandmarkSearch* search) except -1 nogil:
+    """Close up to a LANDMARK_TURN of cells with the current bound. True if it meets the exit."""
+    make_room_for(search.closed, LANDMARK_TURN)
+    cdef Candidate* now = room_in(search.now, 4 * LANDMARK_TURN)
+    cdef Candidate* top = now + search.now.count
+    cdef Candidate* later = room_in(search.later, 4 * LANDMARK_TURN) + search.later.count
     cdef Cell32* closed = items_of(search.closed) + search.closed.count
-    cdef const Cell32* enough = closed + TURN
+    cdef const Cell32* enough = closed + LANDMARK_TURN
     # These are copies, so that the compiler knows that no store changes them.
     cdef LandmarkSearch own = search[0]
     cdef Landmarks index = search.index[0]
-    cdef Entry entry = Entry(0, 1)
+    cdef Candidate entry = Candidate(0, 1)
     cdef Cell near
     cdef int way
     while top > now and closed < enough:
@@ -125,12 +125,12 @@ cdef inline noinline_int take_turn(LandmarkSearch* search) except -1 nogil:
             if own.is_closed[near] | index.is_outside[near]:
                 continue
             if all_within(index.minutes + LANDMARK_COUNT * near, own.at_exit, entry.estimate):
-                top[0] = Entry(near, entry.estimate - 1)
+                top[0] = Candidate(near, entry.estimate - 1)
                 top += 1
             else:
-                later[0] = Entry(near, entry.estimate + 1)
+                later[0] = Candidate(near, entry.estimate + 1)
                 later += 1
     search.now.count = top - now
-    search.later.count = later - <Entry*>search.later.block.memory
+    search.later.count = later - <Candidate*>search.later.block.memory
     search.closed.count = closed - items_of(search.closed)
     return entry.estimate == 0

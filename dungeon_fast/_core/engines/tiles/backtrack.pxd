@@ -21,7 +21,7 @@ from .tiling cimport Spot, Tiling, spot_at
 from .times cimport note_time, time_at
 
 cdef enum:
-    STEP_CYCLES = 60
+    BACKTRACK_CYCLES = 60
 
 
 cdef struct Trace:
@@ -88,5 +88,5 @@ cdef inline int backtrack_route(
             mark_dead_end(&trace, at)
             steps -= 1
             at = position_at(shape, Index(indices[steps]))
-        count_work(work, STEP_CYCLES)
+        count_work(work, BACKTRACK_CYCLES)
     return 0

@@ -50,7 +50,7 @@ cdef inline bint mark_seen(Marks* marks, Py_ssize_t tile, uint64_t bits) noexcep
     return before == 0
 
 
-cdef inline uint32_t* offer(
+cdef inline uint32_t* offer_to_tile(
     const Tile* tiles, Mark* marks, Py_ssize_t tile, uint64_t bits, uint32_t* tail
 ) noexcept nogil:
     """Let those of `bits` arrive that are open and not seen. Returns the new tail of a queue.
@@ -82,10 +82,10 @@ cdef inline uint32_t* offer_around(
     cdef Py_ssize_t step
     cdef TileAxis along
     cdef int axis
-    tail = offer(tiling.tiles, marks, tile, around(bits, is_flat), tail)
+    tail = offer_to_tile(tiling.tiles, marks, tile, around(bits, is_flat), tail)
     for axis in range(axis_count(is_flat)):
         along = tile_axis(axis, is_flat)
         step = tile_step(tiling, axis)
-        tail = offer(tiling.tiles, marks, tile + step, (bits & along.last) >> along.across, tail)
-        tail = offer(tiling.tiles, marks, tile - step, (bits & along.first) << along.across, tail)
+        tail = offer_to_tile(tiling.tiles, marks, tile + step, (bits & along.last) >> along.across, tail)
+        tail = offer_to_tile(tiling.tiles, marks, tile - step, (bits & along.first) << along.across, tail)
     return tail

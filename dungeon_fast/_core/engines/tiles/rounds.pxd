@@ -12,7 +12,7 @@ from ...grid.cells cimport Triple
 from ...grid.memory cimport List, append, items_of, make_room_for
 from ...model.scratch cimport Scratch, borrow_list
 from ...simd.simd cimport inlined_int, rotated, unlikely
-from .marks cimport Mark, Marks, borrow_marks, clear_marks, mark_seen, offer, offer_around
+from .marks cimport Mark, Marks, borrow_marks, clear_marks, mark_seen, offer_to_tile, offer_around
 from .tiling cimport (
     Spot, Tile, TileAxis, Tiling, axis_count, spot_at, tile_axis, tile_side, tile_step,
 )
@@ -51,11 +51,11 @@ cdef struct DetourSearch:
     Heading[3][3] headings
 
 
-cdef inline int begin_search(
+cdef inline int begin_detours(
     DetourSearch* search, Scratch* scratch, const Tiling* tiling, Triple start, Triple goal,
     Times* times,
 ) except -1 nogil:
-    """Begin a minimum-detour search from `start` to `goal`. End it with end_search()."""
+    """Begin a minimum-detour search from `start` to `goal`. End it with end_detours()."""
     cdef Spot spot = spot_at(tiling, start)
     search.state = SEARCHING
     search.detours = 0
@@ -101,12 +101,12 @@ cdef inline void drop_queue(DetourSearch* search) noexcept nogil:
     search.head = search.queue.count
 
 
-cdef inline void end_search(DetourSearch* search) noexcept nogil:
+cdef inline void end_detours(DetourSearch* search) noexcept nogil:
     drop_queue(search)
     clear_marks(&search.marks)
 
 
-cdef inline int take_turn(DetourSearch* search, const Tiling* tiling, bint is_deep) except -1 nogil:
+cdef inline int take_tile_turn(DetourSearch* search, const Tiling* tiling, bint is_deep) except -1 nogil:
     """Visit TURN_VISITS tiles: the newest in the queue if `is_deep`, else the oldest."""
     if tiling.is_flat:  # two calls, each compiled for its constants
         return run_turn(search, tiling, is_deep, is_flat=True)
@@ -203,7 +203,7 @@ cdef inline inlined_int visit_tiles(
 
         for axis in range(axis_count(is_flat)):
             heading = headings[axis]
-            tail = offer(
+            tail = offer_to_tile(
                 tiles, marks.by_tile, tile + heading.step,
                 rotated(bits & heading.edge, heading.rotation), tail,
             )

@@ -23,13 +23,13 @@ from ...model.route cimport least_with_minutes, trace_route
 from ...model.scratch cimport Scratch, borrow_block, borrow_zeros
 from ...simd.simd cimport inlined_int, prefetch_at
 from ...simd.system cimport INFINITY
-from .marks cimport Mark, Marks, borrow_marks, clear_marks, mark_seen, offer, offer_around
+from .marks cimport Mark, Marks, borrow_marks, clear_marks, mark_seen, offer_to_tile, offer_around
 from .tiling cimport Spot, TileAxis, Tiling, spot_at, tile_axis, tiling_of
 from .times cimport Times, borrow_times, note_time, time_at, write_field
 
 cdef enum:
-    TILE_CYCLES = 30
-    AHEAD = 16  # live tiles whose memory is fetched in advance
+    LIVE_TILE_CYCLES = 30
+    TILES_AHEAD = 16  # live tiles whose memory is fetched in advance
 
 
 cdef struct Flood:
@@ -68,15 +68,15 @@ cdef inline Outcome tile_bfs(
     cdef int outcome
     # Four calls, each compiled for its constants.
     if flood.tiling.is_flat and has_diagonals(map.moves):
-        outcome = spread(&flood, &scratch.work, result, is_flat=True, is_cube=True)
+        outcome = flood_tiles(&flood, &scratch.work, result, is_flat=True, is_cube=True)
     elif flood.tiling.is_flat:
-        outcome = spread(&flood, &scratch.work, result, is_flat=True, is_cube=False)
+        outcome = flood_tiles(&flood, &scratch.work, result, is_flat=True, is_cube=False)
     elif has_diagonals(map.moves):
-        outcome = spread(&flood, &scratch.work, result, is_flat=False, is_cube=True)
+        outcome = flood_tiles(&flood, &scratch.work, result, is_flat=False, is_cube=True)
     else:
-        outcome = spread(&flood, &scratch.work, result, is_flat=False, is_cube=False)
+        outcome = flood_tiles(&flood, &scratch.work, result, is_flat=False, is_cube=False)
     if outcome == ANSWERED:
-        report(&flood, map, query, scratch, result)
+        report_flood(&flood, map, query, scratch, result)
 
     if flood.goals != NULL:
         mark_goals(&flood, query.targets, is_goal=False)
@@ -110,7 +110,7 @@ cdef inline int begin_flood(
     cdef Spot spot
     for i in range(query.sources.count):
         spot = spot_of(flood, query.sources.items[i])
-        tail = offer(tiling.tiles, flood.marks.by_tile, spot.tile, one_bit(spot.bit), tail)
+        tail = offer_to_tile(tiling.tiles, flood.marks.by_tile, spot.tile, one_bit(spot.bit), tail)
     flood.live_count = tail - flood.live
     return 0
 
@@ -126,7 +126,7 @@ cdef inline void mark_goals(Flood* flood, Cells targets, bint is_goal) noexcept 
             flood.goals[spot.tile] = 0
 
 
-cdef inline inlined_int spread(
+cdef inline inlined_int flood_tiles(
     Flood* flood, Work* work, Result* result, bint is_flat, bint is_cube
 ) except -1 nogil:
     """Run the BFS until it meets a goal, reaches the limit or dies out. Returns the Outcome."""
@@ -149,21 +149,21 @@ cdef inline inlined_int spread(
             fronts[i] = bits = marks.by_tile[tile].arriving
             is_first = mark_seen(&marks, tile, bits)
             if times != NULL:
-                prefetch_at(times.bytes, 64 * <Py_ssize_t>live[min(i + AHEAD, count - 1)])
+                prefetch_at(times.bytes, 64 * <Py_ssize_t>live[min(i + TILES_AHEAD, count - 1)])
                 note_time(times, tile, bits, minutes, is_first)
             if goals != NULL:
                 met |= goals[tile] & bits
         flood.marks.touched_count = marks.touched_count
         if met or count == 0 or minutes == flood.limit:
             return answered(result, minutes if met else TRAPPED)
-        count_work(work, TILE_CYCLES * (count + 1))
+        count_work(work, LIVE_TILE_CYCLES * (count + 1))
         if is_over_budget(work):
             return GAVE_UP
 
         tail = next_live
         for i in range(count):
             if not is_flat:
-                prefetch_around(&tiling, marks.by_tile, live[min(i + AHEAD // 2, count - 1)])
+                prefetch_tiles(&tiling, marks.by_tile, live[min(i + TILES_AHEAD // 2, count - 1)])
             if is_cube:
                 tail = offer_cube(&tiling, marks.by_tile, live[i], fronts[i], tail, is_flat)
             else:
@@ -173,7 +173,7 @@ cdef inline inlined_int spread(
         minutes += 1
 
 
-cdef inline void prefetch_around(
+cdef inline void prefetch_tiles(
     const Tiling* tiling, const Mark* marks, Py_ssize_t tile
 ) noexcept nogil:
     """Prefetch the tiles around one, since the front in a volume outgrows the cache."""
@@ -218,16 +218,16 @@ cdef inline uint32_t* offer_square(
         dilate_along(by_row[row], tile_axis(0, is_flat), by_column)
         for column in range(3):
             near = tile + (row - 1) * tiling.row_step + (column - 1)
-            tail = offer(tiling.tiles, marks, near, by_column[column], tail)
+            tail = offer_to_tile(tiling.tiles, marks, near, by_column[column], tail)
     return tail
 
 
-cdef inline bint has_minutes(const void* search, Cell cell, int minutes) noexcept nogil:
+cdef inline bint flood_has_minutes(const void* search, Cell cell, int minutes) noexcept nogil:
     cdef const Flood* flood = <const Flood*>search
     return time_at(flood.times, &flood.marks, spot_of(flood, cell)) == minutes
 
 
-cdef inline int report(
+cdef inline int report_flood(
     const Flood* flood, const Map* map, const Query* query, Scratch* scratch, Result* result
 ) except -1 nogil:
     """Turn the times into what the query wants beyond its minutes."""
@@ -245,6 +245,6 @@ cdef inline int report(
             result.each[i] = INFINITY if minutes == TRAPPED else minutes
     elif query.wanted == ROUTE and result.minutes < INFINITY:
         minutes = <int>result.minutes
-        start = least_with_minutes(query.targets, minutes, has_minutes, flood)
-        trace_route(map, start, minutes, has_minutes, flood, result.route, &scratch.work)
+        start = least_with_minutes(query.targets, minutes, flood_has_minutes, flood)
+        trace_route(map, start, minutes, flood_has_minutes, flood, result.route, &scratch.work)
     return 0

@@ -18,7 +18,7 @@ from ...model.scratch cimport Scratch, borrow_draft
 from ...simd.simd cimport inlined_void
 
 cdef enum:
-    TILE_CYCLES = 16
+    NEW_TILE_CYCLES = 16
     BAND_CYCLES = 128
 
 
@@ -95,7 +95,7 @@ cdef inline Triple shape_in_tiles(Triple shape) noexcept nogil:
 
 cdef inline Py_ssize_t tiling_cycles(const Grid* grid) noexcept nogil:
     cdef Triple shape = shape_in_tiles(grid.shape)
-    return shape.level * shape.row * (TILE_CYCLES * shape.column + BAND_CYCLES)
+    return shape.level * shape.row * (NEW_TILE_CYCLES * shape.column + BAND_CYCLES)
 
 
 cdef inline const Tiling* tiling_of(Map* map, Scratch* scratch) except NULL nogil:
@@ -136,7 +136,7 @@ cdef inline int build_tiling(Map* map, Scratch* scratch) except -1 nogil:
             else:
                 cut_band(&grid, band, level, row, tiling.shape.column, is_flat=False)
             band += tiling.shape.column
-            count_work(&scratch.work, TILE_CYCLES * tiling.shape.column + BAND_CYCLES)
+            count_work(&scratch.work, NEW_TILE_CYCLES * tiling.shape.column + BAND_CYCLES)
     (<Tiling*>memory)[0] = tiling
     publish(&map.tiles, draft, memory)
     return 0

@@ -20,7 +20,7 @@ from .tiling cimport Spot, Tiling, tile_side
 
 cdef enum:
     IN_FULL = 254
-    UNSEEN = 255
+    NO_TIME = 255
 
 
 cdef struct Times:
@@ -108,7 +108,7 @@ cdef inline inlined_void write_band(
         seen = marks.by_tile[first_tile + number].seen
         if seen == 0:
             continue
-        widen(times, first_tile + number, seen, field.fill, minutes)
+        widen_times(times, first_tile + number, seen, field.fill, minutes)
         corner.column = number * side
         columns = shape.column - corner.column
         for level in range(levels):
@@ -123,7 +123,7 @@ cdef inline inlined_void write_band(
                 out += shape.column
 
 
-cdef inline void widen(
+cdef inline void widen_times(
     const Times* times, Py_ssize_t tile, uint64_t seen, int32_t fill, int32_t* minutes
 ) noexcept nogil:
     """Write the 64 times of a tile in full, and `fill` for the cells that are not seen."""
@@ -131,9 +131,9 @@ cdef inline void widen(
     cdef int32_t first = times.firsts[tile]
     cdef int i
     memcpy(bytes, times.bytes + 64 * tile, 64)
-    blend_bytes(bytes, ~seen, UNSEEN)
+    blend_bytes(bytes, ~seen, NO_TIME)
     for i in range(64):
-        minutes[i] = fill if bytes[i] == UNSEEN else first + bytes[i]
+        minutes[i] = fill if bytes[i] == NO_TIME else first + bytes[i]
     cdef uint64_t in_full = bytes_equal(bytes, IN_FULL)
     while in_full:
         i = lowest_bit(in_full)

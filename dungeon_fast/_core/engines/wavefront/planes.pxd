@@ -34,7 +34,7 @@ cdef struct Span:
     Py_ssize_t first, end  # it is empty if it ends at 0
 
 
-cdef struct Axis:
+cdef struct PlaneAxis:
     Py_ssize_t side, pitch
     bint is_flipped
 
@@ -45,7 +45,7 @@ cdef struct Place:
 
 
 cdef struct Planes:
-    Axis outer, inner
+    PlaneAxis outer, inner
     bint is_flat
     bint is_swapped  # the rows are the outer axis, since that fills the lanes better
     bint is_mirrored  # the columns are flipped
@@ -95,8 +95,8 @@ cdef inline int borrow_planes(
 ) except -1 nogil:
     """Lay the planes out in the scratch's memory, with the map loaded and nothing reached."""
     cdef Triple shape = grid.shape
-    cdef Axis levels = Axis(shape.level, grid.level_pitch, is_flipped=exit.level < start.level)
-    cdef Axis rows = Axis(shape.row, grid.row_pitch, is_flipped=exit.row < start.row)
+    cdef PlaneAxis levels = PlaneAxis(shape.level, grid.level_pitch, is_flipped=exit.level < start.level)
+    cdef PlaneAxis rows = PlaneAxis(shape.row, grid.row_pitch, is_flipped=exit.row < start.row)
     planes.is_flat = shape.level == 1
     planes.is_mirrored = exit.column < start.column
     planes.is_swapped = planes.is_flat or (
@@ -105,7 +105,7 @@ cdef inline int borrow_planes(
     planes.strips = divide_up(shape.column, STRIP)
     planes.outer = rows if planes.is_swapped else levels
     if planes.is_flat:
-        planes.inner = Axis(planes.strips, STRIP, is_flipped=planes.is_mirrored)
+        planes.inner = PlaneAxis(planes.strips, STRIP, is_flipped=planes.is_mirrored)
         planes.sheets = 1
     else:
         planes.inner = levels if planes.is_swapped else rows
@@ -127,7 +127,7 @@ cdef inline int borrow_planes(
     return 0
 
 
-cdef inline Py_ssize_t along(Axis axis, Py_ssize_t position) noexcept nogil:
+cdef inline Py_ssize_t along(PlaneAxis axis, Py_ssize_t position) noexcept nogil:
     return axis.side - 1 - position if axis.is_flipped else position
 
 
