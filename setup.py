@@ -5,6 +5,7 @@ DUNGEON_FAST_SANITIZE=1 builds with AddressSanitizer and UBSan, and `portable` o
 DUNGEON_FAST_DEVELOP=1 builds only `portable`, hardly optimised, which takes seconds.
 """
 
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -87,13 +88,14 @@ def extension(name: str, source: str, flags: list[str]) -> Extension:
     )
 
 
-def backend_extension(name: str, core_source: str, cpu_flags: list[str]) -> Extension:
-    """The core's C under a backend's name, by which Python looks for the module's init function.
+def backend_extension(name: str, engines_source: str, cpu_flags: list[str]) -> Extension:
+    """The engines' C under a backend's name, by which Python looks for the module's init function.
 
     It is copied so that each backend has its own object file.
     """
-    source = shutil.copy2(core_source, f"build/c/{name}.c")
-    return extension(f"_core.targets.{name}", source, [f"-DPyInit_core=PyInit_{name}", *cpu_flags])
+    source = shutil.copy2(engines_source, f"build/c/{name}.c")
+    flags = [f"-DPyInit_engines=PyInit_{name}", *cpu_flags]
+    return extension(f"_core.targets.{name}", source, flags)
 
 
 class BuildWithZig(build_ext):
@@ -133,22 +135,31 @@ def is_stale() -> bool:
     return any(os.path.getmtime(path) < last_change for path in generated)
 
 
-def translated(name: str, force: bool) -> str:
-    """Run Cython on a module, and return the path of its C."""
-    module = Extension(f"dungeon_fast.{name}", [f"dungeon_fast/{name.replace('.', '/')}.pyx"])
-    [module] = cythonize(module, build_dir="build/c", compiler_directives=DIRECTIVES, force=force)
-    return module.sources[0]
+def translated(*names: str) -> list[str]:
+    """Run Cython on these modules, and return the paths of their C."""
+    modules = [
+        Extension(f"dungeon_fast.{name}", [f"dungeon_fast/{name.replace('.', '/')}.pyx"])
+        for name in names
+    ]
+    # Where processes are spawned and not forked, each would run this file again.
+    processes = len(names) if multiprocessing.get_start_method() == "fork" else 0
+    modules = cythonize(
+        modules,
+        build_dir="build/c",
+        compiler_directives=DIRECTIVES,
+        force=is_stale(),
+        nthreads=processes,
+    )
+    return [module.sources[0] for module in modules]
 
 
-stale = is_stale()
-core = translated("_core.targets.core", force=stale)
-modules = [backend_extension(name, core, flags) for name, flags in backends().items()]
-modules += [
-    extension(name, translated(name, force=stale), []) for name in ("_core.targets.cpu", "capi")
-]
+engines, bindings, capi = translated("_core.targets.engines", "_core.targets.bindings", "capi")
+modules = [backend_extension(name, engines, flags) for name, flags in backends().items()]
+modules += [extension("_core.targets.bindings", bindings, []), extension("capi", capi, [])]
 
 setup(
     ext_modules=modules,
     cmdclass={"build_ext": BuildWithZig} if PLATFORM in ZIG_CPUS else {},
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    # With one job more than the CPUs, three backends on two cores leave neither idle.
+    options={"build_ext": {"parallel": (os.cpu_count() or 1) + 1}},
 )

@@ -2,11 +2,20 @@
 
 from cpython.exc cimport PyErr_Clear
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport int32_t, uint8_t
-from libc.stdlib cimport free, malloc
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport calloc, free
 
-from ._core.grid.cells cimport MAX_CELLS, Triple, index_at, is_inside
-from ._core.queries.c_calls cimport Calls
+from ._core.grid.bitmap cimport cell_of, is_open
+from ._core.grid.cells cimport MAX_CELLS, Cell32, Cells, Triple, index_at, is_inside, volume_of
+from ._core.grid.moves cimport STRAIGHT_MOVES, Moves
+from ._core.grid.work cimport Work
+from ._core.model.map cimport Map, init_map, release_map
+from ._core.model.query cimport (
+    FAILED, FIELD, MINUTES, Outcome, Query, Result, empty_result, new_query, whole_minutes,
+)
+from ._core.model.scratch cimport Scratch, release_scratch
+from ._core.queries.calls cimport Backend
+from ._core.queries.tables cimport Plan
 from ._core.simd.system cimport INFINITY
 
 from ._core import backend
@@ -14,21 +23,27 @@ from ._core import backend
 
 cdef struct Handle:
     # What a user holds as a grid or a scratch. It keeps the backend that it was made with.
-    const Calls* calls
-    void* session
+    Backend backend
+    Map map
     Triple shape
+    Scratch scratch
 
 
-cdef const Calls* calls_in_use = NULL
+# The table's calls raise. Under these types Cython hands their -1 to the caller instead, which can
+# turn it into a code. To C, they are the same types.
+ctypedef int (*QuietLoad)(Map*, Triple, const uint8_t*, const uint8_t*, Work*) noexcept nogil
+ctypedef Outcome (*QuietAnswer)(Plan*, Map*, const Query*, Scratch*, Result*) noexcept nogil
+
+cdef const Backend* backend_in_use = NULL
 
 
 def _follow_backend():
-    global calls_in_use
+    global backend_in_use
     name = backend.core.name
     if name == "python":  # which needs the GIL
         name = "portable"
-    capsule = backend.core_named(name).c_calls()
-    calls_in_use = <const Calls*>PyCapsule_GetPointer(capsule, "c_calls")
+    capsule = backend.core_named(name).for_c()
+    backend_in_use = <const Backend*>PyCapsule_GetPointer(capsule, "backend")
 
 
 _follow_backend()
@@ -36,29 +51,35 @@ backend.listeners.append(_follow_backend)
 
 
 cdef Handle* new_handle(bint keeps_its_map) noexcept nogil:
-    cdef Handle* handle = <Handle*>malloc(sizeof(Handle))
-    if handle == NULL:
-        return NULL
-    handle.calls = calls_in_use
-    handle.session = handle.calls.new_session(handle.calls.plan, keeps_its_map)
-    if handle.session == NULL:
-        free(handle)
-        return NULL
+    cdef Handle* handle = <Handle*>calloc(1, sizeof(Handle))
+    if handle != NULL:
+        handle.backend = backend_in_use[0]
+        init_map(&handle.map, Moves(STRAIGHT_MOVES, cuts_corners=False), NULL)
+        handle.map.is_kept = keeps_its_map
     return handle
 
 
 cdef void free_handle(Handle* handle) noexcept nogil:
     if handle != NULL:
-        handle.calls.free_session(handle.session)
+        release_map(&handle.map)
+        release_scratch(&handle.scratch)
         free(handle)
 
 
-cdef int out_of_memory(const Handle* handle) noexcept nogil:
+cdef int out_of_memory(Handle* handle) noexcept nogil:
     """After a call has raised. Nothing can interrupt one here, so that was a MemoryError."""
-    handle.calls.recover(handle.session)
+    release_scratch(&handle.scratch)
     with gil:
         PyErr_Clear()
     return NO_MEMORY
+
+
+cdef int ask(Handle* handle, const Query* query, Result* result) noexcept nogil:
+    """Returns 0 or NO_MEMORY."""
+    cdef QuietAnswer answer = <QuietAnswer>handle.backend.calls.answer
+    if answer(handle.backend.plan, &handle.map, query, &handle.scratch, result) == FAILED:
+        return out_of_memory(handle)
+    return 0
 
 
 cdef int load(Handle* handle, const char* passable, Triple shape) noexcept nogil:
@@ -68,15 +89,18 @@ cdef int load(Handle* handle, const char* passable, Triple shape) noexcept nogil
     if <double>shape.level * shape.row * shape.column > MAX_CELLS:
         return BAD_INPUT
     handle.shape = shape
-    if handle.calls.load(handle.session, <const uint8_t*>passable, shape) < 0:
+    cdef const uint8_t* mask = <const uint8_t*>passable
+    cdef QuietLoad load_mask = <QuietLoad>handle.backend.calls.load_mask
+    if load_mask(&handle.map, shape, mask, mask + volume_of(shape), &handle.scratch.work) < 0:
         return out_of_memory(handle)
     return 0
 
 
-cdef bint is_open_cell(const Handle* handle, Triple position) noexcept nogil:
-    if not is_inside(handle.shape, position):
+cdef bint find_open_cell(const Handle* handle, Triple position, Cell32* cell) noexcept nogil:
+    if handle == NULL or not is_inside(handle.shape, position):
         return False
-    return handle.calls.is_open(handle.session, index_at(handle.shape, position))
+    cell[0] = cell_of(&handle.map.grid, index_at(handle.shape, position))
+    return is_open(&handle.map.grid, cell[0])
 
 
 cdef void* new_scratch() noexcept nogil:
@@ -117,29 +141,26 @@ cdef int grid_escape_time(
     void* grid, Py_ssize_t start_level, Py_ssize_t start_row, Py_ssize_t start_column,
     Py_ssize_t exit_level, Py_ssize_t exit_row, Py_ssize_t exit_column,
 ) noexcept nogil:
-    cdef const Handle* handle = <const Handle*>grid
-    cdef Triple start = Triple(start_level, start_row, start_column)
-    cdef Triple exit = Triple(exit_level, exit_row, exit_column)
-    cdef int32_t minutes
-    if handle == NULL or not is_open_cell(handle, start) or not is_open_cell(handle, exit):
+    cdef Handle* handle = <Handle*>grid
+    cdef Cell32 start, exit
+    if not find_open_cell(handle, Triple(start_level, start_row, start_column), &start):
         return BAD_INPUT
-    if handle.calls.find_minutes(
-        handle.session, index_at(handle.shape, start), index_at(handle.shape, exit), &minutes
-    ) < 0:
-        return out_of_memory(handle)
-    return minutes
+    if not find_open_cell(handle, Triple(exit_level, exit_row, exit_column), &exit):
+        return BAD_INPUT
+    cdef Query query = new_query(MINUTES, Cells(&start, 1), Cells(&exit, 1))
+    cdef Result result = empty_result()
+    return ask(handle, &query, &result) or whole_minutes(result.minutes)
 
 
 cdef int grid_distances(
     void* grid, Py_ssize_t level, Py_ssize_t row, Py_ssize_t column, int limit, int fill, int* out
 ) noexcept nogil:
-    cdef const Handle* handle = <const Handle*>grid
-    cdef Triple start = Triple(level, row, column)
-    cdef double most = INFINITY if limit < 0 else limit
-    if handle == NULL or out == NULL or not is_open_cell(handle, start):
+    cdef Cell32 start
+    if out == NULL or not find_open_cell(<Handle*>grid, Triple(level, row, column), &start):
         return BAD_INPUT
-    if handle.calls.find_field(
-        handle.session, index_at(handle.shape, start), most, fill, <int32_t*>out
-    ) < 0:
-        return out_of_memory(handle)
-    return 0
+    cdef Query query = new_query(FIELD, Cells(&start, 1), Cells(NULL, 0))
+    cdef Result result = empty_result()
+    query.limit = INFINITY if limit < 0 else limit
+    result.field = out
+    result.fill = fill
+    return ask(<Handle*>grid, &query, &result)

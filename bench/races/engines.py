@@ -4,7 +4,6 @@ Every input is one that another race uses, and a comment names that race. None i
 shortcut. A shortcut with several inputs is judged by the one on which it gains most.
 """
 
-import sys
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, groupby
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 from inputs.costs import small_integers
 from inputs.files import batch, sized, unusual_batch
-from inputs.maps import generated, hall_with_sealed_room, halved_foam
+from inputs.maps import generated, halved_foam
 
 from dungeon_fast import Dungeon, Terrain, solve_text
 from dungeon_fast._core import backend
@@ -28,11 +27,8 @@ TARGET = 1.5  # the speed-up that a shortcut must bring, on an input of the race
 
 def without(engine: str, job: Job) -> Any:
     usual = backend.core
-    core_type: Any = type(usual)
-    others = [
-        name for name in sys.modules[core_type.__module__].ENGINES if name not in engine.split()
-    ]
-    backend.core = core_type(usual.name, others)
+    others = [name for name in usual.tally() if name not in engine.split()]
+    backend.core = backend.new_core(usual.name, others)
     try:
         return job()
     finally:
@@ -42,7 +38,7 @@ def without(engine: str, job: Job) -> Any:
 def text_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     for engine, name, path in (
         ("tiny_text", "tiny", batch("tiny", seed)),  # text
-        ("lockstep tiny_text", "tiny", batch("tiny", seed)),
+        ("tiny_text", "tiny", batch("tiny", seed)),
         ("sweep", "hall", batch("hall", seed)),
         ("sweep", "hall 300³", sized("hall", 300, seed)),  # large
         ("walk", "snake 300³", sized("snake", 300, seed)),
@@ -70,9 +66,6 @@ def map_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:
     # cliffs
     halves, *ends = halved_foam(seed)
     yield "regions", "pairs apart", fresh(Dungeon, halves, "escape_times", *ends)
-    # traps
-    hall = hall_with_sealed_room(2000)
-    yield "reverse_bfs", "a sealed room", fresh(Dungeon, hall, "route", (9, 9), (1999, 5))
 
 
 def terrain_jobs(seed: int) -> Iterator[tuple[str, str, Job]]:

@@ -24,8 +24,7 @@ GRACE = 0.002 * TARGET  # seconds, which are added to the rival's
 def run(session: Session, engines: tuple[str, ...] | None) -> tuple[list[Any], list[float]]:
     """The answers on a new grid, and the seconds of each. One that builds an index counts as 0."""
     usual = backend.core
-    core_type: Any = type(usual)
-    core = backend.core = core_type(usual.name, engines, keeps_tally=True)
+    core = backend.core = backend.new_core(usual.name, engines, keeps_tally=True)
     try:
         grid = session.load()
     finally:

@@ -36,9 +36,7 @@ class Maze(NamedTuple):
 
     cautious: Mask | None = None  # a reading with more rock
     bold: Mask | None = None  # one with less, which counts only if the plain one is trapped
-    has_soft_edges: bool = (
-        False  # then the cautious minutes need only be near the plain ones
-    )
+    has_soft_edges: bool = False  # then the cautious minutes need only be near the plain ones
     flag_for: Callable[[Mask], str] = str  # that picks a reading
 
 

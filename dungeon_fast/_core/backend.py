@@ -6,10 +6,9 @@ Callers look `core` up here for each use, so it is the one switch, for use_backe
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
-from types import ModuleType
 
 from .contract import Backend
 
@@ -24,7 +23,7 @@ listeners: list[Callable[[], object]] = []
 def _vector_sets() -> tuple[str, ...]:
     """The compiled modules that this CPU can run, the quickest first."""
     try:
-        from .targets.cpu import VECTOR_SETS
+        from .targets.bindings import VECTOR_SETS
     except ImportError:
         return ()
     return VECTOR_SETS
@@ -38,28 +37,27 @@ def usable() -> list[str]:
     return [*compiled, "bfs", "python"]
 
 
-def module_of(name: str) -> ModuleType:
-    """The module with a backend's Core. For `bfs` that is the quickest compiled one."""
+def new_core(name: str, engines: Sequence[str] | None = None, **options: bool) -> Backend:
+    """Tests and benchmarks pass the other arguments of Core, in targets/bindings.pyx."""
+    if name == "python":
+        from .python.core import Core as PythonCore
+
+        return PythonCore()
+    from .targets.bindings import Core
+
+    vector_set = name
     if name == "bfs":
-        name = next(filter(_runs_here, _vector_sets()), "portable")
-    path = "python.core" if name == "python" else f"targets.{name}"
-    return import_module(f"{__package__}.{path}")
+        vector_set = next(filter(_runs_here, _vector_sets()), "portable")
+        engines = engines or _GENERAL_ENGINES
+    calls = import_module(f"{__package__}.targets.{vector_set}").CALLS
+    return Core(name, calls, engines, **options)
 
 
 def core_named(name: str) -> Backend:
     """The one instance of a backend, which must be among usable()."""
     if name not in _cores:
-        _cores.setdefault(name, _new_core(name))  # if two threads get here, the first one wins
+        _cores.setdefault(name, new_core(name))  # if two threads get here, the first one wins
     return _cores[name]
-
-
-def _new_core(name: str) -> Backend:
-    make: Callable[..., Backend] = module_of(name).Core
-    if name == "python":
-        return make()
-    if name == "bfs":
-        return make(name, engines=_GENERAL_ENGINES)
-    return make(name)
 
 
 def _runs_here(name: str) -> bool:

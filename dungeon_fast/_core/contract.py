@@ -94,7 +94,7 @@ class Run:
 class Sharing(IntEnum):
     """How the pairs of a batch are ordered, which tells where they can share a search."""
 
-    # The compiled core casts these numbers to its own enum, in queries/shared_ends.pxd.
+    # The compiled core casts these numbers to its own enum, in queries/calls.pxd.
     UNSORTED = 0
     BY_START = 1  # pairs with the same start stand together
     BY_EXIT = 2  # pairs with the same exit stand together
@@ -136,6 +136,8 @@ class Maps(Protocol):
         """Write the minutes from starts[i] to exits[i] into out[i]. Returns how many were written.
 
         That is all, unless they are UNSORTED cells on one map, and sorting the rest would pay.
+        For a matrix on one map, the side that `sharing` names may give each cell once for an equal
+        share of `out`. The other side then has a cell for each of `out`, or for each of one share.
         """
 
     def routes(

@@ -20,7 +20,7 @@ Route = NDArray[np.int32] | None
 
 _PART_CELLS = 1 << 18  # items times cells; below that, a search ends before a thread starts
 _PART_ITEMS = 1 << 18  # the most in one call of the backend, which bounds the copies of their ends
-_MATRIX_ITEMS = 1 << 14  # the most of a matrix, unless more pairs than that have one end in common
+_MATRIX_ITEMS = 1 << 17  # the most of a matrix to copy, unless more have one end in common
 _FEW_PAIRS = 4  # the routes of so few are not worth sorting
 
 
@@ -86,7 +86,11 @@ class Pairs:
     def escape_times(self) -> NDArray[Any]:
         """Answer the pairs in their order, and then sort any that the backend handed back."""
         minutes = np.empty(self._starts.shape, self._rules.dtype)
-        if minutes.ndim > 1 and 0 in self._starts.strides + self._exits.strides:
+        if (
+            minutes.ndim > 1
+            and minutes.size > 0
+            and 0 in self._starts.strides + self._exits.strides
+        ):
             self._fill_matrix(minutes)
             return minutes
         if minutes.ndim > 1:
@@ -156,20 +160,31 @@ class Pairs:
         sizes = [prod(minutes.shape[axis] for axis in each) for each in repeats]
         side = int(sizes[1] > sizes[0])
         sharing = Sharing.BY_EXIT if side else Sharing.BY_START
-        group = max(sizes[side], 1)
+        group = sizes[side]
+        # Now the first axes number the groups, and the others the pairs in one. One more comes
+        # first, so that there always is such an axis.
         order = [axis for axis in axes if axis not in repeats[side]] + repeats[side]
-        starts, exits, out = (
-            each.transpose(order) for each in (self._starts, self._exits, minutes)
+        sides = self._starts, self._exits
+        shared, others, out = (
+            each.transpose(order)[None] for each in (sides[side], sides[1 - side], minutes)
         )
+        depth = out.ndim - len(repeats[side])
+        commons = shared[(slice(None),) * depth + (0,) * len(repeats[side])].flatten()
+        is_table = not any(others.strides[1:depth])  # every group has the same other ends
+        row = others[(0,) * depth].flatten()
+        is_in_place = is_table and out.flags.c_contiguous
 
         def answer(groups: slice, stop: Stop) -> None:
-            part = slice(groups.start * group, groups.stop * group)
-            found = np.empty(part.stop - part.start, minutes.dtype)
-            self._maps.minutes(starts.flat[part], exits.flat[part], found, sharing, stop)
-            out.flat[part] = found
+            at = np.unravel_index(np.arange(groups.start, groups.stop), out.shape[:depth])
+            found = out.reshape(-1, group)[groups] if is_in_place else out[at]
+            found = np.ascontiguousarray(found)
+            ends = commons[groups], row if is_table else others[at].flatten()
+            self._maps.minutes(ends[side], ends[1 - side], found.reshape(-1), sharing, stop)
+            if not is_in_place:
+                out[at] = found
 
-        parts = parts_of(minutes.size // group, self._shape, self._threads, _MATRIX_ITEMS // group)
-        share(answer, parts, self._threads)
+        most = len(commons) if is_in_place else _MATRIX_ITEMS // group
+        share(answer, parts_of(len(commons), self._shape, self._threads, most), self._threads)
 
 
 def _times_each_occurs(cells: IndexArray) -> NDArray[np.intp]:

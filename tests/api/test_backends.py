@@ -12,7 +12,7 @@ from running import SAMPLE
 import dungeon_fast
 from dungeon_fast import Dungeon, Terrain, backends, solve_text, use_backend
 from dungeon_fast._core import backend as switch
-from dungeon_fast._core.targets.cpu import VECTOR_SETS
+from dungeon_fast._core.targets.bindings import VECTOR_SETS
 
 
 def in_use():
@@ -45,14 +45,10 @@ def test_each_can_be_the_default(name, monkeypatch):
     assert output_of("import dungeon_fast; print(dungeon_fast.BACKEND)") == name
 
 
-def test_bfs_comes_from_the_quickest_module():
-    assert switch.module_of("bfs") is switch.module_of(VECTOR_SETS[0])
-
-
 @pytest.mark.parametrize(
     ("missing", "left"),
     [
-        (["cpu"], ("python",)),
+        (["bindings"], ("python",)),
         (VECTOR_SETS, ("python",)),
         (["avx512", "avx2"], ("portable", "bfs", "python")),
     ],
@@ -71,7 +67,7 @@ def test_an_unknown_name_is_refused_at_once(name):
 
 
 def test_a_backend_beyond_the_cpu_is_refused(monkeypatch):
-    monkeypatch.setattr("dungeon_fast._core.targets.cpu.VECTOR_SETS", ("portable",))
+    monkeypatch.setattr("dungeon_fast._core.targets.bindings.VECTOR_SETS", ("portable",))
     with pytest.raises(ValueError, match=r"'avx2' here; use one of portable, bfs, python$"):
         use_backend("avx2")
 

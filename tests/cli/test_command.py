@@ -18,7 +18,7 @@ from running import COMMAND, SAMPLE, SAMPLE_OUTPUT, needs_posix, run
 import dungeon_fast
 from dungeon_fast import parse_text
 from dungeon_fast._cli.options import make_parser
-from dungeon_fast._core.targets.cpu import VECTOR_SETS
+from dungeon_fast._core.targets.bindings import VECTOR_SETS
 
 BAD = b"1 1 2\nSE\n\n1 2 2\nS.\n.x\n\n0 0 0\n"
 ODD_NAME = 'a "b" <i>&\x1b[31m\né.in'

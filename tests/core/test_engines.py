@@ -62,7 +62,7 @@ def answer_or_undecided(text):
         return "undecided"
 
 
-@with_each(*PAIR_PLANS, "lockstep bfs", "wave_ring bfs")
+@with_each(*PAIR_PLANS, "wave_ring bfs")
 def test_pairs_at_the_edges():
     text = b"".join(as_text(*case[:3]) for case in edge_cases())
     expected = [as_answer(field[exit]) for _, _, exit, field in edge_cases()]

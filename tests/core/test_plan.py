@@ -14,7 +14,7 @@ from dungeon_fast import Dungeon, Terrain, solve_stack, solve_text, use_backend
 from dungeon_fast._core import backend
 
 on_compiled_backends = pytest.mark.usefixtures("compiled_backend")
-ENGINES = backend.module_of("portable").ENGINES
+ENGINES = tuple(backend.core_named("portable").tally())
 SHORTCUTS = [name for name in ENGINES if name not in ("bfs", "dijkstra")]
 
 
@@ -58,12 +58,6 @@ def split_hall(side):
     return mask, start, exit
 
 
-def pocket_in_a_line():
-    mask, start, exit = hall(1, 1, 1_000_000)
-    mask[0, 0, 100] = False
-    return mask, start, exit
-
-
 def rough_ground():
     mask, start, exit = hall(1, 100, 100)
     costs = np.random.default_rng(1).integers(1, 200, mask.shape)
@@ -103,7 +97,6 @@ TYPICAL = {
     "a larger text with a wall": ("wavefront", lambda: from_text(baffled((40, 40, 40)))),
     "a text of rooms": ("rooms", lambda: from_text(rooms(61))),
     "a text of one corridor": ("walk", lambda: from_text(one_corridor())),
-    "a stack of tiny grids": ("lockstep", lambda: from_stack(hall(3, 4, 5))),
     "a stack of mazes": ("interleaved", lambda: from_stack(rooms_with_an_exit_in_a_door())),
     "a route in a hall": ("tile_astar", lambda: Dungeon(*hall(9, 30, 30)).route()),
     "a route in a maze": ("interleaved", lambda: Dungeon(*rooms(61)).route()),
@@ -111,7 +104,6 @@ TYPICAL = {
         "bfs",
         lambda: Dungeon(*hall(1, 300, 300)).route(exit=(0, 2, 2)),
     ),
-    "a route out of a large pocket": ("reverse_bfs", lambda: Dungeon(*pocket_in_a_line()).route()),
     "a field in a hall": ("tile_bfs", lambda: Dungeon(*hall(9, 30, 30)).distances()),
     "ends in known regions": ("regions", lambda: after_regions(split_hall(100))),
     "minutes with diagonals": (
@@ -236,6 +228,7 @@ def test_two_grids_asked_in_turn_each_keep_their_tiles():
     with tallied() as core:
         dungeons = [Dungeon(mask, start, exit) for _ in range(2)]
         for dungeon in dungeons:
+            dungeon.regions()  # or else the scout would count too
             dungeon.route()
         built = core.index_cycles
         for dungeon in dungeons * 5:
@@ -279,5 +272,9 @@ def test_a_start_in_a_pocket_never_costs_the_volume(pocket, query):
                 assert dungeon.route(exit=outside) is None
             else:
                 assert dungeon.route(exit=inside) == [(0, column) for column in range(pocket)]
-    assert answerers(core) <= {"bfs", "reverse_bfs"}
-    assert sum(core.tally().values()) == 50
+    assert core.cycles + core.index_cycles < 50 * 2000 * (pocket + 100)
+
+
+def test_a_plan_with_too_many_rows_is_refused():
+    with pytest.raises(ValueError, match="too many rows"):
+        backend.new_core("portable", ["astar"] * 9, is_forced=True)

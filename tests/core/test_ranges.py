@@ -128,7 +128,6 @@ def corridor_cases():
 
 CASES = {
     "tiny_text": tiny_cases,
-    "lockstep": tiny_cases,
     "wave_ring": ring_cases,
     "rooms": room_cases,
     "walk": corridor_cases,
@@ -161,7 +160,7 @@ def test_arrays_and_text_beside_an_unreadable_page(engine, edge):
 
 
 @needs_posix
-@with_each("tiny_text lockstep")
+@with_each("tiny_text bfs")
 @pytest.mark.parametrize("edge", ["first", "last"])
 def test_tiny_text_at_every_distance_from_an_unreadable_page(forced_core, edge):
     for tail in range(70):
@@ -183,7 +182,6 @@ def test_a_start_that_is_the_exit(engine):
 @pytest.mark.parametrize(
     ("engine", "shapes"),
     [
-        ("lockstep", [(9, 2, 2), (2, 5, 12), (2, 33, 2), (2, 2, 32), (1, 1, 64)]),
         ("wave_ring", [(33, 2, 2), (2, 33, 2), (2, 2, 33)]),
     ],
 )
@@ -195,7 +193,7 @@ def test_a_map_just_too_large_goes_to_the_next_engine(engine, shapes):
     assert core.tally()["bfs"] == len(shapes)
 
 
-@with_each("tiny_text", "lockstep")
+@with_each("tiny_text")
 @pytest.mark.parametrize("count", [31, 32, 33, 65])
 def test_groups_with_mixed_numbers_of_levels(count):
     rng = np.random.default_rng(count)
@@ -204,7 +202,7 @@ def test_groups_with_mixed_numbers_of_levels(count):
     assert solve_text(text_of(cases) + TAIL) == minutes_of(cases)
 
 
-@with_each("tiny_text", "lockstep")
+@with_each("tiny_text")
 def test_levels_of_64_bytes():
     rng = np.random.default_rng(4)
     shapes = [(count, *level) for count in (1, 2, 8) for level in FULL_LEVELS]
@@ -222,7 +220,7 @@ def test_tiny_text_with_one_row_or_column():
     assert solve_text(text_of(cases) + TAIL) == minutes_of(cases)
 
 
-@with_each("tiny_text", "lockstep")
+@with_each("tiny_text")
 def test_tiny_text_with_several_exits():
     rng, text, expected = np.random.default_rng(5), b"", []
     for mask, start, exit, _ in tiny_cases():
@@ -232,15 +230,7 @@ def test_tiny_text_with_several_exits():
     assert solve_text(text + TAIL) == expected
 
 
-@with_each("lockstep")
-def test_lockstep_with_several_starts_and_exits():
-    rng = np.random.default_rng(6)
-    for mask, *_ in tiny_cases():
-        starts, exits = open_cells(rng, mask, 2), open_cells(rng, mask, 3)
-        assert Dungeon(mask).escape_time(starts, exits) == oracle.escape_time(mask, starts, exits)
-
-
-@with_each("lockstep")
+@pytest.mark.usefixtures("compiled_backend")
 @pytest.mark.parametrize("count", [1, 31, 32, 33, 65])
 def test_stacks_of_tiny_grids(count):
     rng = np.random.default_rng(count)

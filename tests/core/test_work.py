@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from engines import tallied
+from grids import maze
 from inputs.sessions import draw
 
-from dungeon_fast import Dungeon, Terrain
+from dungeon_fast import Dungeon, GridGraph, Terrain
 
 TIMES = 4
 CONSTANT = 200_000  # cycles, or about 50 microseconds
@@ -59,3 +60,89 @@ def test_near_questions_after_with_rock_cost_no_index_and_no_volume(kind, connec
             assert len(grid.within((50, 50), 8)[0]) > 100
         counts.append((core.cycles, core.index_cycles))
     assert counts[0] == counts[1] == (counts[0][0], 0)
+
+
+STRAIGHT = dict.fromkeys([(0, 1), (1, 0), (0, -1), (-1, 0)], 1)
+KINDS = {
+    "straight": Dungeon,
+    "diagonals": lambda mask: Dungeon(mask, connectivity=8),
+    "wrap": lambda mask: Dungeon(mask, wrap=True),
+    "lengths": lambda mask: Terrain(mask, connectivity=8),
+    "costs": lambda mask: Terrain(mask, costs=mask + 1.5),
+    "free cells": lambda mask: Terrain(mask, costs=np.resize([0, 1, 2], mask.shape)),
+    "graph": lambda mask: GridGraph(mask, STRAIGHT),
+}
+
+
+def all_work(kind, mask, ask):
+    """With indexes and the scout, on a new grid."""
+    with tallied() as core:
+        answer = ask(KINDS[kind](mask))
+    return answer, core.cycles + core.index_cycles
+
+
+@pytest.mark.parametrize("side", [1, 9])
+@pytest.mark.parametrize("question", ["escape_time", "route"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_pair_with_either_end_shut_in_costs_about_its_pocket(kind, question, side):
+    mask = np.random.default_rng(0).random((2000, 2000)) > 0.1
+    mask[999 : 1001 + side, 999 : 1001 + side] = False
+    mask[1000 : 1000 + side, 1000 : 1000 + side] = True
+    for outside in [(1015, 1015), (1400, 1000)]:
+        mask[outside] = True
+        for pair in [((1000, 1000), outside), (outside, (1000, 1000))]:
+            answer, work = all_work(kind, mask, lambda grid, p=pair: getattr(grid, question)(*p))
+            assert answer is None
+            # A BFS across a seam writes its whole buffer, which takes an eighth of a cycle a cell.
+            assert work < 4000 * side**2 + CONSTANT + (mask.size // 4 if kind == "wrap" else 0)
+
+
+def batches():
+    """Each has a mask, starts and exits."""
+    rng = np.random.default_rng(1)
+    rooms = maze(rng, (1, 201, 201))[0][0]
+    field = rng.random((300, 300)) > 0.15
+    cut = np.ones((200, 200), bool)
+    cut[:, 150] = False
+    for name, mask in ("maze", rooms), ("field", field):
+        cells = rng.permutation(np.argwhere(mask))
+        near = cells[abs(cells - cells[0]).sum(axis=1).argsort()]
+        yield f"{name}, two to an exit", (mask, cells[:40], cells[40:60].repeat(2, 0))
+        yield f"{name}, one exit", (mask, cells[:60], cells[[60] * 60])
+        yield f"{name}, near starts", (mask, near[:60], near[[0] * 60])
+        yield f"{name}, one far start", (mask, near[[-1, *range(60)]], near[[0] * 61])
+    yield "an exit that is cut off", (cut, rng.integers(150, size=(30, 2)), np.full((30, 2), 160))
+
+
+BATCHES = dict(batches())
+
+
+@pytest.mark.parametrize("questions", [("escape_times", "escape_time"), ("routes", "route")])
+@pytest.mark.parametrize("kind", ["straight", "lengths", "costs", "graph"])
+@pytest.mark.parametrize("name", BATCHES)
+def test_a_batch_works_at_most_four_times_as_much_as_a_loop(name, kind, questions):
+    mask, starts, exits = BATCHES[name]
+    _, batch = all_work(kind, mask, lambda grid: getattr(grid, questions[0])(starts, exits))
+    _, loop = all_work(kind, mask, lambda grid: [*map(getattr(grid, questions[1]), starts, exits)])
+    assert batch < TIMES * loop + CONSTANT
+
+
+@pytest.mark.parametrize("question", ["escape_times", "routes"])
+@pytest.mark.parametrize("kind", ["diagonals", "costs", "graph"])
+@pytest.mark.parametrize("name", ["maze, one exit", "an exit that is cut off"])
+def test_many_pairs_with_one_exit_cost_a_few_fields(name, kind, question):
+    mask, starts, exits = BATCHES[name]
+    _, batch = all_work(kind, mask, lambda grid: getattr(grid, question)(starts, exits))
+    _, field = all_work(kind, mask, lambda grid: grid.distances(starts[0]))
+    assert batch < 8 * field
+
+
+def test_delays_over_hundreds_of_decades_cost_a_few_fields():
+    rows, columns = np.indices((200, 200))
+    delays = np.exp(-(rows**2 + columns**2) / 60).ravel()
+    with tallied() as core:
+        ground = Terrain(rows >= 0, costs=np.zeros(rows.shape))
+        ground.distances((0, 0))
+        plain = core.cycles
+        assert not ground.distances(rows >= 0, delays=delays).any()
+    assert core.cycles - plain < 8 * plain

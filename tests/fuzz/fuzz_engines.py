@@ -87,7 +87,7 @@ def flat_pairs(case, plan):
 
 
 def shared_end(case, plan, **moves):
-    """The BFS answers the first pairs singly, and the plan's other engine the rest at once."""
+    """A* answers the first pairs singly, and the plan's other engine the rest at once."""
     others = case.scattered_cells() * 4
     expected = values_at(reference(case, case.start, **moves), others)
     with counted(plan):
@@ -327,7 +327,7 @@ def flattened(job):
 
 PLANS_BY_JOB = (
     (definition, ["bfs"]),
-    (many_ends, ["interleaved", "tile_bfs", "bfs", "reverse_bfs", "dijkstra"]),
+    (many_ends, ["interleaved", "tile_bfs", "bfs", "dijkstra"]),
     (with_diagonals(many_ends), ["bfs", "dijkstra"]),
     (with_dilations(many_ends), ["tile_bfs"]),
     (one_start, ["wavefront", "sweep bfs", "rooms interleaved"]),
@@ -335,23 +335,21 @@ PLANS_BY_JOB = (
     (pairs, ["wavefront", "tile_astar"]),
     (pairs, ["walk interleaved"]),
     (flat_pairs, ["landmarks tile_bfs"]),
-    (shared_end, ["bfs tile_bfs"]),
-    (with_diagonals(shared_end), ["bfs dijkstra"]),
+    (shared_end, ["astar tile_bfs"]),
+    (with_diagonals(shared_end), ["astar bfs"]),
     (batch, ["rooms walk interleaved", "regions tile_astar"]),
     (text, ["tiny_text bfs", "wavefront", "rooms interleaved"]),
     (field, ["interleaved", "walk interleaved", "tile_bfs", "bfs"]),
     (with_dilations(field), ["tile_bfs"]),
     (pair_route, ["tile_astar", "interleaved"]),
-    (route, ["tile_bfs", "bfs dijkstra", "reverse_bfs bfs dijkstra"]),
+    (route, ["tile_bfs", "bfs dijkstra"]),
     (with_diagonals(route), ["bfs dijkstra", "dijkstra"]),
     (with_dilations(route), ["tile_bfs"]),
     (with_diagonals(labels), ["regions bfs"]),
     (terrain, ["first_visit"]),
     (with_diagonals(terrain), ["dijkstra"]),
-    (many_ends, ["lockstep bfs"]),
     (pairs, ["wave_ring bfs"]),
-    (batch, ["lockstep bfs"]),
-    (text, ["lockstep bfs", "wave_ring bfs"]),
+    (text, ["wave_ring bfs"]),
     (pair_text, ["rooms walk interleaved"]),
     (with_diagonals(many_ends), ["astar dijkstra"]),
     (with_diagonals(route), ["astar dijkstra"]),

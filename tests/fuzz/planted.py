@@ -11,11 +11,6 @@ BUGS = {
         "extent.line_end, answer)",
         "extent.line_end - BUG, answer)",
     ),
-    "lockstep": (
-        "engines/lockstep.pxd",
-        "low_bits(grid.shape.row * grid.row_pitch)",
-        "low_bits((grid.shape.row - BUG) * grid.row_pitch)",
-    ),
     "wave_ring": (
         "engines/wave_ring.pxd",
         "shape.level + 1, heads",
@@ -23,16 +18,11 @@ BUGS = {
     ),
     "sweep": ("engines/sweep.pxd", "run >> (SPAN - 1)", "run >> (SPAN - 1 - BUG)"),
     "wavefront": (
-        "engines/wavefront/wavefront.pxd",
+        "engines/wavefront.pxd",
         "first - planes.skew, 0)",
         "first - planes.skew + BUG, 0)",
     ),
     "bfs": ("engines/bfs/bfs.pxd", "minutes > limit:", "minutes > limit - BUG:"),
-    "reverse_bfs": (
-        "engines/bfs/reverse.pxd",
-        "    return outcome",
-        "    result.minutes += BUG\n    return outcome",
-    ),
     "interleaved": (
         "engines/corridors/interleaved.pxd",
         "range(query.targets.count):",
@@ -45,21 +35,21 @@ BUGS = {
     ),
     "rooms": ("engines/corridors/rooms.pxd", "shape.level > 1:", "shape.level > 1 + BUG:"),
     "tile_astar": (
-        "engines/tiles/rounds.pxd",
+        "engines/tiles/tile_astar.pxd",
         "(at >= search.past_from[axis])",
         "(at >= search.past_from[axis] + BUG)",
     ),
     "tile_bfs": ("engines/tiles/times.pxd", "range(side - 1):", "range(side - 1 - BUG):"),
     "regions": ("engines/regions.pxd", "range(STAY - 1):", "range(BUG, STAY - 1):"),
     "landmarks": (
-        "engines/landmarks/landmarks.pxd",
+        "engines/landmarks.pxd",
         "own.at_exit, entry.estimate):",
         "own.at_exit, entry.estimate + 2 * BUG):",
     ),
     "dijkstra": (
-        "engines/dijkstra/state.pxd",
-        "table.first_inner - 1\n",
-        "table.first_inner - 1 + BUG\n",
+        "engines/dijkstra/sift.pxd",
+        "sieve.first_inner - 1\n",
+        "sieve.first_inner - 1 + BUG\n",
     ),
     "first_visit": (
         "engines/dijkstra/first_visit.pxd",
@@ -67,11 +57,11 @@ BUGS = {
         "count = max(end - <Node*>visited - BUG, 0)\n",
     ),
     "astar": (
-        "engines/dijkstra/state.pxd",
+        "engines/dijkstra/front.pxd",
         "range(1, search.target_count):",
         "range(1 + BUG, search.target_count):",
     ),
-    "both_ends": ("engines/dijkstra/both_ends.pxd", "route.count -= 1", "route.count -= 1 + BUG"),
+    "both_ends": ("engines/dijkstra/astar.pxd", "route.count -= 1", "route.count -= 1 + BUG"),
     "canonical": (
         "engines/dijkstra/canonical.pxd",
         "range(3):\n        shifted",
@@ -90,6 +80,11 @@ BUGS = {
 }
 # These lie in no one engine, or in a part of it that only a rule reaches.
 RULE_BUGS = {
+    "scout": (
+        "queries/scout.pxd",
+        "is_pocket = done == flooded.count",
+        "is_pocket = done >= flooded.count - BUG",
+    ),
     "seam": ("model/neighbours.pxd", "return side - 1\n", "return side - 1 - BUG\n"),
     "at_seam": ("model/neighbours.pxd", "(0, shape.row - 1)", "(0, shape.row - 1 + BUG)"),
     "seam_union": ("engines/regions.pxd", "range(columns):", "range(BUG, columns):"),
@@ -101,23 +96,28 @@ RULE_BUGS = {
     ),
     "dial_delay": (
         "engines/dijkstra/front.pxd",
-        "node.minutes > front.search.limit:",
-        "node.minutes + BUG * (delays != NULL) > front.search.limit:",
+        "0 if delays == NULL else delays[i]",
+        "0 if delays == NULL else delays[max(i - BUG, 0)]",
+    ),
+    "seam_edges": (
+        "model/edges.pxd",
+        "    return count\n\n\ncdef inline Edge",
+        "    return max(count - BUG, 0)\n\n\ncdef inline Edge",
     ),
     "nearest": (
         "engines/nearest.pxd",
-        "range(list_neighbours(labeller.map",
-        "range(BUG, list_neighbours(labeller.map",
+        "range(end - edges.listed):",
+        "range(BUG, end - edges.listed):",
     ),
 }
 GRAPH_BUGS = {
     "graph_wrap": (
-        "engines/graph/edges.pxd",
+        "grid/graph.pxd",
         "if position >= period else",
         "if position >= period + BUG else",
     ),
     "graph_bound": (
-        "engines/graph/edges.pxd",
+        "engines/dijkstra/estimates.pxd",
         "min(direct, period - direct)",
         "min(direct, period - direct + BUG)",
     ),

@@ -8,7 +8,7 @@ from dungeon_fast._core import backend
 
 for name in backends()[:-1]:  # the last is Python, which keeps no tally
     usual = backend.core_named(name)
-    backend._cores[name] = type(usual)(name, list(usual.tally()), keeps_tally=True)
+    backend._cores[name] = backend.new_core(name, list(usual.tally()), keeps_tally=True)
 
 from dungeon_fast import capi  # noqa: E402 (it takes its calls from those cores)
 

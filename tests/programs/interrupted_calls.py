@@ -45,7 +45,7 @@ CALLS = {
     "terrain": terrain.escape_time,
     "within": partial(diagonal.within, None, None),
     "directions": dungeon.directions,
-    "graph": partial(graph.escape_time, exit=[(8 * side - 1,) * 2] * 2),
+    "graph": partial(graph.escape_time, exit=[(8 * side - 1,) * 2] * 5),
     "routes": partial(dungeon.routes, starts, exits, threads=2),
     "escape_times": partial(terrain.escape_times, starts, exits, threads=2),
     "routes_stack": partial(df.routes_stack, many, start, exit, threads=2),

@@ -9,7 +9,7 @@ from dungeon_fast import Dungeon
 from dungeon_fast._core import backend
 
 CELLS = 4_000_000
-backend.core = type(backend.core)(backend.BACKEND, [sys.argv[1]], is_forced=True, keeps_tally=True)
+backend.core = backend.new_core(backend.BACKEND, [sys.argv[1]], is_forced=True, keeps_tally=True)
 line = np.ones((1, CELLS), bool)
 dungeon = Dungeon(line)
 

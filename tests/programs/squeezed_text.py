@@ -9,7 +9,7 @@ from dungeon_fast._core import backend
 mazes = sys.stdin.buffer.read()
 COLUMNS = 16_000_000
 text = mazes + b"1 1 %d\nS" % COLUMNS + b"." * (COLUMNS - 2) + b"E\n"
-core = type(backend.core)(backend.BACKEND, keeps_tally=True)
+core = backend.new_core(backend.BACKEND, keeps_tally=True)
 
 used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 1_200_000, -1))

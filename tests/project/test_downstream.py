@@ -67,10 +67,10 @@ def test_a_loaded_grid_refuses_bad_cells_and_shapes(downstream):
 def test_the_c_interface_follows_use_backend_and_a_grid_keeps_its_own():
     assert run_program("capi_follows_backend").splitlines() == [
         "inside: bfs bfs",
-        "made before: portable lockstep",
-        "after: portable lockstep",
+        "made before: portable sweep",
+        "after: portable sweep",
         "made inside: bfs bfs",
-        "python: portable lockstep",
+        "python: portable sweep",
     ]
 
 

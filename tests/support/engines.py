@@ -10,7 +10,7 @@ from dungeon_fast._core import backend
 if "DUNGEON_FAST_UNCOMPILED" in os.environ:  # as under `make versions`
     VECTOR_SETS = ()
 else:
-    from dungeon_fast._core.targets.cpu import VECTOR_SETS
+    from dungeon_fast._core.targets.bindings import VECTOR_SETS
 
 # Plans that can answer any such query. Each is there to test its first engine.
 PAIR_PLANS = (
@@ -21,7 +21,6 @@ PAIR_PLANS = (
     "tile_astar",
     "tile_bfs",
     "bfs",
-    "reverse_bfs",
     "dijkstra",
     "astar dijkstra",
 )
@@ -34,7 +33,7 @@ COMPILED_CORES = [backend.core_named(name) for name in VECTOR_SETS]
 def tallied(engines=None, is_forced=False):
     """Switches to a core like the one in use, which counts each engine's answers."""
     usual = backend.core
-    backend.core = type(usual)(usual.name, engines, is_forced=is_forced, keeps_tally=True)
+    backend.core = backend.new_core(usual.name, engines, is_forced=is_forced, keeps_tally=True)
     try:
         yield backend.core
     finally:

@@ -1,7 +1,8 @@
 """Breadth-first search on many tiny dungeons in lockstep, one in each 64-bit lane of a vector.
 
-It applies to the minutes with straight moves, if there are at most 8 levels and each fits a word.
-A minute is one dilation of every level. It is exact because all fronts move one minute at a time.
+It takes dungeons straight from their text, as the plan's `tiny_text`. It gives the minutes with
+straight moves, if there are at most 8 levels and each fits a word. A minute is one dilation of
+every level. It is exact because all fronts move one minute at a time.
 
 A lone search of this size is mostly mispredicted branches. So dungeons wait in groups by their
 number of levels, and a full group is solved at once, with loops whose lengths the CPU foresees.
@@ -9,12 +10,10 @@ number of levels, and a full group is solved at once, with loops whose lengths t
 
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from ..grid.bitmap cimport Grid, low_bits, one_bit, open_from, position_of
+from ..grid.bitmap cimport low_bits
 from ..grid.memory cimport reserve_zeros
 from ..grid.work cimport Work
 from ..loaders.header cimport Extent
-from ..model.map cimport Map
-from ..model.query cimport DEFERRED, FAILED, TRAPPED, Outcome, Query, Result, answered
 from ..model.scratch cimport Backlog, Scratch, backlog_of
 from ..simd.simd cimport (
     WORDS, any_bit, bit_count, bytes_alike, bytes_equal, every_lane, lanes, noinline_int,
@@ -79,35 +78,6 @@ cdef inline void admit(
     waiting.counts[levels - 1] = lane + 1
     if unlikely(lane + 1 == GROUP):
         solve_group(waiting, levels)
-
-
-cdef inline Outcome lockstep(
-    Map* map, const Query* query, Scratch* scratch, Result* result
-) except FAILED nogil:
-    cdef const Grid* grid = &map.grid
-    cdef Groups* waiting = groups_of(scratch)
-    cdef Py_ssize_t i, level, levels = grid.shape.level
-    cdef Py_ssize_t lane = waiting.counts[levels - 1]
-    cdef Level* own = waiting.groups[levels - 1].levels
-    cdef uint64_t inside = low_bits(grid.shape.row * grid.row_pitch)
-    for level in range(levels):  # each begins on a byte, so all 64 bits come
-        own[level].open[lane] = open_from(grid, level * grid.level_pitch) & inside
-        own[level].reached[lane] = 0
-        own[level].exits[lane] = 0
-    for i in range(query.sources.count):
-        level = position_of(grid, query.sources.items[i]).level
-        own[level].reached[lane] |= one_bit(query.sources.items[i] - level * grid.level_pitch)
-    for i in range(query.targets.count):
-        level = position_of(grid, query.targets.items[i]).level
-        own[level].exits[lane] |= one_bit(query.targets.items[i] - level * grid.level_pitch)
-
-    cdef int32_t minutes = TRAPPED
-    if result.later != NULL:
-        admit(waiting, levels, grid.row_pitch, result.later)
-        return DEFERRED
-    admit(waiting, levels, grid.row_pitch, &minutes)
-    solve_group(waiting, levels)
-    return answered(result, minutes)
 
 
 cdef inline bint admit_text(

@@ -217,6 +217,12 @@ cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept
         one = above
 
 
+cdef inline Py_ssize_t label_regions(Map* map, int32_t* labels, Scratch* scratch) except -1 nogil:
+    cdef const Regions* index = regions_of(map, scratch)
+    paint_regions(index, map.grid, labels, &scratch.work)
+    return index.count
+
+
 cdef inline int paint_regions(
     const Regions* index, Grid grid, int32_t* labels, Work* work
 ) except -1 nogil:

@@ -50,7 +50,9 @@ cdef inline void widen(Reached* reached) noexcept nogil:
     reached.live_words += 1
 
 
-cdef inline BoxAxis axis_between(Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch) noexcept nogil:
+cdef inline BoxAxis axis_between(
+    Py_ssize_t first, Py_ssize_t last, Py_ssize_t pitch
+) noexcept nogil:
     return BoxAxis(last - first + 1, pitch) if first <= last else BoxAxis(first - last + 1, -pitch)
 
 
@@ -66,7 +68,9 @@ cdef inline uint64_t run_east(uint64_t reached, uint64_t open) noexcept nogil:
     return open & ~(open + reached) | reached
 
 
-cdef inline double open_share(const Grid* grid, Cell corner, BoxAxis slices, BoxAxis rows) noexcept nogil:
+cdef inline double open_share(
+    const Grid* grid, Cell corner, BoxAxis slices, BoxAxis rows
+) noexcept nogil:
     """The share of the cells that are open, in a few rows along the box's diagonal."""
     cdef Py_ssize_t probe, open = 0
     cdef Cell cell

@@ -19,9 +19,11 @@ from ..grid.cells cimport Cell
 from ..grid.memory cimport round_up
 from ..grid.moves cimport list_straight_steps, open_moves
 from ..grid.work cimport Work, count_work, prefetch_lines
-from ..model.field cimport WholeField, fill_ints, whole_field
 from ..model.map cimport Map
-from ..model.query cimport FAILED, FIELD, GAVE_UP, TRAPPED, Outcome, Query, Result, answered
+from ..model.query cimport (
+    FAILED, FIELD, GAVE_UP, TRAPPED, Outcome, Query, Result, WholeField, answered, fill_ints,
+    whole_field,
+)
 from ..model.scratch cimport Scratch, borrow_array
 from ..simd.simd cimport WORDS, bit_count, every_lane, highest_bit, inlined_int, lowest_bit, words
 

@@ -76,7 +76,7 @@ cdef inline int heads_for(int depth) noexcept nogil:
     return MOST_HEADS if depth <= 2 else 1
 
 
-cdef inline Py_ssize_t mirrored(Py_ssize_t position, Py_ssize_t side, bint flips) noexcept nogil:
+cdef inline Py_ssize_t reflected(Py_ssize_t position, Py_ssize_t side, bint flips) noexcept nogil:
     return side - 1 - position if flips else position
 
 
@@ -92,10 +92,10 @@ cdef inline inlined_int turn_ring(
     cdef Triple shape = grid.shape
     cdef bint flips_levels = exit.level < start.level
     cdef bint flips_rows = exit.row < start.row
-    cdef Py_ssize_t start_row = mirrored(start.row, shape.row, flips_rows)
-    cdef Py_ssize_t exit_row = mirrored(exit.row, shape.row, flips_rows)
-    cdef uint32_t start_diagonal = mirrored(start.level, shape.level, flips_levels) + start_row
-    cdef uint32_t exit_diagonal = mirrored(exit.level, shape.level, flips_levels) + exit_row
+    cdef Py_ssize_t start_row = reflected(start.row, shape.row, flips_rows)
+    cdef Py_ssize_t exit_row = reflected(exit.row, shape.row, flips_rows)
+    cdef uint32_t start_diagonal = reflected(start.level, shape.level, flips_levels) + start_row
+    cdef uint32_t exit_diagonal = reflected(exit.level, shape.level, flips_levels) + exit_row
 
     cdef int heads = heads_for(depth)
     cdef uint32_t arc = max(divide_up(shape.level + 1, heads), 2)  # heads must not touch
@@ -153,7 +153,7 @@ cdef inline inlined_void load_ring(
     clear_lines(ring.open, 2 * ring.slots * depth * sizeof(lanes))
     for row in range(0, grid.shape.row, 2):  # two at a time; one past the last is padding
         for i in range(2):
-            offset = mirrored(row + i, grid.shape.row, flips_rows) * grid.row_pitch
+            offset = reflected(row + i, grid.shape.row, flips_rows) * grid.row_pitch
             bits[i] = first_level + (offset >> 3)
             shifts[i] = offset & 7
             outs[i] = <uint32_t*>(ring.open + first_slot * depth) + lane_of_row(row + i, depth)
@@ -190,7 +190,9 @@ cdef inline inlined_int turn(
     return any_bit(changes)
 
 
-cdef inline lanes update_slot(SlotRing ring, Py_ssize_t slot, lanes* behind, int depth) noexcept nogil:
+cdef inline lanes update_slot(
+    SlotRing ring, Py_ssize_t slot, lanes* behind, int depth
+) noexcept nogil:
     """Spread the reached cells into one slot, and return the bits that change.
 
     `behind` is the slot before it, as of this pass. The slot ahead is as of the last pass.

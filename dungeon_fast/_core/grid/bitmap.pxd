@@ -9,7 +9,10 @@ so a Cell fits 32 bits.
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from ..simd.simd cimport WORDS, high_product, loose_word, words
+from ..simd.simd cimport (
+    VECTOR_BYTES, WORDS, bits_to_bytes, byte_lanes, high_product, inlined_void, loose_word,
+    reversed_bytes, words,
+)
 from ..simd.system cimport invariant
 from .cells cimport Cell, Cells, Index, Triple, index_at, manhattan, position_at, volume_of
 from .memory cimport CACHE_LINE, Block, clear_lines, reserve_lines, round_up
@@ -178,3 +181,39 @@ cdef inline Triple nearest_of(const Grid* grid, Cells cells, Triple to) noexcept
         if manhattan(other, to) < manhattan(nearest, to):
             nearest = other
     return nearest
+
+
+cdef inline void write_chars(
+    const Grid* grid, uint8_t* chars, Py_ssize_t first_word, Py_ssize_t end_word, uint8_t if_open
+) noexcept nogil:
+    """Write 64 chars for each of those words of the bitmap, which may include its guards.
+
+    `chars` points at the char of Cell 0. Rock gets 0.
+    """
+    cdef const uint64_t* bits = grid.open
+    cdef byte_lanes* out
+    cdef Py_ssize_t word, part
+    for word in range(first_word, end_word):
+        out = <byte_lanes*>(chars + 64 * word)
+        for part in range(64 // VECTOR_BYTES):
+            out[part] = bits_to_bytes(bits[word] >> (part * VECTOR_BYTES)) & if_open
+
+
+cdef inline uint64_t reversed_bits(uint64_t bits) noexcept nogil:
+    bits = reversed_bytes(bits)
+    bits = bits >> 4 & 0x0F0F0F0F0F0F0F0FULL | (bits & 0x0F0F0F0F0F0F0F0FULL) << 4
+    bits = bits >> 2 & 0x3333333333333333ULL | (bits & 0x3333333333333333ULL) << 2
+    return bits >> 1 & 0x5555555555555555ULL | (bits & 0x5555555555555555ULL) << 1
+
+
+cdef inline inlined_void swap_blocks(
+    uint64_t* rows, int count, int apart, uint64_t low_halves
+) noexcept nogil:
+    """One round of a transposition: words that are `apart` trade blocks across the diagonal."""
+    cdef int i, shift = 64 // count * apart
+    cdef uint64_t differ
+    for i in range(count):
+        if not i & apart:
+            differ = (rows[i] >> shift ^ rows[i + apart]) & low_halves
+            rows[i] ^= differ << shift
+            rows[i + apart] ^= differ

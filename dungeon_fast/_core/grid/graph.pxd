@@ -62,18 +62,42 @@ cdef inline const uint8_t* record_of(const Graph* graph, Index index) noexcept n
     return graph.records + index.value * graph.record_size
 
 
-cdef inline inlined_int prefetch_record(const Graph* graph, Index index) noexcept nogil:
+cdef inline inlined_int prefetch_record(
+    const Graph* graph, const double* minutes, Index index
+) noexcept nogil:
+    """Fetch a cell's record, and a search's minutes where the cell's longest moves end."""
     cdef Py_ssize_t offset = graph.record_size - 1
     prefetch_at(record_of(graph, index), 0)
     while offset >= 8:  # a shorter record seldom crosses a line
         prefetch_at(record_of(graph, index), offset)
         offset -= CACHE_LINE
+    prefetch_at(minutes, sizeof(double) * (index.value + graph.least_step))
+    prefetch_at(minutes, sizeof(double) * (index.value + graph.most_step))
     return 0
 
 
 cdef inline uint64_t moves_from(const Graph* graph, Index index) noexcept nogil:
     """The set of moves that were possible from a cell when the graph was loaded."""
     return (<const loose_word*>record_of(graph, index))[0] & graph.every_move
+
+
+cdef inline bint is_possible(const Graph* graph, int number, Index leaving) noexcept nogil:
+    return moves_from(graph, leaving) >> number & 1
+
+
+cdef inline Triple within_periods(const Graph* graph, Triple at) noexcept nogil:
+    """Bring a position back by one period. Along an axis that does not wrap, outside stays so."""
+    return Triple(
+        within_period(at.level, graph.periods.level),
+        within_period(at.row, graph.periods.row),
+        within_period(at.column, graph.periods.column),
+    )
+
+
+cdef inline Py_ssize_t within_period(Py_ssize_t position, Py_ssize_t period) noexcept nogil:
+    if position < 0:
+        return position + period
+    return position - period if position >= period else position
 
 
 cdef inline double minutes_of_move(const GraphMove* move, Triple leaving) noexcept nogil:
@@ -84,7 +108,7 @@ cdef inline double minutes_of_move(const GraphMove* move, Triple leaving) noexce
     )
 
 
-cdef inline double minutes_of_plain_move(const PlainMove* move, Index leaving) noexcept nogil:
+cdef inline double plain_minutes(const PlainMove* move, Index leaving) noexcept nogil:
     return read_number(move.minutes + leaving.value * move.stride, FLOAT64)
 
 

@@ -1,13 +1,17 @@
-"""Blocks of memory, which grow on demand and are reused. A failed allocation raises MemoryError."""
+"""Blocks and lists, which grow on demand and are reused. A failed allocation raises MemoryError."""
 
 from libc.stdint cimport uint32_t, uintptr_t
 from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memset
 
 from ..simd.simd cimport VECTOR_BYTES, every_lane, lanes, noinline_int, settled, unlikely
 from ..simd.system cimport fence, keep_thread_state, prefer_huge_pages
 
 cdef enum:
     CACHE_LINE = 64
+
+    DIGIT_BITS = 8
+    DIGITS = 1 << DIGIT_BITS
 
 
 cdef struct Block:
@@ -70,7 +74,7 @@ cdef inline void* reserve_lines(Block* block, size_t size) except NULL nogil:
 
 
 cdef inline void* reserve_zeros(Block* block, size_t size) except NULL nogil:
-    """Return `size` zeroed bytes of a block, which its user must leave zeroed.
+    """Return `size` bytes of a block: zeros if it had to grow, and else as its user left them.
 
     Its pages cost nothing until they are used.
     """
@@ -105,3 +109,38 @@ cdef inline int append(List* numbers, uint32_t number) except -1 nogil:
     items_of(numbers)[numbers.count] = number
     numbers.count += 1
     return 0
+
+
+cdef inline int sort(List* numbers, Block* spare) except -1 nogil:
+    """Sort by radix, on how far each number is above the least. The two blocks may be swapped.
+
+    On the few hundred cells of a movement range, qsort is far slower.
+    """
+    cdef uint32_t least = 0xFFFFFFFFU, most = 0
+    cdef Py_ssize_t i, shift = 0
+    for i in range(numbers.count):
+        least = min(least, items_of(numbers)[i])
+        most = max(most, items_of(numbers)[i])
+    reserve(spare, sizeof(uint32_t) * numbers.count)
+    while least < most and <size_t>(most - least) >> shift:
+        sort_by_digit(items_of(numbers), numbers.count, least, shift, <uint32_t*>spare.memory)
+        numbers.block, spare[0] = spare[0], numbers.block
+        shift += DIGIT_BITS
+    return 0
+
+
+cdef inline void sort_by_digit(
+    const uint32_t* numbers, Py_ssize_t count, uint32_t least, int shift, uint32_t* out
+) noexcept nogil:
+    cdef uint32_t[DIGITS] places
+    cdef uint32_t digit, total = 0
+    cdef Py_ssize_t i
+    memset(places, 0, sizeof(places))
+    for i in range(count):
+        places[(numbers[i] - least) >> shift & (DIGITS - 1)] += 1
+    for digit in range(DIGITS):
+        places[digit], total = total, total + places[digit]
+    for i in range(count):
+        digit = (numbers[i] - least) >> shift & (DIGITS - 1)
+        out[places[digit]] = numbers[i]
+        places[digit] += 1

@@ -139,3 +139,13 @@ cdef inline CostRange range_of_bytes(
         most = max(most, cost)
         has_free_cells |= (mask[i] != 0) & (cost == 0)
     return CostRange(below_least + 1 if most else 1, max(most, 1), has_free_cells)
+
+
+cdef inline double with_margin(double minutes) noexcept nogil:
+    """Raise new minutes a little, so that a gain by mere rounding does not reopen a cell."""
+    return minutes * (1 + 1e-14)
+
+
+cdef inline double without_ties(double minutes) noexcept nogil:
+    """Lower the best answer a little, so that routes that tie but for rounding need no search."""
+    return minutes * (1 - 1e-13)

@@ -35,7 +35,7 @@ cdef struct Map:
     const Graph* graph  # not owned. If there is one, it replaces the moves and the weights.
     bint is_kept  # for many queries, unlike a dungeon of a file or of a stack
 
-    Py_ssize_t texture  # what queries/texture.pxd found, or 0
+    Py_ssize_t texture  # what queries/facts.pxd found, or 0
     SharedIndex tiles, regions, landmarks, rays
 
 

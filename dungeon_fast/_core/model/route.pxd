@@ -7,8 +7,8 @@ along fewer axes comes before that. The route is traced in minutes from the exit
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from ..grid.bitmap cimport Grid, cell_at, index_of, position_of
-from ..grid.cells cimport Cell, Cells, Index, Triple, position_at
+from ..grid.bitmap cimport Grid, index_of, position_of, volume
+from ..grid.cells cimport Cell, Cells, Index, Triple, index_at, position_at
 from ..grid.memory cimport List, append, items_of
 from ..grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
 from ..grid.work cimport Work, count_work
@@ -105,32 +105,32 @@ cdef inline int trace_in_field(
     return trace_route(map, start, minutes, field_has_minutes, &field, route, work)
 
 
-cdef inline int follow_arrivals(
-    const Map* map, const uint8_t* arrivals, Cell cell, List* route
+cdef inline size_t size_of_links(const Map* map) noexcept nogil:
+    return volume(&map.grid) * (sizeof(uint8_t) if map.graph == NULL else sizeof(uint32_t))
+
+
+cdef inline int follow_links(
+    const Map* map, const void* links, Cell cell, List* route
 ) except -1 nogil:
-    """Append the cells from `cell` back to its source, against the move that came to each."""
-    cdef Py_ssize_t[CUBE] steps
-    cdef uint32_t index
-    cdef int back
-    list_steps(&map.grid, map.moves, steps)
-    while True:
-        index = index_of(&map.grid, cell).value
+    """Append the cells from `cell` back to its source, by the link that each has at its Index.
+
+    On a GridGraph that is the Index before it, or for a source its own. On any other map it is a
+    byte: the move that came to it, or for a source STAY.
+    """
+    cdef const uint32_t* parents = <const uint32_t*>links
+    cdef const uint8_t* arrivals = <const uint8_t*>links
+    cdef uint32_t index = index_of(&map.grid, cell).value
+    append(route, index)
+    if map.graph != NULL:
+        while parents[index] != index:
+            index = parents[index]
+            append(route, index)
+        return 0
+    cdef Triple at = position_of(&map.grid, cell)
+    while arrivals[index] != STAY:
+        at = end_of_move(map, at, CUBE - 1 - arrivals[index])  # the opposite move
+        index = index_at(map.grid.shape, at).value
         append(route, index)
-        if arrivals[index] == STAY:
-            return 0
-        if map.seams:
-            back = CUBE - 1 - arrivals[index]  # the opposite move
-            cell = cell_at(&map.grid, end_of_move(map, position_of(&map.grid, cell), back))
-        else:
-            cell -= steps[arrivals[index]]
-
-
-cdef inline int follow_parents(const uint32_t* parents, Index index, List* route) except -1 nogil:
-    """Append the cells from `index` back to its source, which is its own parent."""
-    append(route, index.value)
-    while parents[index.value] != index.value:
-        index = Index(parents[index.value])
-        append(route, index.value)
     return 0
 
 

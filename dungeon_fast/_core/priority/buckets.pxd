@@ -7,20 +7,75 @@ A bucket is a stack, in no order, made of chunks from one pool. A chunk's first 
 the bucket's earlier chunk, or to the next spare one.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..grid.bitmap cimport one_bit
+from ..grid.cells cimport Cell32
 from ..grid.memory cimport Block, make_room
+from ..model.edges cimport Node
 from ..model.scratch cimport Scratch, borrow_block, borrow_zeros
 from ..simd.simd cimport inlined_int, lowest_bit, unlikely
 from ..simd.system cimport INFINITY, invariant
-from .heap cimport Entry, Heap, Keyed, least_in, pop_heap, push_heap
 
 cdef enum:
     BUCKETS = 2048  # more keep a wider range of costs out of the heap, and take longer to clear
     REOPENED = BUCKETS  # an extra bucket, which is taken up once the current one is empty
     CHUNK = 64  # entries
+
+
+cdef struct Arrival:
+    # A cell in the queue of a search that prunes its moves by how it came there.
+    double minutes
+    Cell32 cell
+    uint32_t how
+
+
+cdef union Entry:
+    # One search queues only nodes, or only arrivals.
+    Node node
+    Arrival arrival
+    Py_ssize_t link  # only in the first entry of a chunk; see buckets.pxd
+
+
+cdef struct Keyed:
+    double key
+    Entry entry
+
+
+cdef struct Heap:
+    Block* block  # of Keyed
+    Py_ssize_t count
+
+
+cdef inline const Keyed* least_in(const Heap* heap) noexcept nogil:
+    return <const Keyed*>heap.block.memory
+
+
+cdef inline int push_heap(Heap* heap, Keyed new) except -1 nogil:
+    make_room(heap.block, (heap.count + 1) * sizeof(Keyed))
+    cdef Keyed* items = <Keyed*>heap.block.memory
+    cdef Py_ssize_t at = heap.count
+    heap.count += 1
+    while at > 0 and items[(at - 1) // 2].key > new.key:
+        items[at] = items[(at - 1) // 2]
+        at = (at - 1) // 2
+    items[at] = new
+    return 0
+
+
+cdef inline void pop_heap(Heap* heap) noexcept nogil:
+    heap.count -= 1
+    cdef Keyed* items = <Keyed*>heap.block.memory
+    cdef Py_ssize_t at = 0, child = 1, last = heap.count
+    while child < last:
+        child += items[child + 1].key < items[child].key  # a branch would be a coin toss
+        if items[last].key <= items[child].key:
+            break
+        items[at] = items[child]
+        at = child
+        child = 2 * at + 1
+    items[at] = items[last]
 
 
 cdef struct Entries:
@@ -45,6 +100,7 @@ cdef struct Queue:
     # Counts since it was borrowed, by which widths.pxd judges the width.
     Py_ssize_t pushed, popped
     Py_ssize_t collisions  # pushes of a cell whose earlier key lay in the current bucket too
+    double least_gain  # of those
 
 
 cdef inline int borrow_queue(Queue* queue, Scratch* scratch, double width) except -1 nogil:
@@ -54,6 +110,7 @@ cdef inline int borrow_queue(Queue* queue, Scratch* scratch, double width) excep
     queue.pool = NULL
     queue.heap = Heap(borrow_block(scratch), 0)
     queue.pushed = queue.popped = queue.collisions = 0
+    queue.least_gain = INFINITY
     resize_queue(queue, -2 * BUCKETS * width, width)  # before all keys, so the first go to the heap
     return 0
 
@@ -96,6 +153,7 @@ cdef inline inlined_int push_improved(
         # A bucket is a stack. Taken at once, this cell would reopen others again and again.
         bucket = REOPENED
         queue.collisions += gain < queue.width
+        queue.least_gain = min(queue.least_gain, gain)
     return put(queue, bucket, entry)
 
 

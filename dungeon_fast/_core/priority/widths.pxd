@@ -7,14 +7,14 @@ is queued twice within one bucket is a *collision*. Many of those set a ceiling 
 once, and it rises again only slowly.
 """
 
-from libc.float cimport DBL_MIN
+from libc.float cimport DBL_EPSILON, DBL_MIN
 
 from ..grid.memory cimport make_room
 from ..simd.system cimport INFINITY
 from .buckets cimport (
-    CHUNK, Entries, Queue, find_bucket, least_key, pop, push, resize_queue, waiting_in,
+    CHUNK, Entries, Entry, Keyed, Queue, find_bucket, least_key, pop, push, resize_queue,
+    waiting_in,
 )
-from .heap cimport Entry, Keyed
 
 cdef enum:
     SHORTEST_PERIOD = 256  # pops between two fittings
@@ -56,11 +56,16 @@ cdef inline int fit_width(
     cdef Py_ssize_t in_bucket = max(waiting_in(queue) // BUCKET_SHARE, <int>FEWEST_IN_BUCKET)
     cdef double width = max(growth * in_bucket, fitter.usual)
     if POPS_PER_COLLISION * collisions > pops:
-        # Below DBL_MIN, 1 / width overflows, and a key's bucket would be NaN. Denormal keys get
-        # there: they collide at any width.
-        fitter.ceiling = max(min(width, queue.width / NARROWING), DBL_MIN)
+        fitter.ceiling = min(width, queue.width / NARROWING)
+        # Only keys near 0 can differ by so little. They may span hundreds of decades, which would
+        # take hundreds of narrowings.
+        if queue.least_gain < DBL_EPSILON * queue.width:
+            fitter.ceiling = queue.least_gain
+        # Below DBL_MIN, 1 / width overflows, and a key's bucket would be NaN.
+        fitter.ceiling = max(fitter.ceiling, DBL_MIN)
     else:
         fitter.ceiling *= 2
+    queue.least_gain = INFINITY
     width = min(width, fitter.ceiling)
     if not queue.width / 3 < width < 3 * queue.width:
         requeue(queue, width, key_of, search)

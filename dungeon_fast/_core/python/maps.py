@@ -110,6 +110,9 @@ class PythonMaps:
             yield found.get(cell), route if is_exit else route[::-1]
 
     def minutes(self, starts: Ends, exits: Ends, out: Minutes, sharing: Sharing, stop: Stop) -> int:
+        if min(len(starts), len(exits)) < len(out):  # a matrix
+            starts = _written_out(starts, len(out), is_shared=sharing == Sharing.BY_START)
+            exits = _written_out(exits, len(out), is_shared=sharing == Sharing.BY_EXIT)
         if sharing == Sharing.UNSORTED and self._may_share(starts, exits):
             return 0  # beside these searches, sorting costs nothing
         no_way = TRAPPED if self._rules.is_whole else inf
@@ -230,6 +233,11 @@ class PythonMaps:
                     labels[cell] = count
         out.flat[:] = labels
         return count
+
+
+def _written_out(ends: Any, count: int, is_shared: bool) -> Any:
+    times = count // len(ends)
+    return ends.repeat(times) if is_shared else ends[None].repeat(times, axis=0).ravel()
 
 
 def _ends_of(query: int, count: int, ends: Any) -> list[int]:

@@ -1,34 +1,47 @@
 """The one function that answers a query, wherever its map and its ends came from."""
 
 from libc.stdint cimport int32_t
+from libc.string cimport memset
 
 from ..grid.bitmap cimport volume
-from ..model.field cimport begin_lengths, end_lengths, fill_ints
+from ..grid.cells cimport Cells, cells_in
+from ..grid.memory cimport Block, List, append, reserve_lines
+from ..grid.moves cimport STAY
 from ..model.map cimport Map
 from ..model.query cimport (
-    FAILED, FIELD, MINUTES, REACH, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
+    FAILED, FIELD, MINUTES, NEAREST_TARGETS, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
+    begin_lengths, empty_result, end_lengths, fill_ints, new_query, reversed_query, size_of_field,
 )
-from ..model.scratch cimport Scratch
-from .fewer_ends cimport run_from_fewer_ends
+from ..model.route cimport reverse_from, size_of_links
+from ..model.scratch cimport Loans, Scratch, borrow_array, borrow_list
+from ..simd.system cimport INFINITY
 from .indexes cimport build_indexes_if_worthwhile, note_missed_savings
-from .steps cimport Plan, run_plan
+from .runner cimport run_plan
+from .scout cimport run_with_scout
+from .tables cimport Plan
+
+cdef enum:
+    FEW_EXITS = 2  # for which one search is cheaper than two
 
 
 cdef inline Outcome answer(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """Answer a query. Returns ANSWERED or, only if `result.later` is set, DEFERRED."""
-    cdef bint needs_targets = query.wanted not in (FIELD, TREE, REACH)
-    if query.sources.count == 0 or (needs_targets and query.targets.count == 0):
+    """Answer a query. With targets, those are the exits, and a route is listed from its start.
+
+    Returns ANSWERED; or DEFERRED if `result.later` is set; or GAVE_UP if the query has a budget.
+    """
+    cdef bint has_targets = query.wanted in (MINUTES, ROUTE)
+    if query.sources.count == 0 or (has_targets and query.targets.count == 0):
         return answer_without_ends(map, query, scratch, result)
-    if query.wanted not in (MINUTES, ROUTE):
+    if not has_targets:
         return run_plan(plan, map, query, scratch, result)
     if not map.is_kept:
-        return run_from_fewer_ends(plan, map, query, scratch, result)
+        return search_from_either_side(plan, map, query, scratch, result)
 
     build_indexes_if_worthwhile(plan, map, query, scratch)
     cdef Py_ssize_t began = scratch.work.cycles
-    cdef Outcome outcome = run_from_fewer_ends(plan, map, query, scratch, result)
+    cdef Outcome outcome = search_from_either_side(plan, map, query, scratch, result)
     note_missed_savings(map, query, result, outcome, scratch.work.cycles - began)
     return outcome
 
@@ -46,3 +59,64 @@ cdef inline Outcome answer_without_ends(
     elif query.wanted == FIELD:
         fill_ints(<int32_t*>result.field, volume(&map.grid), <int32_t>result.fill, &scratch.work)
     return answered(result, TRAPPED)
+
+
+cdef inline Outcome search_from_either_side(
+    Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    """Search from the side with fewer ends, since each source costs a front of its own.
+
+    Only here are the ends swapped. An engine lists a route from its target back to its source.
+    """
+    cdef Query from_exits = reversed_query(query)
+    if query.wanted == ROUTE and not map.has_weights:
+        return find_least_route(plan, map, &from_exits, scratch, result)
+    if query.targets.count < query.sources.count:
+        return run_with_scout(plan, map, &from_exits, scratch, result)
+    cdef Py_ssize_t before = result.route.count if query.wanted == ROUTE else 0
+    cdef Outcome outcome = run_with_scout(plan, map, query, scratch, result)
+    if query.wanted == ROUTE:
+        reverse_from(result.route, before)
+    return outcome
+
+
+cdef inline Outcome find_least_route(
+    Plan* plan, Map* map, const Query* from_exits, Scratch* scratch, Result* result
+) except FAILED nogil:
+    """The least route (model/route.pxd) must be searched from the exits.
+
+    That is slow with many, so then the nearest ones are found first, and only they are sources.
+    """
+    cdef Cells exits = from_exits.sources
+    if exits.count <= max(<int>FEW_EXITS, from_exits.targets.count):
+        return run_with_scout(plan, map, from_exits, scratch, result)
+    cdef Loans lent = scratch.lent
+    cdef List* nearest = borrow_list(scratch)
+    cdef Query query = new_query(NEAREST_TARGETS, from_exits.targets, exits)
+    cdef Result found = empty_result()
+    cdef Py_ssize_t i
+    found.each = <double*>borrow_array(scratch, sizeof(double) * exits.count)
+    run_with_scout(plan, map, &query, scratch, &found)
+    cdef Outcome outcome = answered(result, TRAPPED)
+    if found.minutes < INFINITY:
+        for i in range(exits.count):
+            if found.each[i] == found.minutes:
+                append(nearest, exits.items[i])
+        query = from_exits[0]
+        query.sources = cells_in(nearest)
+        outcome = run_plan(plan, map, &query, scratch, result)
+    scratch.lent = lent
+    return outcome
+
+
+cdef inline Outcome search_whole_map(
+    Plan* plan, Map* map, const Query* query, Scratch* scratch, Block* memory, Result* result
+) except FAILED nogil:
+    """Answer a FIELD or a TREE in `memory`, which then holds the result's field and links."""
+    cdef size_t field_size = size_of_field(map)
+    result.fill = INFINITY if map.has_weights else TRAPPED
+    result.field = reserve_lines(memory, field_size + size_of_links(map))
+    result.links = <char*>result.field + field_size
+    if query.wanted == TREE and map.graph == NULL:
+        memset(result.links, STAY, size_of_links(map))
+    return answer(plan, map, query, scratch, result)

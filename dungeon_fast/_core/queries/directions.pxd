@@ -1,65 +1,228 @@
-"""Flow fields: every cell's first move towards the exits, for each item of a batch."""
+"""Flow fields: every cell's first move towards the exits, for each item of a batch.
 
-from libc.stdint cimport int8_t, int32_t, uint8_t
-from libc.string cimport memset
+An *arrival* is the move by which the search from the exits came to a cell, so the cell's first move
+is its opposite. Without weights, the arrivals are read off the field.
+"""
 
-from ..grid.bitmap cimport index_of, volume
-from ..grid.cells cimport cells_in, volume_of
-from ..grid.memory cimport Block, List, release, reserve_lines
-from ..grid.moves cimport STAY
-from ..model.first_moves cimport Offsets, descend_field, list_offsets, write_offsets
-from ..model.query cimport TRAPPED, TREE, Query, Result, delay_of, empty_result, field_query
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy, memset
+
+from ..grid.bitmap cimport Grid, cell_at, index_of, is_open, unsqueezed, volume
+from ..grid.cells cimport (
+    Cell, Cells, Index, Triple, cells_in, index_step, offset_between, position_at, volume_of,
+)
+from ..grid.memory cimport Block, List, divide_up, release
+from ..grid.moves cimport (
+    CUBE, EVERY_MOVE, SAME_COLUMN, SAME_ROW, STAY, STRAIGHT_MOVES, THREE_AXES, has_diagonals,
+    offset_of, open_moves, take_least,
+)
+from ..grid.work cimport Work, count_work
+from ..model.map cimport Map
+from ..model.neighbours cimport Neighbour, is_at_seam, list_neighbours
+from ..model.query cimport FIELD, TREE, Query, Result, delay_of, empty_result, new_query
 from ..model.scratch cimport borrow_block, borrow_list
+from ..simd.simd cimport lowest_bit, noinline_int
 from ..simd.system cimport INFINITY
-from .answer cimport answer
-from .batches cimport Batch, list_own_ends, turn_to
+from .answer cimport search_whole_map
+from .batches cimport list_own_ends, turn_to
+from .calls cimport Batch
+
+cdef enum:
+    FIRST_MOVE_CYCLES = 10
+    BLOCK = 1024  # cells whose moves are compared at once
 
 
 cdef inline int find_directions(
-    const Batch* batch, const double* delays, Py_ssize_t axes, int8_t* out
+    const Batch* batch, const double* delays, Py_ssize_t axes
 ) except -1 nogil:
     """Write `axes` numbers for each cell of each item. `delays` needs a single item."""
+    cdef Map* map = batch.map
     cdef Py_ssize_t item, cells = volume_of(batch.shape)
-    cdef size_t field_size = cells * (sizeof(double) if batch.map.has_weights else sizeof(int32_t))
     cdef List* exits = borrow_list(batch.scratch)
     cdef Block* memory = borrow_block(batch.scratch)
     cdef Result result = empty_result()
     cdef Query query
     cdef Offsets offsets
-    result.field = reserve_lines(memory, field_size + cells)
-    result.arrivals = <uint8_t*>result.field + field_size
     list_offsets(&offsets, batch.shape, axes)
     for item in range(batch.count):
         turn_to(batch, item)
         list_own_ends(exits, batch, batch.exits, item)
-        query = field_query(cells_in(exits), INFINITY)
+        query = new_query(TREE if map.has_weights else FIELD, cells_in(exits), Cells(NULL, 0))
+        query.is_backward = True
         query.delays = delays
-        if batch.map.has_weights:
-            find_any_arrivals(batch, query, result)
-        else:
-            find_least_arrivals(batch, query, result)
-        write_offsets(&offsets, &batch.map.grid, result.arrivals, out + item * cells * axes)
+        search_whole_map(batch.plan, map, &query, batch.scratch, memory, &result)
+        if map.graph != NULL:
+            write_steps_to_parents(batch, &result, axes)
+            continue
+        if not map.has_weights:
+            link_least_routes(map, &query, &result, &batch.scratch.work)
+        write_offsets(
+            &offsets, &map.grid, <uint8_t*>result.links, <int8_t*>batch.out + item * cells * axes
+        )
     release(memory)  # it is several times the result, so a grid should not keep it
     return 0
 
 
-cdef inline int find_any_arrivals(const Batch* batch, Query query, Result result) except -1 nogil:
-    query.wanted = TREE
-    query.is_backward = True
-    result.fill = INFINITY
-    memset(result.arrivals, STAY, volume(&batch.map.grid))
-    answer(batch.plan, batch.map, &query, batch.scratch, &result)
-    return 0
-
-
-cdef inline int find_least_arrivals(const Batch* batch, Query query, Result result) except -1 nogil:
+cdef inline int link_least_routes(
+    const Map* map, const Query* query, Result* result, Work* work
+) except -1 nogil:
     cdef const int32_t* to_exit = <const int32_t*>result.field
+    cdef uint8_t* arrivals = <uint8_t*>result.links
     cdef Py_ssize_t i, index
-    result.fill = TRAPPED
-    answer(batch.plan, batch.map, &query, batch.scratch, &result)
-    descend_field(batch.map, to_exit, result.arrivals, &batch.scratch.work)
+    descend_field(map, to_exit, arrivals, work)
     for i in range(query.sources.count):  # an exit stays, unless another is strictly better
-        index = index_of(&batch.map.grid, query.sources.items[i]).value
-        if to_exit[index] == delay_of(&query, i):
-            result.arrivals[index] = STAY
+        index = index_of(&map.grid, query.sources.items[i]).value
+        if to_exit[index] == delay_of(query, i):
+            arrivals[index] = STAY
     return 0
+
+
+cdef inline int write_steps_to_parents(
+    const Batch* batch, const Result* result, Py_ssize_t axes
+) except -1 nogil:
+    """On a GridGraph a step may be long, and so is an int32."""
+    cdef int32_t* out = <int32_t*>batch.out
+    cdef Py_ssize_t i
+    cdef Index parent
+    cdef Triple step, shape = batch.shape
+    for i in range(volume(&batch.map.grid)):
+        step = Triple(0, 0, 0)
+        if (<const double*>result.field)[i] < INFINITY:
+            parent = Index((<const uint32_t*>result.links)[i])
+            step = offset_between(position_at(shape, Index(i)), position_at(shape, parent))
+        out[0] = step.level  # overwritten if there are only two axes
+        out[axes - 2] = step.row
+        out[axes - 1] = step.column
+        out += axes
+        count_work(&batch.scratch.work, FIRST_MOVE_CYCLES)
+    return 0
+
+
+cdef inline int descend_field(
+    const Map* map, const int32_t* to_exit, uint8_t* arrivals, Work* work
+) except -1 nogil:
+    """Find the arrivals of the least routes (route.pxd) in a field without weights.
+
+    A cell that is not reached gets STAY. What a cell with 0 minutes gets means nothing.
+    """
+    cdef uint32_t[BLOCK] nearer
+    cdef Py_ssize_t block, first, count, done, length
+    cdef Triple at
+    for block in range(divide_up(volume(&map.grid), BLOCK)):
+        first = block * BLOCK
+        count = min(volume(&map.grid) - first, <int>BLOCK)
+        find_nearer(map, to_exit, first, count, nearer)
+        done = 0
+        while done < count:  # a row, or a part of one, at a time
+            at = position_at(map.grid.shape, Index(first + done))
+            length = min(map.grid.shape.column - at.column, count - done)
+            drop_barred(map, to_exit, at, length, nearer + done)
+            done += length
+        choose_moves(nearer, count, map.prefers_straight, arrivals + first)
+        count_work(work, FIRST_MOVE_CYCLES * count)
+    return 0
+
+
+cdef inline void find_nearer(
+    const Map* map, const int32_t* to_exit, Py_ssize_t first, Py_ssize_t count, uint32_t* nearer
+) noexcept nogil:
+    """For `count` cells, the set of moves whose step in the array leads a minute nearer.
+
+    It ignores edges and corners, so that the compiler can vectorise each move's loop.
+    """
+    cdef const int32_t* own = to_exit + first
+    cdef uint32_t bit, left = map.moves.permitted
+    cdef Py_ssize_t i, step
+    cdef int move
+    memset(nearer, 0, sizeof(uint32_t) * count)
+    while left:
+        move = take_least(&left)
+        bit = 1 << move
+        step = index_step(map.grid.shape, offset_of(move))
+        for i in range(max(-step - first, 0), min(volume(&map.grid) - step - first, count)):
+            nearer[i] |= bit & -<uint32_t>(own[i + step] == own[i] - 1)
+
+
+cdef inline void drop_barred(
+    const Map* map, const int32_t* to_exit, Triple at, Py_ssize_t length, uint32_t* nearer
+) noexcept nogil:
+    """Correct those sets for the edges and corners, for `length` cells of a row from `at` on."""
+    cdef Triple shape = map.grid.shape
+    cdef Cell cell = cell_at(&map.grid, at)
+    cdef uint32_t inside = EVERY_MOVE
+    cdef Py_ssize_t i
+    if at.row == 0:
+        inside &= ~(SAME_ROW >> 3)
+    if at.row == shape.row - 1:
+        inside &= ~(SAME_ROW << 3)
+    for i in range(length):
+        nearer[i] &= inside
+    if at.column == 0:
+        nearer[0] &= ~(SAME_COLUMN >> 1)
+    if at.column + length == shape.column:
+        nearer[length - 1] &= ~(SAME_COLUMN << 1)
+    if has_diagonals(map.moves) and not map.moves.cuts_corners:
+        for i in range(length):
+            nearer[i] &= open_moves(&map.grid, map.moves, cell + i)
+    if map.seams:
+        for i in range(length):
+            if is_at_seam(map, cell + i):
+                nearer[i] = 1 << first_move_at_seam(map, to_exit, cell + i)
+
+
+cdef inline void choose_moves(
+    const uint32_t* nearer, Py_ssize_t count, bint prefers_straight, uint8_t* arrivals
+) noexcept nogil:
+    """Write the opposite of the preferred move of each set, or STAY for an empty one."""
+    cdef uint32_t moves
+    cdef Py_ssize_t i
+    for i in range(count):
+        moves = nearer[i]
+        if prefers_straight:
+            moves = moves & STRAIGHT_MOVES or moves & ~THREE_AXES or moves
+        moves |= <uint32_t>(moves == 0) << STAY  # a branch would be a coin toss
+        arrivals[i] = CUBE - 1 - lowest_bit(moves)
+
+
+cdef inline noinline_int first_move_at_seam(
+    const Map* map, const int32_t* to_exit, Cell cell
+) noexcept nogil:
+    cdef Neighbour[CUBE] neighbours
+    cdef int32_t own = to_exit[index_of(&map.grid, cell).value]
+    cdef int i
+    if not is_open(&map.grid, cell):
+        return STAY
+    for i in range(list_neighbours(map, cell, neighbours)):
+        if to_exit[index_of(&map.grid, neighbours[i].cell).value] == own - 1:
+            return neighbours[i].move
+    return STAY
+
+
+cdef struct Offsets:
+    # For each arrival, the opposite move along the last two or all three axes of a user's shape.
+    Py_ssize_t axes
+    int8_t[CUBE][3] against
+
+
+cdef inline void list_offsets(Offsets* offsets, Triple shape, Py_ssize_t axes) noexcept nogil:
+    cdef Triple offset
+    cdef int arrival
+    offsets.axes = axes
+    for arrival in range(CUBE):
+        offset = unsqueezed(offset_of(CUBE - 1 - arrival), shape)
+        offsets.against[arrival][0] = offset.level  # overwritten if there are only two axes
+        offsets.against[arrival][axes - 2] = offset.row
+        offsets.against[arrival][axes - 1] = offset.column
+
+
+cdef inline void write_offsets(
+    const Offsets* offsets, const Grid* grid, const uint8_t* arrivals, int8_t* out
+) noexcept nogil:
+    """Write each cell's first move as a number for each axis."""
+    cdef Py_ssize_t i, count = volume(grid)
+    if offsets.axes == 2:  # two loops, each of which copies a constant size
+        for i in range(count):
+            memcpy(out + 2 * i, offsets.against[arrivals[i]], 2)
+    else:
+        for i in range(count):
+            memcpy(out + 3 * i, offsets.against[arrivals[i]], 3)

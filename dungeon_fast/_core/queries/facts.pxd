@@ -1,22 +1,24 @@
-"""The facts about a map and a query by which the plan chooses engines. A set has a bit for each."""
+"""The facts about a map and a query by which the plan chooses engines. A set has a bit for each.
+
+The *texture* is what a few samples say of a map's rock and costs. A wrong guess costs only time.
+"""
 
 from libc.stdint cimport uint32_t, uint64_t
 
 from ..engines.dijkstra.first_visit cimport has_one_length
 from ..engines.dijkstra.front cimport MOST_TARGETS
-from ..engines.lockstep cimport fits_lane
 from ..engines.tiles.tile_bfs cimport moves_are_dilations
 from ..engines.wave_ring cimport fits_ring
-from ..engines.wavefront.planes cimport fills_vectors
-from ..engines.wavefront.wavefront cimport MOST_EXITS
-from ..grid.bitmap cimport volume
-from ..grid.cells cimport manhattan
-from ..grid.moves cimport has_diagonals
-from ..grid.weights cimport NO_COSTS
-from ..model.map cimport Map, published
+from ..engines.wavefront cimport MOST_EXITS, fills_vectors
+from ..grid.bitmap cimport SPAN, Grid, cell_of, is_open, low_bits, open_from, volume
+from ..grid.cells cimport Cell, Index, manhattan
+from ..grid.moves cimport has_diagonals, list_straight_steps
+from ..grid.weights cimport NO_COSTS, Weights, cost_at
+from ..model.map cimport Map, copy_map, published
 from ..model.query cimport ROUTE, Query, first_position, is_one_pair
+from ..simd.simd cimport bit_count
 from ..simd.system cimport load_shared, store_shared
-from .texture cimport MOSTLY_CORRIDORS, OPEN_GROUND, Texture, sample_texture, share_dearer
+from .tables cimport Conditions, unless
 
 cdef enum:
     ALWAYS = 0
@@ -28,66 +30,78 @@ cdef enum:
     COSTS_ONLY = 1 << 3  # WEIGHTS, straight and of one length; they pay for the cell entered
     LENGTHS = 1 << 4  # WEIGHTS, diagonals, no costs, and is_strictly_concave (weights.pxd)
     JUMPS = 1 << 5  # on a flat map: LENGTHS, or diagonals and no WEIGHTS
-    ESTIMABLE = 1 << 6  # A*'s estimate (dijkstra/state.pxd) is above 0, and never too high
+    ESTIMABLE = 1 << 6  # A*'s estimate (dijkstra/estimates.pxd) is above 0, and never too high
+    GRAPH = 1 << 7  # WEIGHTS, and the moves are those of a GridGraph
 
-    # The ends. A search runs from sources to targets, which for a route are the exits and starts.
-    PAIR = 1 << 7  # one source and one target
-    FAR = 1 << 8  # a PAIR beyond a Manhattan distance of 64
-    ONE_START = 1 << 9  # one source
-    ONE_TO_FEW = 1 << 10  # one source, and up to 64 targets
-    AIMABLE = 1 << 11  # up to 4 targets
+    # The ends. A search runs from sources to targets, which may be the exits and the starts.
+    PAIR = 1 << 8  # one source and one target
+    FAR = 1 << 9  # a PAIR beyond a Manhattan distance of 64
+    ONE_START = 1 << 10  # one source
+    ONE_TO_FEW = 1 << 11  # one source, and up to 64 targets
+    AIMABLE = 1 << 12  # up to 4 targets
 
     # The size.
-    TINY = 1 << 12  # at most 8 levels, each of which fits a word with its padding
     SMALL = 1 << 13  # no side is over 32
-    LARGE = 1 << 14  # over 65,536 cells
 
     # The map's life so far. indexes.pxd says when an index is built.
-    KEPT = 1 << 15  # it is a loaded grid, not a dungeon of a file or of a stack
-    TILED = 1 << 16  # its tiles are built, so it has been asked before
-    REGIONS = 1 << 17  # are built
-    LANDMARKS = 1 << 18  # are built, which needs STRAIGHT moves
-    RAYS = 1 << 19  # are built, which needs JUMPS
+    KEPT = 1 << 14  # it is a loaded grid, not a dungeon of a file or of a stack
+    TILED = 1 << 15  # its tiles are built, so it has been asked before
+    REGIONS = 1 << 16  # are built
+    LANDMARKS = 1 << 17  # are built, which needs STRAIGHT moves
+    RAYS = 1 << 18  # are built, which needs JUMPS
 
     # The texture. A mix of corridors and halls is neither of the first two.
-    CORRIDORS = 1 << 20
-    OPEN = 1 << 21
-    THICK = 1 << 22  # enough to fill the wavefront's vectors
+    CORRIDORS = 1 << 19
+    OPEN = 1 << 20
+    THICK = 1 << 21  # enough to fill the wavefront's vectors
     # With WEIGHTS, the texture is that of the costs.
-    UNEVEN = 1 << 23  # most cells cost over twice the cheapest
-    NARROW = 1 << 24  # few cost over 500 times the cheapest
-    SAMPLED = 1 << 25  # the texture is known
+    UNEVEN = 1 << 22  # most cells cost over twice the cheapest
+    NARROW = 1 << 23  # few cost over 500 times the cheapest
+    SAMPLED = 1 << 24  # the texture is known
     TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW | SAMPLED
+
+    # A fork is an open cell with three ways or more. In corridors, fewer than one cell in this many
+    # is a fork. Fewer still in a deep map, where a few loops give the wavefront short cuts.
+    FORKS = 6
+    DEEP_FORKS = 12
+    DEEP_SIDE = 16  # the fewest levels and rows of a deep map
+    # Where rock is scattered evenly, the share of cells with two ways times the share with all
+    # ways is below one in this many. Above that, there are both corridors and halls.
+    FLAT_MIX = 10
+    VOLUME_MIX = 24  # with more than one level
+    SAMPLES = 12  # in a small map; more mistake fewer maps, and take longer
+    # In a map of up to this size, a wrong guess costs little, and a few samples often settle it.
+    QUICK_SIZE = 40000
+    QUICK_SAMPLES = 3
+    MOST_SAMPLES = 256
+    COST_SAMPLES = 64
+    GOLDEN = 40503  # 2**16 / the golden ratio: steps of that share never keep to a lattice
+
 
 cdef enum:
     NEAR_MINUTES = 64
-    LARGE_CELLS = 1 << 16
-
-# What a row of the plan asks for: facts that must hold and, in the upper half, facts that must not.
-ctypedef uint64_t Conditions
-
-
-cdef inline Conditions unless(uint32_t facts) noexcept nogil:
-    """The condition that none of these facts holds."""
-    return <Conditions>facts << 32
 
 
 cdef inline Conditions conditions_met(const Map* map, const Query* query) noexcept nogil:
     """All the conditions that a query meets, except those on the map's texture."""
     cdef uint32_t moves = move_facts(map)
     if query.delays != NULL:  # no shortcut knows them
-        moves &= WEIGHTS
+        moves &= WEIGHTS | GRAPH
     if query.wanted == ROUTE and not map.has_weights:  # jumps would not give the least route
         moves &= ~JUMPS
     if query.is_backward and map.weights.cost_type != NO_COSTS:  # it pays for the cell it leaves
         moves &= ~COSTS_ONLY
-    cdef uint32_t facts = moves | end_facts(map, query) | size_facts(map) | index_facts(map)
+    cdef uint32_t facts = moves | end_facts(map, query) | index_facts(map)
+    if fits_ring(&map.grid):
+        facts |= SMALL
     if query.wanted == ROUTE:  # which of equally quick routes is given must not depend on the past
         facts &= ~RAYS
     return facts | unless(~facts & ~TEXTURE)
 
 
 cdef inline int move_facts(const Map* map) noexcept nogil:
+    if map.graph != NULL:
+        return WEIGHTS | GRAPH | (ESTIMABLE if map.graph.per_chebyshev > 0 else 0)
     if not map.has_weights and not has_diagonals(map.moves) and not map.seams:
         return STRAIGHT | DILATION | ESTIMABLE
     cdef int facts = WEIGHTS if map.has_weights else 0
@@ -128,15 +142,6 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
     return facts
 
 
-cdef inline int size_facts(const Map* map) noexcept nogil:
-    cdef int facts = SMALL if fits_ring(&map.grid) else 0
-    if fits_lane(map.grid.shape.level, map.grid.shape.row, map.grid.row_pitch):
-        facts |= TINY
-    if volume(&map.grid) > LARGE_CELLS:
-        facts |= LARGE
-    return facts
-
-
 cdef inline int index_facts(const Map* map) noexcept nogil:
     cdef int facts = TILED if published(&map.tiles) != NULL else 0
     if map.is_kept:
@@ -162,6 +167,12 @@ cdef inline Conditions texture_conditions_met(Map* map) noexcept nogil:
     return facts | unless(~facts & TEXTURE)
 
 
+cdef inline int copy_sampled_map(Map* copy, Map* map) except -1 nogil:
+    """As copy_map(), but the texture is sampled first: once, for all the copies of a map."""
+    texture_conditions_met(map)
+    return copy_map(copy, map)
+
+
 cdef inline int rock_facts(const Map* map) noexcept nogil:
     cdef Texture texture = sample_texture(&map.grid)
     cdef int facts = 0
@@ -181,3 +192,77 @@ cdef inline int cost_facts(const Map* map) noexcept nogil:
     if share_dearer(&map.grid, &map.weights, 500) < 0.25:
         facts |= NARROW
     return facts
+
+
+cdef enum Texture:
+    MOSTLY_CORRIDORS
+    CORRIDORS_AND_HALLS
+    OPEN_GROUND
+
+
+cdef struct Census:
+    # Of the open cells in the samples.
+    Py_ssize_t cells, with_two_ways, forks, with_all_ways
+
+
+cdef inline Texture sample_texture(const Grid* grid) noexcept nogil:
+    cdef Py_ssize_t samples = min(<int>SAMPLES + (grid.size >> 12), <int>MOST_SAMPLES)
+    samples = min(samples, grid.size // (4 * SPAN) + 1)
+    cdef Census census = Census(0, 0, 0, 0)
+    cdef Py_ssize_t[6] steps
+    cdef Py_ssize_t sample
+    list_straight_steps(grid, steps)
+    for sample in range(1, samples + 1):
+        count_ways(&census, grid, grid.size * (sample * GOLDEN & 0xFFFF) >> 16, steps)
+        if sample == QUICK_SAMPLES and grid.size <= QUICK_SIZE:
+            if 4 * census.forks > census.cells + 16:  # far more than a quarter
+                return OPEN_GROUND
+
+    cdef bint is_deep = min(grid.shape.level, grid.shape.row) >= DEEP_SIDE
+    if (DEEP_FORKS if is_deep else FORKS) * census.forks < census.cells:
+        return MOSTLY_CORRIDORS
+    cdef Py_ssize_t mix = VOLUME_MIX if grid.shape.level > 1 else FLAT_MIX
+    if samples >= SAMPLES:
+        if mix * census.with_two_ways * census.with_all_ways > census.cells * census.cells:
+            return CORRIDORS_AND_HALLS
+    return OPEN_GROUND
+
+
+cdef inline void count_ways(
+    Census* census, const Grid* grid, Cell first, const Py_ssize_t* steps
+) noexcept nogil:
+    """Count the open neighbours of the SPAN cells from `first` on, and add to the census."""
+    cdef uint64_t open = open_from(grid, first) & low_bits(SPAN)
+    cdef uint64_t one = 0, two = 0, three = 0  # the cells with at least that many ways
+    cdef uint64_t near, every = open
+    cdef int way
+    for way in range(6):
+        if steps[way] != 0:
+            near = open_from(grid, first + steps[way])
+            three |= two & near
+            two |= one & near
+            one |= near
+            every &= near
+    census.cells += bit_count(open)
+    census.with_two_ways += bit_count(open & two & ~three)
+    census.forks += bit_count(open & three)
+    census.with_all_ways += bit_count(every)
+
+
+cdef inline double share_dearer(
+    const Grid* grid, const Weights* weights, double factor
+) noexcept nogil:
+    """The share of the open cells that cost over `factor` times the cheapest."""
+    cdef Py_ssize_t sample, place, open = 0, dearer = 0
+    cdef Index index
+    if weights.cost_type == NO_COSTS:
+        return 0
+    for sample in range(1, COST_SAMPLES + 1):
+        # The second term keeps the samples out of one column, where the volume is a power of two.
+        place = (volume(grid) * (sample * GOLDEN & 0xFFFF) >> 16) + 37 * sample
+        index = Index(place % volume(grid))
+        if is_open(grid, cell_of(grid, index)):
+            open += 1
+            if cost_at(weights, index) > factor * weights.cheapest:
+                dearer += 1
+    return <double>dearer / max(open, 1)

@@ -7,7 +7,7 @@ this rule: an engine on tiles or rays builds them at once, and `Dungeon.regions`
 from libc.stdint cimport INT16_MAX, INT32_MAX, int32_t
 
 from ..engines.dijkstra.rays cimport ray_cycles, rays_of
-from ..engines.landmarks.fields cimport (
+from ..engines.landmarks cimport (
     FIRST_LANDMARK, LANDMARK_COUNT, Landmarks, add_landmark, begin_landmarks, end_landmarks,
     farthest_cell, landmark_cycles, longest_route_that_pays, mark_region, suits_landmarks,
 )
@@ -17,16 +17,16 @@ from ..grid.bitmap cimport cell_of, volume
 from ..grid.cells cimport Cell32, Cells, manhattan
 from ..grid.memory cimport Block, release, reserve
 from ..grid.work cimport charge_to_indexes
-from ..model.field cimport fill_ints
 from ..model.map cimport Map, SharedIndex, publish, published
 from ..model.query cimport (
-    DEFERRED, MINUTES, TRAPPED, Outcome, Query, Result, empty_result, field_query, first_position,
-    is_one_pair,
+    ANSWERED, FIELD, MINUTES, TRAPPED, Outcome, Query, Result, empty_result, fill_ints,
+    first_position, is_one_pair, new_query,
 )
 from ..model.scratch cimport Loans, Scratch, borrow_block, borrow_draft
 from ..simd.system cimport INFINITY, add_shared, load_shared, replace_shared
 from .facts cimport JUMPS, LANDMARKS, RAYS, REGIONS, STRAIGHT, TILED, move_facts
-from .steps cimport Plan, run_plan
+from .runner cimport run_plan
+from .tables cimport Plan
 
 cdef enum:
     LANDMARK_SEARCH = 10000  # cycles that a search still costs once there are landmarks
@@ -49,11 +49,11 @@ cdef inline void note_missed_savings(
         add_savings(&map.tiles, cycles)
     if move_facts(map) & JUMPS and query.wanted == MINUTES:
         add_savings(&map.rays, cycles)
-    if outcome != DEFERRED and result.minutes == INFINITY:
+    if outcome == ANSWERED and result.minutes == INFINITY:
         if is_one_pair(query):
             add_savings(&map.regions, cycles)
     elif cycles > LANDMARK_SEARCH and could_use_landmarks(map, query):
-        if outcome == DEFERRED or is_winding(map, query, result.minutes):
+        if outcome != ANSWERED or is_winding(map, query, result.minutes):
             add_savings(&map.landmarks, cycles - LANDMARK_SEARCH)
 
 
@@ -88,6 +88,8 @@ cdef inline int build_indexes_if_worthwhile(
     Plan* plan, Map* map, const Query* query, Scratch* scratch
 ) except -1 nogil:
     """Build each index that is due, before a search for minutes or a route."""
+    if map.graph != NULL:  # none of them knows its moves
+        return 0
     cdef Loans lent = scratch.lent
     if is_wanted(&map.tiles, TILED, plan) and claim(&map.tiles, tiling_cycles(&map.grid), plan):
         tiling_of(map, scratch)
@@ -121,7 +123,7 @@ cdef inline int build_landmarks(
     cdef int32_t* to_nearest = field + count
     fill_ints(to_nearest, count, INT32_MAX, &scratch.work)
 
-    cdef Query query = field_query(Cells(&landmark, 1), INFINITY)
+    cdef Query query = new_query(FIELD, Cells(&landmark, 1), Cells(NULL, 0))
     cdef Result result = empty_result()
     cdef Py_ssize_t longest = INT16_MAX if plan.is_forced else longest_route_that_pays(&map.grid)
     cdef int number

@@ -3,73 +3,81 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from ..engines.lockstep cimport Groups, admit_text, fits_lane, groups_of
-from ..grid.cells cimport Cells, cells_in
-from ..grid.memory cimport Block, List, append, release, reserve
+from ..grid.bitmap cimport Grid, cell_of, is_open
+from ..grid.cells cimport Cell, Cells, Triple, cells_in, index_at, is_inside
+from ..grid.memory cimport List, append, reserve
 from ..grid.work cimport Prefetch
-from ..loaders.header cimport Extent, Sides, has_blank_after, lines_in, read_header
-from ..loaders.rows cimport READ_AHEAD
-from ..loaders.text cimport Loader, model_for, release_loader
-from ..model.map cimport Map, release_map
+from ..loaders.header cimport Extent, has_blank_after, lines_in, read_header
+from ..loaders.rows cimport LOWER_CASE, READ_AHEAD, Ends
+from ..loaders.text cimport load_text, model_for
 from ..model.query cimport (
-    DEFERRED, Query, Result, empty_result, minutes_query, route_query, whole_minutes,
+    DEFERRED, MINUTES, ROUTE, Query, Result, empty_result, new_query, whole_minutes,
 )
 from ..model.scratch cimport Scratch, finish_backlogs
 from ..simd.simd cimport inlined_int, noinline_int
 from ..simd.system cimport add_shared
 from .answer cimport answer
-from .steps cimport Plan
-from .task cimport Task, admits, load_for
+from .calls cimport MOST_ANSWERS, Chosen, Reader, TextTask
 
 cdef enum:
-    MOST_ANSWERS = 4096  # that are collected before Python takes them
     MOST_PREFETCHED = 1 << 17  # bytes of the next dungeon; more would leave the cache again
-
-
-cdef struct Reader:
-    Plan* plan
-    Scratch* scratch
-    Task task
-    Map map  # each dungeon in turn
-    Loader loader
-    Sides sides
-    bint takes_tiny_text  # see answer_tiny(); it gives only minutes, with straight moves
-    Groups* tiny_groups  # or NULL until the first tiny dungeon
-
-    const uint8_t* at
-    const uint8_t* end
-    Py_ssize_t lines  # that lie before `at`
-
-    # The minutes that the last call of read_some() found.
-    Py_ssize_t count
-    int32_t[MOST_ANSWERS] answers
-    Block real_answers  # doubles, in their place if the map has weights
-    # These grow over all calls, if the task asks. They may end with a dungeon that then failed.
-    List shapes  # three sides for each dungeon
-    List lengths  # the cells in each route
-    List routes  # the Index of each cell, one route after the other
-
-
-cdef inline void release_reader(Reader* reader) noexcept nogil:
-    release_loader(&reader.loader)
-    release_map(&reader.map)
-    release(&reader.real_answers)
-    release(&reader.shapes.block)
-    release(&reader.lengths.block)
-    release(&reader.routes.block)
 
 
 cdef inline inlined_int find_next(Reader* reader, Extent* extent) except -1 nogil:
     """Read the next header. False at the end, or unless it is plain and the task admits it."""
     if not read_header(&reader.sides, reader.at, reader.end, extent):
         return False
-    return admits(&reader.task, extent, reader.end)
+    if extent.shape.level > reader.task.most_levels:
+        return False
+    if not reader.task.is_strict:
+        return True
+    return extent.line_end == 1 and extent.between_levels and has_blank_after(extent, reader.end)
 
 
 cdef inline bint load_next(Reader* reader, const Extent* extent) except -1 nogil:
-    """Load the dungeon that find_next() found. False if it has a fault, or is refused."""
-    return load_for(
-        &reader.task, &reader.loader, &reader.map, extent, reader.end, &reader.scratch.work
+    """Load the dungeon that find_next() found, and its ends. False at a fault, or if refused."""
+    cdef const TextTask* task = &reader.task
+    cdef Ends* ends = &reader.loader.ends
+    if not load_text(&reader.loader, &reader.map, extent, reader.end, &reader.scratch.work):
+        return False
+    if task.is_strict and (ends.exits.count != 1 or ends.letters & LOWER_CASE):
+        return False
+    return (
+        choose_ends(&ends.starts, task.starts, &reader.map.grid, extent.shape)
+        and choose_ends(&ends.exits, task.exits, &reader.map.grid, extent.shape)
     )
+
+
+cdef inline bint choose_ends(
+    List* ends, Chosen chosen, const Grid* grid, Triple shape
+) except -1 nogil:
+    """Replace the ends by any chosen ones. False if one of those is outside or in rock."""
+    cdef const int32_t* at
+    cdef Triple position
+    cdef Cell cell
+    cdef Py_ssize_t i
+    if chosen.count > 0:
+        ends.count = 0
+    for i in range(chosen.count):
+        at = chosen.coordinates + 3 * i
+        position = Triple(at[0], at[1], at[2])
+        if not is_inside(shape, position):
+            return False
+        cell = cell_of(grid, index_at(shape, position))
+        if not is_open(grid, cell):
+            return False
+        append(ends, cell)
+    return True
+
+
+cdef inline int read_board(Reader* reader, Triple* shape) except -1 nogil:
+    """Load the next dungeon and pass over it, unsolved. False where read_some() would stop."""
+    cdef Extent extent
+    if not find_next(reader, &extent) or not load_next(reader, &extent):
+        return False
+    pass_over(reader, &extent)
+    shape[0] = extent.shape
+    return True
 
 
 cdef inline noinline_int read_some(Reader* reader) except -1 nogil:
@@ -116,7 +124,7 @@ cdef inline bint answer_tiny(Reader* reader, const Extent* extent) except -1 nog
         reader.tiny_groups = groups_of(reader.scratch)
     cdef const uint8_t* model = model_for(&reader.loader, extent, extent.level_size)
     cdef int32_t* minutes = &reader.answers[reader.count]
-    if not admit_text(reader.tiny_groups, extent, model, reader.task.is_strict, minutes):
+    if not admit_text(<Groups*>reader.tiny_groups, extent, model, reader.task.is_strict, minutes):
         return False
     if reader.plan.keeps_tally:
         add_shared(&reader.plan.tiny_text_answers, 1)
@@ -132,10 +140,10 @@ cdef inline noinline_int answer_by_plan(Reader* reader, const Extent* extent) ex
         return False
     cdef Cells starts = cells_in(&reader.loader.ends.starts)
     cdef Cells exits = cells_in(&reader.loader.ends.exits)
-    cdef Query query = minutes_query(starts, exits)
+    cdef Query query = new_query(MINUTES, starts, exits)
     cdef Py_ssize_t cells_before = reader.routes.count
     if reader.task.wants_routes:
-        query = route_query(starts, exits)
+        query.wanted = ROUTE
         result.route = &reader.routes
     elif not reader.map.has_weights:
         result.later = &reader.answers[reader.count]

@@ -1,108 +1,126 @@
-"""Minutes or routes of many pairs on one map. Pairs that share an end may share a search from it.
+"""Minutes or routes of many pairs on one map. Pairs with an end in common may share a search.
 
-That search may cost the whole map, so pairs are first answered one by one. What those have cost
-tells whether the others are better answered together.
+That search covers the whole map, so pairs are first answered one by one. What those have cost is
+the budget for a shared search, and what that then costs decides for the later groups.
 """
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from ..grid.bitmap cimport cell_of, is_open, volume
-from ..grid.cells cimport Cell32, Cells, Index, cells_in
-from ..grid.memory cimport Block, List, append, reserve
+from ..grid.cells cimport Cell, Cell32, Cells, Index
+from ..grid.memory cimport Block
+from ..grid.moves cimport STAY
 from ..model.map cimport Map
-from ..model.query cimport MINUTES_TO_EACH, Query, Result, empty_result
+from ..model.query cimport FIELD, GAVE_UP, TREE, Outcome, Query, Result, empty_result, new_query
+from ..model.route cimport follow_links, reverse_from, trace_in_field
 from ..model.scratch cimport Loans, borrow_block, borrow_list, finish_backlogs
 from ..simd.system cimport INFINITY
-from .answer cimport answer
-from .batches cimport ITEM_CYCLES, Batch, answer_item, write_minutes
-from .facts cimport DILATION, JUMPS, Conditions, move_facts
-from .graph_trees cimport find_graph_routes
-from .shared_routes cimport find_shared_routes
+from .answer cimport search_whole_map
+from .batches cimport answer_item, append_if_open, list_own_ends, turn_to
+from .calls cimport BY_EXIT, UNSORTED, Batch, Indices, Sharing
 
 cdef enum:
-    # What a search of the whole map costs for each cell, by each engine.
-    TILE_CYCLES = 2
-    BFS_CYCLES = 25
-    JUMP_CYCLES = 8
-    DIJKSTRA_CYCLES = 60
-    # Single searches must have cost 1 / EVIDENCE of that before the others are judged by them.
-    EVIDENCE = 8
+    LEAST_CYCLES = 2  # for each cell; no search of a whole map is cheaper, so none is tried on less
+    TRUST = 16  # until one has paid, a shared search may cost so many times all the pairs so far
+    CELLS_PER_CYCLE = 2  # those must have cost this much, or the first budget would seldom do
+    RETRY = 4  # after one has given up, the next needs so many times its budget
     PROBES = 16
 
 
-cdef enum Sharing:
-    # As in contract.py.
-    UNSORTED
-    BY_START
-    BY_EXIT
-
-
 cdef struct Evidence:
-    # The single searches so far.
-    Py_ssize_t count
-    double cycles
+    # Of one call. None is kept with the map, as a Terrain's routes must not depend on the past.
+    Py_ssize_t pairs  # that were answered alone
+    double cycles, dearest  # of those
+    double enough  # of those, before anything is judged by them
+    double bar  # a shared search is tried only with a larger budget
+    bint has_paid
 
 
-cdef inline double whole_search_cycles(const Batch* batch, Sharing sharing) noexcept nogil:
-    cdef const Map* map = batch.map
-    cdef Conditions facts = move_facts(map) & batch.plan.facts_used
-    cdef bint wants_routes = batch.routes != NULL
-    cdef double per_cell = DIJKSTRA_CYCLES
-    if facts & DILATION and not (wants_routes and sharing == BY_START):
-        per_cell = TILE_CYCLES
-    elif wants_routes and not map.has_weights:
-        per_cell = BFS_CYCLES
-    elif facts & JUMPS and map.has_weights and not wants_routes:
-        per_cell = JUMP_CYCLES
-    return per_cell * volume(&map.grid)
+cdef struct SharedEnd:
+    # The items from `first` on, which have one end in common.
+    Index common
+    const int64_t* others
+    Py_ssize_t first, count
 
 
 cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1 nogil:
-    """Answer the pairs, and return how many: all, unless they are UNSORTED and sorting would pay.
+    """Answer the pairs, and return how many: all, unless they are UNSORTED and sorting may pay.
 
     _grids/batches.py then sorts the rest by their common end, and calls again.
     """
-    cdef Evidence evidence = Evidence(count=0, cycles=0)
+    cdef double cells = volume(&batch.map.grid)
+    cdef Evidence evidence = Evidence(
+        pairs=0, cycles=0, dearest=0, enough=cells / CELLS_PER_CYCLE, bar=LEAST_CYCLES * cells,
+        has_paid=False,
+    )
     cdef Py_ssize_t done = 0
+    cdef SharedEnd group
     if sharing == UNSORTED:
-        done = find_unsorted(batch, &evidence)
-    else:
-        while done < batch.count:
-            done = find_group(batch, sharing, done, &evidence)
-    finish_backlogs(batch.scratch)
+        return find_unsorted(batch, &evidence)
+    while done < batch.count:
+        if sharing == BY_EXIT:
+            group = group_at(batch.exits, batch.starts, batch.count, done)
+        else:
+            group = group_at(batch.starts, batch.exits, batch.count, done)
+        find_group(batch, group, sharing == BY_EXIT, &evidence)
+        done += group.count
     return done
 
 
-cdef inline int find_single(
-    const Batch* batch, Py_ssize_t item, Evidence* evidence
+cdef inline SharedEnd group_at(
+    Indices shared, Indices others, Py_ssize_t items, Py_ssize_t first
+) noexcept nogil:
+    cdef Py_ssize_t count = items // shared.count
+    cdef int64_t common = shared.values[first // count]
+    if shared.count == items:  # if not, it is a matrix, which names each common end once
+        while first + count < items and shared.values[first + count] == common:
+            count += 1
+    return SharedEnd(Index(common), others.values + first % others.count, first, count)
+
+
+cdef inline int find_alone(
+    const Batch* batch, Py_ssize_t item, Index start, Index exit, Evidence* evidence
 ) except -1 nogil:
     """Answer one pair by itself, and add its cost to the evidence."""
     cdef Py_ssize_t began = batch.scratch.work.cycles
+    batch.own_starts.count = batch.own_exits.count = 0
+    append_if_open(batch.own_starts, &batch.map.grid, start)
+    append_if_open(batch.own_exits, &batch.map.grid, exit)
     answer_item(batch, item)
-    # Sharing decides which of a Terrain's equally quick routes is given, so it must not depend on
-    # what was asked before. But a pair with no route costs nothing once the regions are built.
-    if batch.map.has_weights and batch.routes != NULL and (<int32_t*>batch.out)[item] == 0:
+    # On a Terrain, a pair with no route costs nothing once the regions are built. But sharing
+    # decides which of equally quick routes is given, and that must not depend on the past.
+    cdef bint is_terrain = batch.map.has_weights and batch.map.graph == NULL
+    if is_terrain and batch.routes != NULL and (<int32_t*>batch.out)[item] == 0:
         return 0
-    evidence.count += 1
-    evidence.cycles += batch.scratch.work.cycles - began - ITEM_CYCLES
+    evidence.pairs += 1
+    evidence.cycles += batch.scratch.work.cycles - began
+    evidence.dearest = max(evidence.dearest, <double>(batch.scratch.work.cycles - began))
     return 0
 
 
-cdef inline bint would_pay(const Evidence* evidence, Py_ssize_t pairs, double whole) noexcept nogil:
-    """Whether `pairs` more single searches seem to cost more than a `whole` shared one."""
-    return EVIDENCE * evidence.cycles > whole and evidence.cycles / evidence.count * pairs > whole
+cdef inline double budget_for(const Evidence* evidence, Py_ssize_t pairs) noexcept nogil:
+    """What a search that answers so many pairs may cost. A first one may fail, and so gets less."""
+    cdef double expected = evidence.cycles / max(evidence.pairs, 1) * pairs
+    if evidence.has_paid:
+        return expected
+    if evidence.cycles < evidence.enough or evidence.pairs < 2:
+        return 0
+    # The dearest pair is left out, as it may be the one far pair among near ones.
+    expected = (evidence.cycles - evidence.dearest) / (evidence.pairs - 1) * pairs
+    return min(expected / 2, TRUST * evidence.cycles)
 
 
 cdef inline Py_ssize_t find_unsorted(const Batch* batch, Evidence* evidence) except -1 nogil:
-    cdef double whole = whole_search_cycles(batch, UNSORTED)
     cdef Py_ssize_t item, sharers = 0
     for item in range(batch.count):
-        if sharers == 0 and EVIDENCE * evidence.cycles > whole:
+        if sharers == 0 and evidence.cycles >= evidence.enough:
             sharers = most_sharers(batch)
         # Sorting is cheap, so it is enough that sharing might pay. find_group() decides.
-        if would_pay(evidence, EVIDENCE * (sharers - 1), whole):
+        if sharers > 1 and TRUST * sharers * evidence.cycles > evidence.pairs * evidence.bar:
             return item
-        find_single(batch, item, evidence)
+        find_alone(
+            batch, item, Index(batch.starts.values[item]), Index(batch.exits.values[item]), evidence
+        )
     return batch.count
 
 
@@ -121,66 +139,105 @@ cdef inline Py_ssize_t most_sharers(const Batch* batch) noexcept nogil:
     return most
 
 
-cdef inline Py_ssize_t find_group(
-    const Batch* batch, Sharing sharing, Py_ssize_t first, Evidence* evidence
+cdef inline int find_group(
+    const Batch* batch, SharedEnd group, bint is_exit, Evidence* evidence
 ) except -1 nogil:
-    """Answer the pairs from `first` on that share its end. Returns the item after them."""
-    cdef const int64_t* shared = batch.exits.values if sharing == BY_EXIT else batch.starts.values
-    cdef Py_ssize_t item, end = first + 1
-    while end < batch.count and shared[end] == shared[first]:
-        end += 1
-    cdef double whole = whole_search_cycles(batch, sharing)
-    cdef bint is_open_end = is_open(&batch.map.grid, cell_of(&batch.map.grid, Index(shared[first])))
-    for item in range(first, end):
-        if is_open_end and end - item > 1 and would_pay(evidence, end - item, whole):
-            find_together(batch, sharing, item, end)
-            break
-        find_single(batch, item, evidence)
-    return end
+    cdef bint may_share = is_open(&batch.map.grid, cell_of(&batch.map.grid, group.common))
+    cdef Py_ssize_t began
+    cdef double budget, before = evidence.cycles
+    while group.count > 0:
+        # Pairs may grow dearer as they go on, so half of what the group has cost is a budget too.
+        budget = max(budget_for(evidence, group.count), (evidence.cycles - before) / 2)
+        if may_share and group.count > 1 and budget > evidence.bar:
+            began = batch.scratch.work.cycles
+            if evidence.has_paid:  # so it will again, even if it takes a little longer
+                budget *= RETRY
+            if find_together(batch, group, is_exit, budget):
+                evidence.bar = batch.scratch.work.cycles - began
+                evidence.has_paid = True
+                return 0
+            evidence.bar = RETRY * budget
+        if is_exit:
+            find_alone(batch, group.first, Index(group.others[0]), group.common, evidence)
+        else:
+            find_alone(batch, group.first, group.common, Index(group.others[0]), evidence)
+        group = SharedEnd(group.common, group.others + 1, group.first + 1, group.count - 1)
+    return 0
 
 
-cdef inline int find_together(
-    const Batch* batch, Sharing sharing, Py_ssize_t first, Py_ssize_t end
+cdef inline bint find_together(
+    const Batch* batch, SharedEnd group, bint is_exit, double budget
 ) except -1 nogil:
-    """Answer the pairs from `first` to `end` by one search from their common end, which is open."""
-    cdef const int64_t* shared = batch.starts.values
-    cdef const int64_t* others = batch.exits.values
-    if sharing == BY_EXIT:
-        shared, others = others, shared
+    """Answer a group by one search from its common end. False if that runs over the budget.
+
+    Minutes follow from a field, and so do the least routes to one exit. Other routes need a tree.
+    """
+    cdef Map* map = batch.map
     cdef Loans lent = batch.scratch.lent
-    cdef Cell32 source = cell_of(&batch.map.grid, Index(shared[first]))
-    cdef List* targets = borrow_list(batch.scratch)
-    cdef Py_ssize_t item
-    for item in range(first, end):
-        append(targets, cell_of(&batch.map.grid, Index(others[item])))
-    if batch.routes != NULL and batch.map.graph != NULL:
-        find_graph_routes(
-            batch, source, cells_in(targets), sharing == BY_EXIT, <int32_t*>batch.out + first
-        )
-    elif batch.routes != NULL:
-        find_shared_routes(
-            batch.plan, batch.map, source, cells_in(targets), sharing == BY_EXIT, batch.scratch,
-            batch.routes, <int32_t*>batch.out + first,
-        )
-    else:
-        find_shared_minutes(batch, source, cells_in(targets), sharing == BY_EXIT, first)
-    batch.scratch.lent = lent
-    return 0
-
-
-cdef inline int find_shared_minutes(
-    const Batch* batch, Cell32 common, Cells others, bint is_exit, Py_ssize_t first_item
-) except -1 nogil:
-    cdef Query query = Query(
-        wanted=MINUTES_TO_EACH, sources=Cells(&common, 1), targets=others, is_backward=is_exit,
-        limit=INFINITY, delays=NULL,
-    )
-    cdef Block* each = borrow_block(batch.scratch)
+    cdef Cell32 common = cell_of(&map.grid, group.common)
+    cdef Query query = new_query(FIELD, Cells(&common, 1), Cells(NULL, 0))
     cdef Result result = empty_result()
+    if batch.routes == NULL:
+        result.only = group.others
+        result.only_count = group.count
+    elif map.has_weights or not is_exit:
+        query.wanted = TREE
+    query.is_backward = is_exit
+    query.budget = budget
+    cdef Block* memory = borrow_block(batch.scratch)
+    cdef Outcome outcome = search_whole_map(batch.plan, map, &query, batch.scratch, memory, &result)
+    batch.scratch.lent = lent
+    if outcome == GAVE_UP:
+        return False
     cdef Py_ssize_t i
-    reserve(each, sizeof(double) * others.count)
-    result.each = <double*>each.memory
-    answer(batch.plan, batch.map, &query, batch.scratch, &result)
-    for i in range(others.count):
-        write_minutes(batch, first_item + i, result.each[i])
+    if batch.routes != NULL:
+        for i in range(group.count):
+            trace_shared_route(batch, &query, &result, Index(group.others[i]), group.first + i)
+    elif map.has_weights:
+        for i in range(group.count):
+            (<double*>batch.out)[group.first + i] = (<double*>result.field)[group.others[i]]
+    else:
+        for i in range(group.count):
+            (<int32_t*>batch.out)[group.first + i] = (<int32_t*>result.field)[group.others[i]]
+    return True
+
+
+cdef inline int trace_shared_route(
+    const Batch* batch, const Query* query, const Result* result, Index other, Py_ssize_t item
+) except -1 nogil:
+    """Append the route between the query's one source and another cell, if that was reached."""
+    cdef const Map* map = batch.map
+    cdef Cell cell = cell_of(&map.grid, other)
+    cdef Py_ssize_t before = batch.routes.count
+    cdef bint is_reached
+    if query.wanted == FIELD:
+        trace_in_field(map, <const int32_t*>result.field, cell, batch.routes, &batch.scratch.work)
+    else:
+        if map.has_weights:
+            is_reached = (<const double*>result.field)[other.value] < INFINITY
+        else:
+            is_reached = (<const uint8_t*>result.links)[other.value] != STAY
+        if is_reached or cell == query.sources.items[0]:
+            follow_links(map, result.links, cell, batch.routes)
+    if not query.is_backward:
+        reverse_from(batch.routes, before)
+    (<int32_t*>batch.out)[item] = batch.routes.count - before
     return 0
+
+
+cdef inline Py_ssize_t answer_batch(Batch* batch, Sharing sharing) except -1 nogil:
+    """Write each item's minutes, or append its route. Returns how many, as find_pairs() does."""
+    cdef bint are_pairs = batch.starts.mask == NULL and batch.exits.mask == NULL
+    cdef Py_ssize_t item, done = batch.count
+    batch.own_starts = borrow_list(batch.scratch)
+    batch.own_exits = borrow_list(batch.scratch)
+    if batch.masks == NULL and are_pairs and (batch.routes == NULL or sharing != UNSORTED):
+        done = find_pairs(batch, sharing)
+    else:
+        for item in range(batch.count):
+            turn_to(batch, item)
+            list_own_ends(batch.own_starts, batch, batch.starts, item)
+            list_own_ends(batch.own_exits, batch, batch.exits, item)
+            answer_item(batch, item)
+    finish_backlogs(batch.scratch)
+    return done

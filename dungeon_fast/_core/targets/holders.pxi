@@ -2,9 +2,13 @@
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memset
 
-from ..grid.work cimport Prefetch, Work
+from ..grid.work cimport Work
+from ..model.map cimport Map, release_map
 from ..model.scratch cimport Scratch, release_scratch
+from ..queries.calls cimport Batch, Indices
 
 
 @cython.final
@@ -39,10 +43,11 @@ cdef HeldScratch new_scratch(list stop):
 
 
 cdef Work new_work(list stop) noexcept:
-    return Work(
-        cycles=0, index_cycles=0, deadline=0, last_check=0, check_for_stop=check_for_stop,
-        context=<void*>stop, prefetch=Prefetch(NULL, 0),
-    )
+    cdef Work work
+    memset(&work, 0, sizeof(Work))
+    work.check_for_stop = check_for_stop
+    work.context = <void*>stop
+    return work
 
 
 cdef int raise_if_stopped(list stop) except -1:
@@ -55,3 +60,30 @@ cdef int raise_if_stopped(list stop) except -1:
 cdef int check_for_stop(void* stop) except -1 nogil:
     with gil:
         return raise_if_stopped(<list>stop)
+
+
+@cython.final
+@cython.internal
+cdef class Call:
+    """One call's batch, with the buffers and the scratch that it needs."""
+
+    cdef Batch batch
+    cdef Map passing_map  # for a stack
+    cdef HeldScratch scratch
+    cdef HeldBuffer starts, exits, delays
+
+    def __dealloc__(self):
+        release_map(&self.passing_map)
+
+    cdef const double* hold_delays(self, object delays) except? NULL:
+        if delays is None:
+            return NULL
+        self.delays = hold(delays)
+        return <const double*>self.delays.view.buf
+
+
+cdef Indices indices_in(HeldBuffer held) noexcept:
+    if held.view.ndim > 1:
+        return Indices(values=NULL, mask=<const uint8_t*>held.view.buf, count=held.view.len)
+    cdef Py_ssize_t count = held.view.len // sizeof(int64_t)
+    return Indices(values=<const int64_t*>held.view.buf, mask=NULL, count=count)

@@ -1,31 +1,21 @@
 # One loaded map, which any number of threads may ask, or a stack of masks.
 
 from cpython.buffer cimport PyBUF_ND, PyBUF_WRITABLE
-from cpython.bytes cimport PyBytes_AS_STRING
-from libc.stdint cimport int8_t, int64_t
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from ..engines.regions cimport Regions, paint_regions, regions_of
-from ..grid.bitmap cimport Grid, index_of, make_rock, volume
-from ..grid.cells cimport index_at, is_inside
+from ..engines.regions cimport regions
+from ..grid.bitmap cimport Grid, cell_of, index_of, is_open, make_rock, volume
+from ..grid.cells cimport Cell32, Cells, Index, Triple, index_at, is_inside, volume_of
 from ..grid.memory cimport List, items_of
 from ..grid.work cimport Work
-from ..loaders.mask cimport write_mask
-from ..model.map cimport copy_map
-from ..model.query cimport REACH, route_query
+from ..model.map cimport Map, release_map
+from ..model.query cimport (
+    FIELD, MINUTES, REACH, ROUTE, Query, Result, Wanted, empty_result, new_query,
+)
 from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_block, borrow_list
-from ..queries.batches cimport (
-    answer_all, begin_batch, find_fields, has_pairs_on_one_map, open_ends,
-)
-from ..queries.directions cimport find_directions
-from ..queries.facts cimport texture_conditions_met
-from ..queries.graph_trees cimport find_graph_directions
-from ..queries.shared_ends cimport UNSORTED, Sharing, find_pairs
-from ..queries.territories cimport label_nearest
-
-include "calls.pxi"
-include "graphs.pxi"
-include "plain_cells.pxi"
+from ..queries.calls cimport Batch, Calls, Indices, Sharing
 
 cdef enum:
     # Maps up to this size share their scratches, so a million small maps do not keep a million.
@@ -37,6 +27,7 @@ cdef enum:
 @cython.internal
 cdef class Maps:
     cdef Core core
+    cdef const Calls* calls
     cdef Map map  # for a stack, only the rules
     cdef HeldBuffer masks  # None unless it is a stack
     cdef HeldBuffer costs
@@ -48,6 +39,7 @@ cdef class Maps:
     def __cinit__(self, Core core, Py_ssize_t axes):
         """Either load() or copy() must follow."""
         self.core = core
+        self.calls = core.calls
         self.axes = axes
 
     cdef int load(self, object mask, tuple shape, object rules, bint is_stack) except -1:
@@ -62,7 +54,7 @@ cdef class Maps:
         cdef Work work = new_work(None)
         self.map.is_kept = True
         with nogil:
-            load_mask(&self.map, self.shape, first, first + held.view.len, &work)
+            self.calls.load_mask(&self.map, self.shape, first, first + held.view.len, &work)
         return 0
 
     cdef int add_graph(self, object given) except -1:
@@ -71,9 +63,6 @@ cdef class Maps:
         self.map.graph = &self.graph.graph
         return 0
 
-    cdef Plan* plan(self) noexcept:
-        return &self.core.plan if self.graph is None else &self.core.graph_plan
-
     cdef int copy(self, Maps other) except -1:
         """Copy the bits of another map, and share its arrays and its scratches, but not itself."""
         self.shape = other.shape
@@ -81,8 +70,7 @@ cdef class Maps:
         self.costs = other.costs
         self.graph = other.graph
         with nogil:
-            texture_conditions_met(&other.map)  # sampled once, for all its copies
-            copy_map(&self.map, &other.map)
+            self.calls.copy_map(&self.map, &other.map)
         return 0
 
     def __dealloc__(self):
@@ -124,7 +112,7 @@ cdef class Maps:
         call.exits = hold(exits, PyBUF_ND)
         call.scratch = self.take_scratch(stop)
         call.batch = Batch(
-            plan=self.plan(), scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
+            plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
             costs=self.map.weights.costs, shape=self.shape, count=count,
             starts=indices_in(call.starts), exits=indices_in(call.exits), out=NULL, routes=NULL,
             own_starts=NULL, own_exits=NULL,
@@ -137,26 +125,21 @@ cdef class Maps:
 
     def minutes(self, object starts, object exits, object out, int sharing, list stop):
         cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
-        cdef Py_ssize_t done = len(starts)
-        cdef Call call = self.begin_call(starts, exits, done, stop)
-        begin_batch(&call.batch, minutes.view.buf, wants_routes=False)
+        cdef Py_ssize_t done
+        cdef Call call = self.begin_call(starts, exits, len(out), stop)
+        call.batch.out = minutes.view.buf
         with nogil:
-            if has_pairs_on_one_map(&call.batch):
-                done = find_pairs(&call.batch, <Sharing>sharing)
-            else:
-                answer_all(&call.batch)
+            done = self.calls.answer_batch(&call.batch, <Sharing>sharing)
         self.give_back(call.scratch)
         return done
 
     def routes(self, object starts, object exits, object lengths, int sharing, list stop):
         cdef HeldBuffer counts = hold(lengths, PyBUF_WRITABLE)
         cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
-        begin_batch(&call.batch, counts.view.buf, wants_routes=True)
+        call.batch.out = counts.view.buf
+        call.batch.routes = borrow_list(call.batch.scratch)
         with nogil:
-            if sharing == UNSORTED or not has_pairs_on_one_map(&call.batch):
-                answer_all(&call.batch)
-            else:
-                find_pairs(&call.batch, <Sharing>sharing)
+            self.calls.answer_batch(&call.batch, <Sharing>sharing)
         cdef bytes cells = self.positions_of(call.batch.routes)
         self.give_back(call.scratch)
         return cells
@@ -171,25 +154,22 @@ cdef class Maps:
     def route(self, object starts, object exits):
         cdef Call call = self.begin_call(starts, exits, 1, None)
         cdef Result result = empty_result()
-        cdef Query query = route_query(
-            open_ends(&call.batch, call.batch.starts), open_ends(&call.batch, call.batch.exits)
-        )
         result.route = borrow_list(call.batch.scratch)
         with nogil:
-            answer(call.batch.plan, &self.map, &query, call.batch.scratch, &result)
+            self.calls.answer_one(&call.batch, without_ends(ROUTE), &result)
         cdef bytes cells = self.positions_of(result.route)
         self.give_back(call.scratch)
         return as_number(result.minutes, self.map.has_weights), cells
 
     def within(self, object starts, double limit):
         cdef Call call = self.begin_call(starts, b"", 1, None)
-        cdef Query query = field_query(open_ends(&call.batch, call.batch.starts), limit)
+        cdef Query query = without_ends(REACH)
         cdef Result result = empty_result()
-        query.wanted = REACH
+        query.limit = limit
         result.route = borrow_list(call.batch.scratch)  # here it lists the cells
         result.minutes_of_cells = borrow_block(call.batch.scratch)
         with nogil:
-            answer(call.batch.plan, &self.map, &query, call.batch.scratch, &result)
+            self.calls.answer_one(&call.batch, query, &result)
         cdef bytes minutes = PyBytes_FromStringAndSize(
             <const char*>result.minutes_of_cells.memory, sizeof(double) * result.route.count
         )
@@ -205,12 +185,13 @@ cdef class Maps:
         cdef Py_ssize_t cell_size = sizeof(double) if self.map.has_weights else sizeof(int32_t)
         cdef Py_ssize_t count = minutes.view.len // (cell_size * volume_of(self.shape))
         cdef Call call = self.begin_call(sources, b"", count, stop)
-        cdef const double* first_delay = call.hold_delays(delays)
-        cdef Result result = empty_result()
-        result.field = minutes.view.buf
-        result.fill = fill
+        cdef Query query = without_ends(FIELD)
+        query.limit = limit
+        query.delays = call.hold_delays(delays)
+        query.is_backward = is_backward
+        call.batch.out = minutes.view.buf
         with nogil:
-            find_fields(&call.batch, limit, first_delay, is_backward, result)
+            self.calls.find_fields(&call.batch, query, fill)
         self.give_back(call.scratch)
 
     def directions(self, object exits, object out, list stop=None, object delays=None):
@@ -218,24 +199,29 @@ cdef class Maps:
         cdef Py_ssize_t count = steps.view.len // (steps.view.itemsize * self.axes)
         cdef Call call = self.begin_call(b"", exits, count // volume_of(self.shape), stop)
         cdef const double* first_delay = call.hold_delays(delays)
+        call.batch.out = steps.view.buf
         with nogil:
-            if self.map.graph != NULL:
-                find_graph_directions(&call.batch, first_delay, self.axes, <int32_t*>steps.view.buf)
-            else:
-                find_directions(&call.batch, first_delay, self.axes, <int8_t*>steps.view.buf)
+            self.calls.find_directions(&call.batch, first_delay, self.axes)
         self.give_back(call.scratch)
 
     def escape_time(self, object start, object exit, object check):
         cdef Cell32 start_cell, exit_cell
+        cdef Query query = new_query(MINUTES, Cells(&start_cell, 1), Cells(&exit_cell, 1))
+        cdef Result result = empty_result()
+        cdef HeldScratch held
+        cdef Call call
         if self.read_cell(start, &start_cell) and self.read_cell(exit, &exit_cell):
-            return self.minutes_between(
-                Cells(&start_cell, 1), Cells(&exit_cell, 1), self.take_scratch(None)
-            )
-        start_indices, exit_indices = check(start, exit)
-        cdef Call call = self.begin_call(start_indices, exit_indices, 1, None)
-        cdef Cells starts = open_ends(&call.batch, call.batch.starts)
-        cdef Cells exits = open_ends(&call.batch, call.batch.exits)
-        return self.minutes_between(starts, exits, call.scratch)
+            held = self.take_scratch(None)
+            with nogil:
+                self.calls.answer(&self.core.plan, &self.map, &query, &held.scratch, &result)
+        else:
+            starts, exits = check(start, exit)
+            call = self.begin_call(starts, exits, 1, None)
+            held = call.scratch
+            with nogil:
+                self.calls.answer_one(&call.batch, query, &result)
+        self.give_back(held)
+        return as_number(result.minutes, self.map.has_weights)
 
     def plain_indices(self, object given, bint may_be_rock):
         cdef Cell32 cell
@@ -277,42 +263,31 @@ cdef class Maps:
         cell[0] = cell_of(&self.map.grid, index_at(self.shape, position))
         return is_open(&self.map.grid, cell[0])
 
-    cdef object minutes_between(self, Cells starts, Cells exits, HeldScratch held):
-        """Find the minutes as a Python number or None, and give the scratch back."""
-        cdef Query query = minutes_query(starts, exits)
-        cdef Result result = empty_result()
-        cdef Plan* plan = self.plan()
-        with nogil:
-            answer(plan, &self.map, &query, &held.scratch, &result)
-        self.give_back(held)
-        return as_number(result.minutes, self.map.has_weights)
-
     def nearest(self, object sources, object numbers, object field, object out):
         cdef HeldBuffer held_sources = hold(sources), held_numbers = hold(numbers)
         cdef HeldBuffer minutes = hold(field), labels = hold(out, PyBUF_WRITABLE)
         cdef Indices indices = indices_in(held_sources), own_labels = indices_in(held_numbers)
         cdef HeldScratch held = self.take_scratch(None)
         with nogil:
-            label_nearest(
-                &self.map, indices, own_labels.values, minutes.view.buf, <int32_t*>labels.view.buf,
-                &held.scratch,
+            self.calls.label_nearest(
+                &self.map, indices.values, own_labels.values, indices.count, minutes.view.buf,
+                <int32_t*>labels.view.buf, &held.scratch,
             )
         self.give_back(held)
 
     def regions(self, object out):
         cdef HeldBuffer labels = hold(out, PyBUF_WRITABLE)
         cdef HeldScratch held = self.take_scratch(None)
-        cdef const Regions* index
+        cdef Py_ssize_t count
         with nogil:
-            index = regions_of(&self.map, &held.scratch)
-            paint_regions(index, self.map.grid, <int32_t*>labels.view.buf, &held.scratch.work)
+            count = self.calls.label_regions(&self.map, <int32_t*>labels.view.buf, &held.scratch)
         self.give_back(held)
-        return index.count
+        return count
 
-    def mask(self, object indices=None):
-        return mask_of(&self.map.grid) if indices is None else self.mask_at(hold(indices))
-
-    cdef bytes mask_at(self, HeldBuffer held):
+    def mask(self, object given=None):
+        if given is None:
+            return mask_of(self.calls, &self.map.grid)
+        cdef HeldBuffer held = hold(given)
         cdef Indices indices = indices_in(held)
         cdef bytes mask = PyBytes_FromStringAndSize(NULL, indices.count)
         cdef Py_ssize_t i
@@ -321,7 +296,11 @@ cdef class Maps:
         return mask
 
 
-cdef bytes mask_of(const Grid* grid):
+cdef Query without_ends(Wanted wanted) noexcept nogil:
+    return new_query(wanted, Cells(NULL, 0), Cells(NULL, 0))
+
+
+cdef bytes mask_of(const Calls* calls, const Grid* grid):
     cdef bytes mask = PyBytes_FromStringAndSize(NULL, volume(grid))
-    write_mask(grid, <uint8_t*>PyBytes_AS_STRING(mask))
+    calls.write_mask(grid, <uint8_t*>PyBytes_AS_STRING(mask))
     return mask

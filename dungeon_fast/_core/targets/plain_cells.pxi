@@ -6,6 +6,8 @@ from cpython.buffer cimport PyBUF_RECORDS_RO
 from cpython.object cimport Py_TYPE
 from libc.string cimport memcpy, strchr, strcmp, strncmp
 
+from ..grid.cells cimport Triple
+
 
 cdef bint is_plain_integer(object number) noexcept:
     cdef const char* name = Py_TYPE(number).tp_name

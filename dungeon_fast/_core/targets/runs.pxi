@@ -1,19 +1,75 @@
-# Reads a run of plain text under a Task, and makes a Run of what comes of it.
+# Reads a run of plain text under a Task, and makes Python objects of what comes of it.
 
-from libc.stdint cimport uint32_t
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
-from ..loaders.header cimport Extent
-from ..model.scratch cimport finish_backlogs
-from ..queries.reading cimport Reader, find_next, load_next, pass_over, read_some, release_reader
-from ..queries.task cimport Chosen
+from ..grid.bitmap cimport Grid, index_of
+from ..grid.cells cimport Triple
+from ..grid.memory cimport List, items_of
+from ..grid.moves cimport CUBE, STAY
+from ..model.query cimport TRAPPED
+from ..model.route cimport write_positions
+from ..model.scratch cimport finish_backlogs, release_scratch
+from ..queries.answer cimport answer
+from ..queries.calls cimport Calls, Chosen, Reader, release_reader
+from ..simd.system cimport INFINITY
 
-from array import array
+cdef enum:
+    SHORT_MINUTES = 255
+
+
+cdef object as_number(double minutes, bint is_real):
+    """The minutes as a float or an int, or None if there is no way."""
+    if minutes == INFINITY:
+        return None
+    return <object>minutes if is_real else <object><Py_ssize_t>minutes
+
+
+@cython.final
+@cython.internal
+cdef class Answers:
+    """Making an object takes as long as solving a tiny dungeon, so equal answers share one."""
+
+    cdef list items
+    cdef object spell  # makes an object of the minutes or None; without it, they are the answer
+    cdef list made  # by the minutes, from TRAPPED on; Ellipsis until first needed
+
+    def __cinit__(self, object spell):
+        self.items = []
+        self.spell = spell
+        self.made = [Ellipsis] * (SHORT_MINUTES - TRAPPED + 1)
+
+    cdef object make(self, object minutes):
+        return minutes if self.spell is None else self.spell(minutes)
+
+    cdef int add_real(self, const double* minutes, Py_ssize_t count) except -1:
+        cdef Py_ssize_t i
+        for i in range(count):
+            self.items.append(self.make(as_number(minutes[i], is_real=True)))
+        return 0
+
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    cdef int add_whole(self, const int32_t* minutes, Py_ssize_t count) except -1:
+        cdef list items = self.items, made = self.made
+        cdef Py_ssize_t i
+        for i in range(count):
+            if minutes[i] > SHORT_MINUTES:
+                items.append(self.make(minutes[i]))
+                continue
+            answer = made[minutes[i] - TRAPPED]
+            if answer is Ellipsis:
+                answer = self.make(None if minutes[i] == TRAPPED else minutes[i])
+                made[minutes[i] - TRAPPED] = answer
+            items.append(answer)
+        return 0
 
 
 @cython.final
 @cython.internal
 cdef class HeldReader:
     cdef Reader reader
+    cdef const Calls* calls
     cdef object task, side_of
     cdef list stop
     cdef HeldBuffer text, starts, exits
@@ -23,6 +79,7 @@ cdef class HeldReader:
         self, Core core, object text, Py_ssize_t begin, Py_ssize_t end, list stop, object task
     ):
         cdef Reader* reader = &self.reader
+        self.calls = core.calls
         self.task = task
         self.stop = stop
         self.text = hold(text)
@@ -69,7 +126,7 @@ cdef class HeldReader:
         while has_more:
             try:
                 with nogil:
-                    has_more = read_some(reader)
+                    has_more = self.calls.read_some(reader)
             except MemoryError:
                 if not answers.items and reader.count == 0:
                     raise
@@ -87,18 +144,20 @@ cdef class HeldReader:
     cdef list read_boards(self):
         cdef Reader* reader = &self.reader
         cdef list boards = []
-        cdef Extent extent
+        cdef const Grid* grid = &reader.map.grid
+        cdef Triple shape
+        cdef const uint8_t* at = reader.at
+        cdef Py_ssize_t lines = reader.lines
         try:
-            while find_next(reader, &extent):
-                if not load_next(reader, &extent):
-                    break
-                starts = indices_of(&reader.map.grid, &reader.loader.ends.starts)
-                exits = indices_of(&reader.map.grid, &reader.loader.ends.exits)
-                boards.append((mask_of(&reader.map.grid), as_tuple(extent.shape), starts, exits))
-                pass_over(reader, &extent)
+            while self.calls.read_board(reader, &shape):
+                starts = indices_of(grid, &reader.loader.ends.starts)
+                exits = indices_of(grid, &reader.loader.ends.exits)
+                boards.append((mask_of(self.calls, grid), as_tuple(shape), starts, exits))
+                at, lines = reader.at, reader.lines
         except MemoryError:
             if not boards:
                 raise
+            reader.at, reader.lines = at, lines  # the caller's next run begins with that dungeon
         return boards
 
 
@@ -149,3 +208,42 @@ cdef bytes indices_of(const Grid* grid, const List* cells):
     for i in range(cells.count):
         (<int64_t*>PyBytes_AS_STRING(indices))[i] = index_of(grid, items_of(cells)[i]).value
     return indices
+
+
+cdef tuple legs_of(bytes cells, bytes lengths, Py_ssize_t axes):
+    """Cut routes into legs, for the command. In Python that takes longer than to find them."""
+    cdef const int32_t* cell = <const int32_t*><const char*>cells
+    cdef const int32_t* length = <const int32_t*><const char*>lengths
+    cdef Py_ssize_t cell_count = len(cells) // (sizeof(int32_t) * axes)
+    cdef bytes legs = PyBytes_FromStringAndSize(NULL, sizeof(int64_t) * cell_count)
+    cdef bytes counts = PyBytes_FromStringAndSize(NULL, len(lengths))
+    cdef int32_t* count = <int32_t*><char*>counts
+    cdef Py_ssize_t route, total = 0
+    for route in range(len(lengths) // sizeof(int32_t)):
+        count[route] = write_legs(cell, length[route], axes, <int64_t*><char*>legs + total)
+        total += count[route]
+        cell += length[route] * axes
+    return legs[: sizeof(int64_t) * total], counts
+
+
+cdef Py_ssize_t write_legs(
+    const int32_t* cell, Py_ssize_t length, Py_ssize_t axes, int64_t* legs
+) noexcept:
+    """Write the legs of a route of `length` cells, and return how many there are.
+
+    A leg is the number of its move in the cube, plus CUBE (27) for each time that it is made.
+    """
+    cdef Py_ssize_t _, axis, count = 0
+    cdef int move, last_move = STAY
+    for _ in range(length - 1):
+        move = 0
+        for axis in range(axes):
+            move = 3 * move + cell[axes + axis] - cell[axis]
+        move += STAY
+        if move != last_move:
+            legs[count] = move
+            count += 1
+        legs[count - 1] += CUBE
+        last_move = move
+        cell += axes
+    return count

@@ -1,7 +1,7 @@
 """Breadth-first search over a char buffer, with a ring queue of ints: the general engine.
 
-It answers any query on a map whose moves take a minute each, but those for each target. It is exact
-because the queue holds the cells in the order of their minutes, and each is queued only once.
+It gives the MINUTES, a ROUTE, a FIELD or a TREE, on any map whose moves take a minute each. It is
+exact because the queue holds the cells in the order of their minutes, and each is queued only once.
 """
 
 from libc.stdint cimport INT32_MAX, uint8_t, uint32_t
@@ -18,9 +18,10 @@ from ...model.query cimport (
 )
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport bit_count
-from .buffer cimport UNSEEN, Buffer, borrow_buffer, write_all, write_up_to
+from .buffer cimport (
+    UNSEEN, Buffer, Ring, borrow_buffer, borrow_ring, take_front, write_all, write_up_to,
+)
 from .record cimport begin_record, record_front, report_arrival
-from .ring cimport Ring, borrow_ring, take_front
 
 cdef enum:
     MOVE_CYCLES = 3

@@ -1,20 +1,26 @@
-"""The char buffer of the BFS: a char for each Cell, so that a move is an addition.
+"""The memory of the BFS: its char buffer and its ring queue.
 
-After m minutes the search cannot be more than m of the longest steps from its sources. The buffer
-is written only that far, so a search that ends soon does not cost the whole volume. That
-fails for moves across a seam, and for sources that set out late.
+The buffer has a char for each Cell, so that a move is an addition. After m minutes the search
+cannot be more than m of the longest steps from its sources. The buffer is written only that far, so
+a search that ends soon does not cost the whole volume. That fails for moves across a seam, and for
+sources that set out late.
+
+The queue is a ring buffer of ints, whose size is fixed before the search. It wraps only between two
+minutes, so each minute's front is one run of slots, and the inner loop needs no mask. It wraps as
+early as it can, so it stays in the cache and most pages stay untouched.
 """
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t
 
-from ...grid.bitmap cimport Grid, guard_words, word_count
-from ...grid.cells cimport Cells
-from ...grid.chars cimport write_chars
+from ...grid.bitmap cimport Grid, guard_words, volume, word_count, write_chars
+from ...grid.cells cimport Cell32, Cells
+from ...grid.memory cimport Block, reserve
 from ...grid.work cimport Work, count_work
 from ...model.query cimport Query
-from ...model.scratch cimport Scratch, borrow_array
+from ...model.scratch cimport Scratch, borrow_array, borrow_block
 from ...simd.simd cimport noinline_int, unlikely
+from ...simd.system cimport invariant
 
 cdef enum:
     # The bits of a char. Rock has none.
@@ -24,6 +30,8 @@ cdef enum:
 
     FIRST_WORDS = 128  # of the bitmap, that are written at once on either side of the sources
     CHAR_WORD_CYCLES = 8
+
+    SHORTEST_LAP = 4096  # slots; with fewer, it would wrap more often for no gain
 
 
 cdef struct Buffer:
@@ -100,3 +108,30 @@ cdef inline int write_words(
         if first <= buffer.targets.items[i] >> 6 < end:
             buffer.chars[buffer.targets.items[i]] |= TARGET
     return count_work(work, CHAR_WORD_CYCLES * (end - first))
+
+
+cdef struct Ring:
+    Cell32* first
+    Cell32* end
+    Cell32* head
+    Cell32* tail  # a push may write this slot and not keep it
+
+
+cdef inline int borrow_ring(Ring* ring, Scratch* scratch, const Grid* grid) except -1 nogil:
+    """Make an empty queue with a slot for each cell, which is enough: none is queued twice."""
+    cdef Py_ssize_t slots = volume(grid) + 1
+    cdef Block* block = borrow_block(scratch)
+    reserve(block, sizeof(Cell32) * slots)
+    cdef Cell32* first = <Cell32*>block.memory
+    ring[0] = Ring(first=first, end=first + slots, head=first, tail=first)
+    return 0
+
+
+cdef inline Cells take_front(Ring* ring, Py_ssize_t move_count) noexcept nogil:
+    """Take all that is queued. The next front follows it, or goes to the first slot if it fits."""
+    invariant(ring.tail < ring.end, "the BFS's tail stays inside its ring")
+    cdef Cells front = Cells(ring.head, ring.tail - ring.head)
+    if ring.head - ring.first > SHORTEST_LAP + move_count * front.count:
+        ring.tail = ring.first
+    ring.head = ring.tail
+    return front

@@ -10,10 +10,9 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 from ...grid.bitmap cimport index_of, volume
 from ...grid.cells cimport Cell, Cells
 from ...grid.moves cimport CUBE, STAY, list_steps, open_moves, take_least
-from ...model.field cimport fill_ints
 from ...model.map cimport Map
 from ...model.neighbours cimport Neighbour, is_at_seam, list_neighbours
-from ...model.query cimport FAILED, FIELD, ROUTE, TREE, Outcome, Query, Result, answered
+from ...model.query cimport FAILED, FIELD, ROUTE, TREE, Outcome, Query, Result, answered, fill_ints
 from ...model.route cimport trace_route
 from ...model.scratch cimport Scratch
 from ...simd.simd cimport inlined_int
@@ -57,7 +56,7 @@ cdef inline inlined_int record_front(
             (<int32_t*>result.field)[index_of(&map.grid, front.items[i]).value] = minutes
         return False
     if query.wanted == TREE:
-        note_arrivals(map, front, query.sources.items[0], result.arrivals)
+        note_arrivals(map, front, query.sources.items[0], <uint8_t*>result.links)
         return False
     if query.wanted == ROUTE:
         for i in range(front.count):

@@ -1,7 +1,8 @@
 """One ring queue for the breadth-first searches of up to 16 mazes at once.
 
 The front of a maze is a few cells, and each must wait for its load. With several mazes in one
-queue, the CPU overlaps those waits. Each maze has a slot for its links. An entry of the queue is
+queue, the CPU overlaps those waits. Each maze has a slot for its *links*: a char for each Cell that
+says which of the six ways of list_straight_steps() are open. An entry of the queue is
 
     (the link's place among all slots) << 10 | slot << 6 | the ways that it may go on by
 
@@ -14,16 +15,21 @@ The ring wraps by moving its entries back to its first place, after every LAP of
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memcmp, memcpy, memset
 
-from ...grid.bitmap cimport Grid, index_of
+from ...grid.bitmap cimport Grid, guard_words, index_of, word_count, write_chars
 from ...grid.cells cimport Cells
 from ...grid.memory cimport Block, reserve
+from ...grid.moves cimport list_straight_steps
 from ...grid.work cimport Prefetch, prefetch_line
-from ...model.field cimport WholeField
-from ...simd.simd cimport four_lanes, inlined_int, unlikely
+from ...model.query cimport WholeField
+from ...simd.simd cimport VECTOR_BYTES, byte_lanes, every_byte, four_lanes, inlined_int, unlikely
 from ...simd.system cimport invariant
-from .links cimport EXIT, WAYS, ways_but_back
 
 cdef enum:
+    # The bits of a link.
+    WAYS = 0b111111
+    UNVISITED = 1 << 6
+    EXIT = 1 << 7
+
     SLOTS = 16
     SLOT_SHIFT = 6
     SLOT_BITS = (SLOTS - 1) << SLOT_SHIFT
@@ -32,6 +38,40 @@ cdef enum:
     # Steps between two wraps. More notice a dead front later, and fewer copy the fronts more often.
     LAP = 1024
     LINK_CYCLES = 5
+
+
+cdef inline int ways_but_back(int way) noexcept nogil:
+    """The set of ways by which a search may go on after a move along `way`: all but back."""
+    return WAYS & ~(1 << (5 - way))
+
+
+cdef inline Py_ssize_t links_size(const Grid* grid) noexcept nogil:
+    return 64 * (word_count(grid) + 3 * guard_words(grid))
+
+
+cdef inline void write_links(const Grid* grid, uint8_t* links) noexcept nogil:
+    """Write each open cell's link into `links`, which needs links_size() bytes.
+
+    It first writes plain chars a little further on. Each link then overwrites a char that lies
+    more than a step behind, and so is no longer needed. The links of rock mean nothing.
+    """
+    cdef Py_ssize_t guard = guard_words(grid)
+    cdef uint8_t* chars = links + 2 * 64 * guard
+    cdef Py_ssize_t[6] steps
+    cdef Py_ssize_t i, way
+    cdef uint8_t possible = 0
+    list_straight_steps(grid, steps)
+    for way in range(6):
+        if steps[way] != 0:
+            possible |= 1 << way
+    write_chars(grid, chars, -guard, word_count(grid) + guard, possible)
+    cdef byte_lanes link
+    for i in range(64 * word_count(grid) // VECTOR_BYTES):
+        link = every_byte(UNVISITED)
+        for way in range(6):
+            link |= (<const byte_lanes*>(chars + steps[way]))[0] & <uint8_t>(1 << way)
+        (<byte_lanes*>links)[i] = link
+        chars += VECTOR_BYTES
 
 
 cdef struct Successors:

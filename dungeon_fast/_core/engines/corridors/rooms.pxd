@@ -24,14 +24,13 @@ from ...model.map cimport Map
 from ...model.query cimport FAILED, GAVE_UP, Outcome, Query, Result, first_position
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.simd cimport VECTOR_BYTES, byte_lanes, inlined_int, lanes, loose_word, same_bytes
-from .links cimport EXIT
-from .queue cimport MOST_LINKS
-from .slots cimport Mazes, make_way, mazes_of, submit
+from .interleaved cimport Mazes, make_way, mazes_of, submit
+from .queue cimport EXIT, MOST_LINKS
 
 cdef enum:
     SPAN_BYTES = SPAN >> 3
 
-    # The bits of a room's byte. Its three doors have the bits that a link (links.pxd) has for east,
+    # The bits of a room's byte. Its three doors have the bits that a link (queue.pxd) has for east,
     # south and down. A link has west, north and up 1, 3 and 5 bits lower, so shifts of the
     # neighbours' doors give those. A room's byte has no west, so that bit is free for IS_OPEN.
     IS_OPEN = 1 << 2

@@ -14,19 +14,17 @@ from libc.stdint cimport uint32_t
 from ...grid.bitmap cimport Grid, index_of
 from ...grid.cells cimport Index
 from ...grid.moves cimport CUBE, EVERY_MOVE, STAY, Moves, open_moves, take_least
-from ...grid.weights cimport cheapest_move
-from ...grid.work cimport count_work
+from ...grid.weights cimport cheapest_move, with_margin
+from ...grid.work cimport count_work, is_over_budget
+from ...model.edges cimport MoveTable, make_table
 from ...model.map cimport Map
 from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
 from ...priority.buckets cimport (
-    CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
+    CHUNK, Arrival, Entries, Entry, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
 )
-from ...priority.heap cimport Arrival, Entry
-from ...priority.tentative cimport with_margin
 from ...simd.simd cimport prefetch_at
 from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
-from .state cimport MoveTable, make_table
 
 cdef enum:
     CANONICAL_CELL_CYCLES = 60
@@ -100,7 +98,7 @@ cdef inline Outcome canonical(
 
     cdef Offer[CHUNK * CUBE] offers
     cdef Entries popped
-    while find_bucket(&queue):
+    while find_bucket(&queue) and not is_over_budget(&scratch.work):
         popped = pop(&queue, CHUNK)
         count = list_offers(&grid, moves, &table, rules, field.minutes, popped, offers)
         for i in range(count):

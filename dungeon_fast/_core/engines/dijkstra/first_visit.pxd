@@ -14,14 +14,14 @@ from ...grid.bitmap cimport Grid, guard_words, index_of, one_bit, word_count
 from ...grid.cells cimport Cell, Cells, Index
 from ...grid.moves cimport COLUMNS, LEVELS, ROWS, list_straight_steps
 from ...grid.weights cimport BYTE_COSTS, NO_COSTS, Weights, cheapest_move, cost_at
-from ...grid.work cimport Work, count_work
+from ...grid.work cimport Work, count_work, is_over_budget
+from ...model.edges cimport Node
 from ...model.map cimport Map
 from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch, borrow_array
 from ...priority.buckets cimport (
-    CHUNK, Entries, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
+    CHUNK, Entries, Entry, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
 )
-from ...priority.heap cimport Entry, Node
 from ...simd.simd cimport inlined_int
 from .real_field cimport RealField, begin_real_field, count_nodes, end_real_field
 
@@ -122,7 +122,7 @@ cdef inline inlined_int visit_all(
     cdef Node* end
     cdef Py_ssize_t i, way, count
     cdef double minutes, cost
-    while find_bucket(&queue):
+    while find_bucket(&queue) and not is_over_budget(work):
         popped = pop(&queue, CHUNK)
         end = visited
         for i in range(popped.count):

@@ -10,14 +10,14 @@ from libc.stdint cimport uint32_t, uint64_t
 from ...grid.bitmap cimport Grid, cell_at, index_of, is_open, one_bit, position_of
 from ...grid.cells cimport Cell, Triple, index_at, index_step, moved
 from ...grid.moves cimport COLUMNS, ROWS, Moves, take_least
-from ...grid.weights cimport Weights, cheapest_move
-from ...grid.work cimport Work, count_work
+from ...grid.weights cimport Weights, cheapest_move, with_margin
+from ...grid.work cimport Work, count_work, is_over_budget
 from ...model.map cimport Map
 from ...model.query cimport FAILED, Outcome, Query, Result
 from ...model.scratch cimport Scratch
-from ...priority.buckets cimport Queue, borrow_queue, clear_queue, find_bucket, pop, push
-from ...priority.heap cimport Arrival, Entry
-from ...priority.tentative cimport with_margin
+from ...priority.buckets cimport (
+    Arrival, Entry, Queue, borrow_queue, clear_queue, find_bucket, pop, push,
+)
 from ...simd.simd cimport inlined_int, lowest_bit
 from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
@@ -70,7 +70,7 @@ cdef inline inlined_int paint_all(Painter painter, Moves moves, Work* work) exce
     cdef uint32_t ways
     cdef int move
     painter.grid.shape.level = 1  # as it is already; this tells the compiler
-    while find_bucket(&painter.queue):
+    while find_bucket(&painter.queue) and not is_over_budget(work):
         point = pop(&painter.queue, 1).items[0].arrival
         at = position_of(&painter.grid, point.cell)
         at.level = 0

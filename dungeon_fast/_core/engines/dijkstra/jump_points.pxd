@@ -12,23 +12,22 @@ from ...grid.bitmap cimport SPAN, Grid, cell_at, index_of, is_open, position_of,
 from ...grid.cells cimport Cell, Cell32, Triple, index_at, moved, offset_between
 from ...grid.memory cimport Block, List, append, items_of, reserve
 from ...grid.moves cimport COLUMNS, ROWS, Moves, take_least
-from ...grid.weights cimport Weights, cheapest_move
-from ...grid.work cimport Work, count_work
-from ...model.map cimport Map
-from ...model.query cimport ANSWERED, FAILED, ROUTE, Outcome, Query, Result
+from ...grid.weights cimport Weights, cheapest_move, with_margin, without_ties
+from ...grid.work cimport Work, count_work, is_in_vain, is_over_budget
+from ...model.edges cimport flipped, infinity_bits
+from ...model.map cimport Map, published
+from ...model.query cimport ANSWERED, FAILED, GAVE_UP, ROUTE, Outcome, Query, Result
 from ...model.scratch cimport Scratch, borrow_block, borrow_list, borrow_zeros
 from ...priority.buckets cimport (
-    Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push_improved,
+    Arrival, Entry, Queue, borrow_queue, clear_queue, find_bucket, least_key, pop, push_improved,
 )
-from ...priority.heap cimport Arrival, Entry
-from ...priority.tentative cimport with_margin, without_ties
 from ...simd.simd cimport inlined_int, lowest_bit
 from ...simd.system cimport INFINITY
+from .estimates cimport flat_length
 from .rays cimport (
     EAST, HERE, NORTH, SOUTH, STRAIGHT_RAYS, WEST, Rays, bit_of, can_go_on, is_along_row,
-    may_turn_back, moves_after, offset_on_flat, rays_of, stops_from,
+    may_turn_back, moves_after, offset_on_flat, ray_cycles, rays_of, stops_from,
 )
-from .state cimport A_STAR, flat_length, stored
 
 cdef enum:
     JUMP_BUCKETS = 4  # to the shortest move
@@ -62,6 +61,8 @@ cdef inline Outcome jump_points(
     cdef Jumper jumper
     cdef Block* parents = borrow_block(scratch)
     cdef Py_ssize_t i
+    if published(&map.rays) == NULL and is_in_vain(&scratch.work, ray_cycles(&map.grid)):
+        return GAVE_UP
     jumper.grid = map.grid
     jumper.weights = map.weights
     jumper.rays = rays_of(map, scratch)
@@ -82,11 +83,12 @@ cdef inline Outcome jump_points(
         jump_all(jumper, Moves(map.moves.permitted, cuts_corners=True), &scratch.work, result)
     else:
         jump_all(jumper, Moves(map.moves.permitted, cuts_corners=False), &scratch.work, result)
-    if query.wanted == ROUTE and result.minutes < INFINITY:
+    cdef bint gave_up = is_over_budget(&scratch.work)
+    if query.wanted == ROUTE and result.minutes < INFINITY and not gave_up:
         follow_jumps(&jumper, result.route)
     for i in range(jumper.reached.count):
         jumper.minutes[items_of(jumper.reached)[i]] = 0
-    return ANSWERED
+    return GAVE_UP if gave_up else ANSWERED
 
 
 cdef inline inlined_int jump_all(
@@ -101,13 +103,15 @@ cdef inline inlined_int jump_all(
         if point.minutes <= known_at(&jumper, position_of(&jumper.grid, point.cell)):
             jump_from(&jumper, moves, point)
         count_work(work, JUMP_POINT_CYCLES)
+        if is_over_budget(work):
+            break
     clear_queue(&jumper.queue)
     result.minutes = jumper.best
     return 0
 
 
 cdef inline double known_at(const Jumper* jumper, Triple at) noexcept nogil:
-    return stored(jumper.minutes[index_at(jumper.grid.shape, at).value], A_STAR)
+    return flipped(jumper.minutes[index_at(jumper.grid.shape, at).value], infinity_bits())
 
 
 cdef inline inlined_int jump_from(Jumper* jumper, Moves moves, Arrival point) except -1 nogil:
@@ -148,7 +152,7 @@ cdef inline inlined_int land(
         return 0
     cdef uint32_t index = index_at(jumper.grid.shape, at).value
     cdef Arrival point = Arrival(minutes, cell_at(&jumper.grid, at), move)
-    jumper.minutes[index] = stored(minutes, A_STAR)
+    jumper.minutes[index] = flipped(minutes, infinity_bits())
     if known == INFINITY:
         append(jumper.reached, index)
     if jumper.parents != NULL:

@@ -10,8 +10,9 @@ On a flat map a move is a number from 0 to 8: a place in the 3x3 square around a
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
 
-from ...grid.bitmap cimport SPAN, Grid, cell_at, lay_out, open_from, word_count
-from ...grid.bits cimport reversed_bits, swap_blocks
+from ...grid.bitmap cimport (
+    SPAN, Grid, cell_at, lay_out, open_from, reversed_bits, swap_blocks, word_count,
+)
 from ...grid.cells cimport Cell, Triple
 from ...grid.memory cimport CACHE_LINE, Block, divide_up, release, reserve_lines, round_up
 from ...grid.moves cimport Moves, open_moves, open_square

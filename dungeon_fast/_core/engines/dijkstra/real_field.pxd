@@ -1,21 +1,22 @@
 """Lets an engine that fills a field of real minutes answer a query for targets as well.
 
-The field is then in the scratch's memory. Once the targets are reached, their minutes become the
+The field is then in the scratch's memory. Once a target is reached, its minutes become the
 limit, so that the search dies out. The answer is read off the field, and a route by descending it.
 The search must go forwards, unless there are no costs.
 """
 
 from libc.stdint cimport uint32_t
 
-from ...grid.bitmap cimport Grid, index_of, is_open, volume
+from ...grid.bitmap cimport Grid, index_of, volume
 from ...grid.cells cimport Cell, Cells
 from ...grid.memory cimport List, append
 from ...grid.moves cimport CUBE, axes_of, list_steps, open_moves, take_least
 from ...grid.weights cimport cost_at
-from ...model.field cimport begin_lengths, end_lengths
+from ...grid.work cimport is_over_budget
 from ...model.map cimport Map
 from ...model.query cimport (
-    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES_TO_EACH, ROUTE, Outcome, Query, Result, empty_result,
+    ANSWERED, FAILED, FIELD, GAVE_UP, ROUTE, Outcome, Query, Result, begin_lengths, empty_result,
+    end_lengths,
 )
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.simd cimport unlikely
@@ -50,8 +51,8 @@ cdef inline int begin_real_field(
 cdef inline void count_nodes(RealField* field, Py_ssize_t count) noexcept nogil:
     """Note that the engine has expanded so many more nodes. This may lower the field's limit."""
     field.until_look -= count
-    if unlikely(field.until_look < 0):
-        field.limit = min(field.limit, enough_minutes(field[0]))
+    if unlikely(field.until_look < 0) and field.query.wanted != FIELD:
+        field.limit = min(field.limit, minutes_in(field, nearest_target(field[0])))
         field.until_look = NODES_PER_LOOK * (field.query.targets.count + 16)
 
 
@@ -59,49 +60,29 @@ cdef inline double minutes_in(const RealField* field, Cell cell) noexcept nogil:
     return field.minutes[index_of(field.grid, cell).value]
 
 
-cdef inline double enough_minutes(RealField field) noexcept nogil:
-    """The minutes beyond which no cell can matter to the answer, by what is known so far."""
-    cdef Cells targets = field.query.targets
-    cdef double most = 0
-    cdef Py_ssize_t i
-    if field.query.wanted == FIELD:
-        return INFINITY
-    if field.query.wanted != MINUTES_TO_EACH:
-        return minutes_in(&field, nearest_target(&field))
-    for i in range(targets.count):
-        if is_open(field.grid, targets.items[i]):
-            most = max(most, minutes_in(&field, targets.items[i]))
-        if most == INFINITY:
-            break
-    return most
-
-
-cdef inline Cell nearest_target(const RealField* field) noexcept nogil:
+cdef inline Cell nearest_target(RealField field) noexcept nogil:
     cdef Cells targets = field.query.targets
     cdef Cell nearest = targets.items[0]
     cdef double least = INFINITY
     cdef Py_ssize_t i
     for i in range(targets.count):
-        if minutes_in(field, targets.items[i]) < least:
+        if minutes_in(&field, targets.items[i]) < least:
             nearest = targets.items[i]
-            least = minutes_in(field, nearest)
+            least = minutes_in(&field, nearest)
     return nearest
 
 
 cdef inline Outcome end_real_field(
     const RealField* field, const Map* map, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """Read the query's answer off the field, once the engine's queue is empty."""
+    """Read the query's answer off the field, once the engine's queue or budget has run out."""
     cdef const Query* query = field.query
-    cdef Py_ssize_t i
+    if is_over_budget(&scratch.work):
+        return GAVE_UP
     if query.wanted == FIELD:
         end_lengths(map, result, &scratch.work)
         return ANSWERED
-    if query.wanted == MINUTES_TO_EACH:
-        for i in range(query.targets.count):
-            result.each[i] = minutes_in(field, query.targets.items[i])
-        return ANSWERED
-    cdef Cell target = nearest_target(field)
+    cdef Cell target = nearest_target(field[0])
     result.minutes = minutes_in(field, target)
     if query.wanted == ROUTE and result.minutes < INFINITY:
         return descend(field, map, target, result.route)

@@ -1,34 +1,36 @@
 """Bit-parallel breadth-first search on tiles: each minute moves the front of every live tile.
 
 It applies without weights, if the moves are the straight ones or all 26 with corners cut: those
-are dilations of a tile's bits. It gives any kind of answer but a TREE, and is exact because all
-fronts move one minute at a time.
-Once the tiles are built, it costs only what it explores.
+are dilations of a tile's bits. It gives any kind of answer but a TREE or a REACH, and is exact
+because all fronts move one minute at a time. Once the tiles are built, it costs only what it
+explores.
 """
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from ...grid.bitmap cimport Grid, one_bit, position_of
-from ...grid.cells cimport Cell, Cells
+from ...grid.bitmap cimport Grid, cell_of, one_bit, position_of, volume
+from ...grid.cells cimport Cell, Cells, Index
 from ...grid.memory cimport Block, reserve
 from ...grid.moves cimport has_diagonals, moves_within
 from ...grid.work cimport Work, count_work, is_over_budget
-from ...model.field cimport whole_field, whole_limit
 from ...model.map cimport Map
 from ...model.query cimport (
-    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, MINUTES_TO_EACH, NEAREST_TARGETS, ROUTE, TRAPPED,
-    Outcome, Query, Result, answered,
+    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, NEAREST_TARGETS, ROUTE, TRAPPED, Outcome, Query,
+    Result, answered, whole_field, whole_limit,
 )
 from ...model.route cimport least_with_minutes, trace_route
 from ...model.scratch cimport Scratch, borrow_block, borrow_zeros
 from ...simd.simd cimport inlined_int, prefetch_at
 from ...simd.system cimport INFINITY
-from .marks cimport Mark, Marks, borrow_marks, clear_marks, mark_seen, offer_to_tile, offer_around
-from .tiling cimport Spot, TileAxis, Tiling, spot_at, tile_axis, tiling_of
+from .tiling cimport (
+    Mark, Marks, Spot, TileAxis, Tiling, borrow_marks, clear_marks, mark_seen, offer_around,
+    offer_bits, spot_at, tile_axis, tiling_of,
+)
 from .times cimport Times, borrow_times, note_time, time_at, write_field
 
 cdef enum:
     LIVE_TILE_CYCLES = 30
+    LOOKUP_CELLS = 32  # of a field are written in the time that one is looked up
     TILES_AHEAD = 16  # live tiles whose memory is fetched in advance
 
 
@@ -110,7 +112,7 @@ cdef inline int begin_flood(
     cdef Spot spot
     for i in range(query.sources.count):
         spot = spot_of(flood, query.sources.items[i])
-        tail = offer_to_tile(tiling.tiles, flood.marks.by_tile, spot.tile, one_bit(spot.bit), tail)
+        tail = offer_bits(tiling.tiles, flood.marks.by_tile, spot.tile, one_bit(spot.bit), tail)
     flood.live_count = tail - flood.live
     return 0
 
@@ -218,7 +220,7 @@ cdef inline uint32_t* offer_square(
         dilate_along(by_row[row], tile_axis(0, is_flat), by_column)
         for column in range(3):
             near = tile + (row - 1) * tiling.row_step + (column - 1)
-            tail = offer_to_tile(tiling.tiles, marks, near, by_column[column], tail)
+            tail = offer_bits(tiling.tiles, marks, near, by_column[column], tail)
     return tail
 
 
@@ -232,14 +234,19 @@ cdef inline int report_flood(
 ) except -1 nogil:
     """Turn the times into what the query wants beyond its minutes."""
     cdef Py_ssize_t i
-    cdef Cell start
+    cdef Cell start, cell
     cdef int minutes
-    if query.wanted == FIELD:
+    if 0 < result.only_count < volume(&map.grid) // LOOKUP_CELLS:
+        for i in range(result.only_count):
+            cell = cell_of(&map.grid, Index(result.only[i]))
+            minutes = time_at(flood.times, &flood.marks, spot_of(flood, cell))
+            (<int32_t*>result.field)[result.only[i]] = minutes
+    elif query.wanted == FIELD:
         write_field(
             flood.times, &flood.marks, flood.tiling, map.grid.shape, whole_field(query, result),
             &scratch.work,
         )
-    elif query.wanted in (MINUTES_TO_EACH, NEAREST_TARGETS):
+    elif query.wanted == NEAREST_TARGETS:
         for i in range(query.targets.count):
             minutes = time_at(flood.times, &flood.marks, spot_of(flood, query.targets.items[i]))
             result.each[i] = INFINITY if minutes == TRAPPED else minutes

@@ -10,13 +10,11 @@ from libc.string cimport memcpy
 from ...grid.cells cimport Triple, index_at
 from ...grid.memory cimport Block, divide_up, reserve
 from ...grid.work cimport Work
-from ...model.field cimport WholeField, fill_ints
-from ...model.query cimport TRAPPED
+from ...model.query cimport TRAPPED, WholeField, fill_ints
 from ...model.scratch cimport Scratch, borrow_array, borrow_block
 from ...simd.simd cimport blend_bytes, bytes_equal, inlined_void, lowest_bit, unlikely
 from ...simd.system cimport invariant
-from .marks cimport Marks, is_seen
-from .tiling cimport Spot, Tiling, tile_side
+from .tiling cimport Marks, Spot, Tiling, is_seen, tile_side
 
 cdef enum:
     IN_FULL = 254

@@ -1,32 +1,37 @@
 """The compiled core, as Python sees it. ../contract.py says what it does; ../python/ is its twin.
 
-setup.py compiles this module once for each CPU, as `portable`, `avx2` and `avx512`.
+It is compiled once, for any CPU, and reaches the engines through a table of calls.
 """
 
 cimport cython
-from cpython.bytes cimport PyBytes_FromStringAndSize
-from cpython.pycapsule cimport PyCapsule_New
+from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_New
 from libc.stdint cimport uint8_t
 
-from ..grid.moves cimport STRAIGHT_MOVES, Moves
-from ..grid.weights cimport CostRange, CostType, range_of_costs
-from ..model.map cimport init_map, release_map
-from ..queries.c_calls cimport Calls
-from ..queries.steps cimport Plan
+from ..grid.weights cimport CostRange, CostType
+from ..queries.calls cimport Backend, Calls
+from ..queries.tables cimport Plan
+
+from array import array
 
 from ..contract import BOARDS, ROUTES, Run, Task
 
 include "holders.pxi"
-include "answers.pxi"
 include "plans.pxi"
 include "rules.pxi"
-include "legs.pxi"
-include "c_calls.pxi"
+include "plain_cells.pxi"
+
+
+cdef extern from "simd/cpu.h":
+    bint runs_avx2()
+    bint runs_avx512()
+
+# The modules of engines that this CPU can run, the quickest first.
+VECTOR_SETS = ("avx512",) * runs_avx512() + ("avx2",) * runs_avx2() + ("portable",)
 
 
 @cython.final
 cdef class Core:
-    """A compiled backend. It runs the whole plan, or only the `engines` that are named.
+    """A compiled backend, on a module of `calls`. It runs the whole plan, or only some `engines`.
 
     The other arguments serve tests and benchmarks. If `is_forced`, the engines run in the order
     named, whenever they can answer, without budgets, and with their indexes built at once. A query
@@ -36,31 +41,33 @@ cdef class Core:
 
     cdef readonly str name
     cdef readonly Py_ssize_t cycles, index_cycles
-    cdef Plan plan, graph_plan
-    cdef Calls calls
+    cdef const Calls* calls
+    cdef Plan plan
+    cdef Backend backend
     cdef list idle  # scratches that have served only small maps
 
     def __cinit__(
-        self, str name, object engines=None, *, bint is_forced=False, bint keeps_tally=False
+        self, str name, object calls, object engines=None, *, bint is_forced=False,
+        bint keeps_tally=False,
     ):
         self.name = name
         self.idle = []
-        choose_plan(&self.plan, ENGINES if engines is None else tuple(engines), is_forced)
+        self.calls = <const Calls*>PyCapsule_GetPointer(calls, "calls")
+        choose_plan(&self.plan, self.calls, engines, is_forced)
         self.plan.keeps_tally = keeps_tally
-        write_graph_plan(&self.graph_plan)
-        self.calls = calls_for(&self.plan)
+        self.backend = Backend(self.calls, &self.plan)
 
     def tally(self):
         return tally_of(&self.plan)
 
-    def c_calls(self):
-        """The C functions of this core, for capi.pyx. They last only as long as the core."""
-        return PyCapsule_New(&self.calls, "c_calls", NULL)
+    def for_c(self):
+        """This core for capi.pyx. It lasts only as long as the core."""
+        return PyCapsule_New(&self.backend, "backend", NULL)
 
     def cost_range(self, object costs, object mask):
         cdef HeldBuffer values = hold(costs), cells = hold(mask)
         cdef CostType cost_type = costs.itemsize
-        cdef CostRange found = range_of_costs(
+        cdef CostRange found = self.calls.range_of_costs(
             values.view.buf, cost_type, <const uint8_t*>cells.view.buf, cells.view.len
         )
         return found.least, found.most, found.has_free_cells

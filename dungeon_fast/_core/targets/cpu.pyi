@@ -1,1 +1,0 @@
-VECTOR_SETS: tuple[str, ...]  # those that this CPU runs, the quickest first
