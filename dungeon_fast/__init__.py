@@ -9,7 +9,8 @@ Terrain
     A grid with a cost for each cell, or with true lengths for diagonals.
 GridGraph
     A grid with moves of your own: one-way, uphill, long, hexagonal or through portals.
-solve_stack, routes_stack, distances_stack, directions_stack
+solve_stack, routes_stack, distances_stack, directions_stack, policy_stack, Policy
+regions_stack, farthest_pair_stack
     One query on each of many grids of the same shape.
 solve_text, solve_file, parse_text, parse_file, format_answer, InputError
     Text in the format of "Dungeon Master" (UVa 532).
@@ -44,7 +45,7 @@ _HOMES = {
     "_errors": ["InputError"],
     "_grids.dungeon": ["Dungeon"],
     "_grids.graph": ["GridGraph"],
-    "_grids.stacks": ["directions_stack", "distances_stack", "routes_stack", "solve_stack"],
+    "_grids.stacks": ["Policy", "directions_stack", "distances_stack", "farthest_pair_stack", "policy_stack", "regions_stack", "routes_stack", "solve_stack"],
     "_grids.terrain": ["Terrain"],
     "_text.parse": ["parse_file", "parse_text"],
     "_text.solve": ["format_answer", "solve_file", "solve_text"],
@@ -58,6 +59,10 @@ if TYPE_CHECKING:
     from ._errors import InputError as InputError
     from ._grids.dungeon import Dungeon as Dungeon
     from ._grids.graph import GridGraph as GridGraph
+    from ._grids.stacks import Policy as Policy
+    from ._grids.stacks import farthest_pair_stack as farthest_pair_stack
+    from ._grids.stacks import policy_stack as policy_stack
+    from ._grids.stacks import regions_stack as regions_stack
     from ._grids.stacks import directions_stack as directions_stack
     from ._grids.stacks import distances_stack as distances_stack
     from ._grids.stacks import routes_stack as routes_stack

@@ -62,6 +62,11 @@ class Rules(NamedTuple):
         """Of an array of minutes."""
         return "int32" if self.lengths is None else "float64"
 
+    def offsets(self, axes: int) -> list[Offset]:
+        """The permitted moves, in order."""
+        moves = product((-1, 0, 1), repeat=axes)
+        return [move for move in moves if 0 < axes - move.count(0) <= self.most_axes]
+
     def connectivity(self, shape: tuple[int, ...]) -> int:
         return CONNECTIVITIES[len(shape)][self.most_axes - 1]
 

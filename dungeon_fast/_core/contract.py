@@ -38,6 +38,7 @@ Stop = list[bool] | None
 #   a space      "2 1 2 S.#E\n"        The packed form: all the cells with no gap, then an LF.
 PLAIN_HEADER = re.compile(rb"\d{1,10} \d{1,10} \d{1,10}( |\r?\n)")
 MAX_STRICT_SIDE = 30
+LANE_CELLS = 72 * 72  # the most in a grid with weights that is searched side by side with others
 
 # The kinds of answer to text. Run says what each gives.
 MINUTES = "minutes"
@@ -174,6 +175,27 @@ class Maps(Protocol):
     ) -> None:
         """Fill `out` with one result of Grid.directions after the other. See `fields`."""
 
+    def policies(
+        self,
+        exits: Ends,
+        starts: Ends | None,
+        distances: Minutes,
+        moves: NDArray[np.int8],
+        minutes: Minutes,
+        on_route: NDArray[np.bool_],
+        stop: Stop,
+    ) -> None:
+        """Fill the arrays of a Policy; the last two only if there are `starts`."""
+
+    def regions(self, out: NDArray[np.int32], counts: NDArray[np.int32], stop: Stop = None) -> None:
+        """Fill `out` with the labels of Dungeon.regions, for each of len(counts) queries."""
+
+    def farthest_pairs(self, out: NDArray[np.int32], stop: Stop = None) -> None:
+        """Give each row of `out` two indices, the lesser first, and the minutes between them.
+
+        All three are -1 if there is only rock. queries/surveys.pxd says which pair it is.
+        """
+
     def mask(self, indices: Indices | None = None) -> bytes:
         """1 for open and 0 for rock: for every cell, or those named, on a stack one in each map."""
 
@@ -211,5 +233,3 @@ class Maps(Protocol):
         reached before they set out, and `numbers` has one for each.
         """
 
-    def regions(self, out: NDArray[np.int32]) -> int:
-        """Label the cells that can reach one another, as Dungeon.regions does; count the labels."""

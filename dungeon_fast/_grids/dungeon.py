@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._cells import Cell, Shape, cell_at
 from .arrays import checked_mask
-from .farthest import farthest_pair
 from .grid import Cells, Grid
 from .keywords import checked_rules
 
@@ -136,7 +135,9 @@ class Dungeon(Grid[int, np.int32, np.int8]):
         ([[1, 1, 0, 2]], 2)
         """
         labels = np.empty(self._shape, np.int32)
-        return labels, self._maps.regions(labels)
+        count = np.empty(1, np.int32)
+        self._maps.regions(labels, count)
+        return labels, int(count[0])
 
     def farthest_pair(self) -> tuple[Cell, Cell, int] | None:
         """Find the two connected cells that are the most minutes apart.
@@ -155,11 +156,11 @@ class Dungeon(Grid[int, np.int32, np.int8]):
         >>> Dungeon([[1, 0, 1], [1, 1, 1]]).farthest_pair()
         ((0, 0), (0, 2), 4)
         """
-        labels, _ = self.regions()
-        found = farthest_pair(labels, lambda starts: self._field(starts, "start"))
-        if found is None:
+        found = np.empty((1, 3), np.int32)
+        self._maps.farthest_pairs(found)
+        [[first, second, minutes]] = found.tolist()
+        if minutes < 0:
             return None
-        first, second, minutes = found
         return cell_at(first, self._shape), cell_at(second, self._shape), minutes
 
     def to_text(self) -> str:

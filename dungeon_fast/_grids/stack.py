@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import backend
-from .._core.contract import Maps, Sharing, Stop
+from .._core.contract import LANE_CELLS, Maps, Sharing, Stop
 from .._core.threads import share, thread_count
 from .arrays import FOR_ONE_MAP, as_mask, check_values, is_masked, shaped_passable
 from .batches import parts_of
@@ -44,12 +44,12 @@ class Stack:
         self._threads = thread_count(threads)
         self.count = len(self._cells)
         self.shape = self._cells.shape[1:]
-        self._rules = checked_rules(self.shape, *keywords)
+        self.rules = checked_rules(self.shape, *keywords)
         averages = average_costs is not False and as_flag(average_costs, "average_costs")
         self.is_whole = costs is spacing is move_lengths is None and not averages
         self.dtype = "int32" if self.is_whole else "float64"
         if not self.is_whole:
-            self._rules = with_terrain_keywords(self._rules, self.shape, *terrain[1:])
+            self.rules = with_terrain_keywords(self.rules, self.shape, *terrain[1:])
         self.sharing = Sharing.BY_START  # it applies only if the stack is one map
 
     def run(self, job: Job, **given: object) -> None:
@@ -60,7 +60,9 @@ class Stack:
         ends = {name: self._checked_ends(cells, name) for name, cells in given.items()}
         check_values(self._cells, self._costs)
         # A broadcast stack holds one map N times, which is then loaded once.
+        # A small one is not, so that its routes are the same as in any other stack.
         is_one_map = _repeats(self._cells) and (self._costs is None or _repeats(self._costs))
+        is_one_map = is_one_map and prod(self.shape) > LANE_CELLS
         one_map = self._load(0) if is_one_map else None
         if "exits" in ends and ends["exits"].ndim == 1:
             self.sharing = Sharing.BY_EXIT
@@ -87,7 +89,7 @@ class Stack:
         return ends
 
     def _load(self, items: slice | int) -> Maps:
-        rules = self._rules
+        rules = self.rules
         mask = as_mask(self._cells[items])
         if not self.is_whole:
             costs = None if self._costs is None else self._costs[items]
@@ -98,11 +100,11 @@ class Stack:
         """As on one grid, a named cell must be open, and a mask of starts must have an open one."""
         if ends.ndim > 2:
             masks = np.ascontiguousarray(ends[part])
-            if name == "starts" and not self._rules.ignores_rock:
+            if name == "starts" and not self.rules.ignores_rock:
                 self._check_that_each_has_a_start(masks, part)
             return masks
         cells = ends[part] if ends.ndim == 2 else ends[None].repeat(part.stop - part.start, axis=0)
-        may_be_rock = self._rules.ignores_rock
+        may_be_rock = self.rules.ignores_rock
         return checked_indices(maps, cells, name, self.shape, may_be_rock, first_item=part.start)
 
     def _check_that_each_has_a_start(self, starts: NDArray[np.bool_], part: slice) -> None:

@@ -3,17 +3,46 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.contract import Maps, Sharing, Stop
+from .._rules import Rules
 from .arrays import checked_out
 from .batches import Route, routes_of
 from .fields import checked_fill, checked_limit
 from .grid import Cells
 from .stack import Stack
+
+
+class Policy(NamedTuple):
+    """What `policy_stack` finds for N grids.
+
+    Attributes
+    ----------
+    distances : ndarray
+        In the stack's shape, each cell's minutes to the nearest exit of its grid: int32 with
+        TRAPPED (-1) for no route or, if they are floats, float64 with inf.
+    moves : ndarray of int8
+        In the stack's shape, the row of `offsets` that is each cell's first move on a quickest
+        route, as in `directions_stack`. It is -1 at an exit, in rock, and where there is no route.
+    offsets : ndarray of int8
+        A row for each permitted move, sorted as tuples: what the move adds to a cell.
+    minutes : ndarray or None
+        What `solve_stack` gives. None without `starts`.
+    on_route : ndarray of bool, or None
+        In the stack's shape, the cells met by following `moves` from the start that
+        `routes_stack` takes, both ends included. None without `starts`.
+    """
+
+    distances: NDArray[Any]
+    moves: NDArray[np.int8]
+    offsets: NDArray[np.int8]
+    minutes: NDArray[Any] | None
+    on_route: NDArray[np.bool_] | None
 
 
 def solve_stack(
@@ -155,6 +184,7 @@ def distances_stack(
     """Find the minutes from a start to every cell, on each of N grids.
 
     With `costs`, these are not the minutes back to the start, unless `average_costs` is given.
+    `policy_stack` gives those.
 
     Parameters
     ----------
@@ -243,3 +273,148 @@ def directions_stack(
         lambda maps, part, ends, stop: maps.directions(ends[0], steps[part], stop), exits=exits
     )
     return steps
+
+
+def policy_stack(
+    passable: ArrayLike,
+    exits: Cells,
+    starts: Cells | None = None,
+    *,
+    connectivity: int | None = None,
+    cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    prefer_straight: bool = False,
+    ends_in_rock: str = "raise",
+    costs: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    move_lengths: ArrayLike | None = None,
+    average_costs: bool = False,
+    threads: int = 1,
+) -> Policy:
+    """Find the minutes to the exit, the best moves and the route on each of N grids, in one search.
+
+    Parameters
+    ----------
+    passable, exits, starts : array_like
+    connectivity, cut_corners, wrap, prefer_straight, ends_in_rock : optional
+    costs, spacing, move_lengths, average_costs, threads : optional
+        As for `solve_stack`, but the exits come first, and `starts` may be left out.
+
+    Returns
+    -------
+    Policy
+        A named tuple of `distances`, `moves`, `offsets`, `minutes` and `on_route`.
+
+    Examples
+    --------
+    >>> from dungeon_fast import policy_stack
+    >>> policy = policy_stack([[[1, 1, 1]], [[1, 0, 1]]], exits=(0, 2), starts=(0, 0))
+    >>> policy.distances.tolist(), policy.minutes.tolist()
+    ([[[2, 1, 0]], [[-1, -1, 0]]], [2, -1])
+    >>> policy.moves[0].tolist(), policy.offsets[2].tolist()
+    ([[2, 2, -1]], [0, 1])
+    """
+    keywords = connectivity, cut_corners, wrap, prefer_straight, ends_in_rock
+    stack = Stack(passable, threads, keywords, (costs, spacing, move_lengths, average_costs))
+    shape = stack.count, *stack.shape
+    distances = np.empty(shape, stack.dtype)
+    moves = np.empty(shape, np.int8)
+    minutes = np.empty(stack.count, stack.dtype)
+    on_route = np.empty(0 if starts is None else shape, bool)
+
+    def label(maps: Maps, part: slice, ends: list[NDArray[Any]], stop: Stop) -> None:
+        arrays = distances[part], moves[part], minutes[part], on_route[part]
+        maps.policies(ends[-1], None if starts is None else ends[0], *arrays, stop)
+
+    offsets = _offsets(len(stack.shape), stack.rules.most_axes).copy()
+    if starts is None:
+        stack.run(label, exits=exits)
+        return Policy(distances, moves, offsets, None, None)
+    stack.run(label, starts=starts, exits=exits)
+    return Policy(distances, moves, offsets, minutes, on_route)
+
+
+@cache
+def _offsets(axes: int, most_axes: int) -> NDArray[np.int8]:
+    return np.array(Rules(most_axes).offsets(axes), np.int8)
+
+
+def regions_stack(
+    passable: ArrayLike,
+    *,
+    connectivity: int | None = None,
+    cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    threads: int = 1,
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Label the connected components of each of N grids.
+
+    Parameters
+    ----------
+    passable, connectivity, cut_corners, wrap, threads : array_like, and optional
+        As for `solve_stack`.
+
+    Returns
+    -------
+    labels : ndarray of int32
+        In the shape of `passable`: for each grid, the labels of `Dungeon.regions`.
+    counts : ndarray of int32
+        The number of regions in each grid.
+
+    Examples
+    --------
+    >>> from dungeon_fast import regions_stack
+    >>> labels, counts = regions_stack([[[1, 1, 1]], [[1, 0, 1]]])
+    >>> labels.tolist(), counts.tolist()
+    ([[[1, 1, 1]], [[1, 0, 2]]], [1, 2])
+    """
+    stack = Stack(passable, threads, (connectivity, cut_corners, wrap))
+    labels = np.empty((stack.count, *stack.shape), np.int32)
+    counts = np.empty(stack.count, np.int32)
+    stack.run(lambda maps, part, _, stop: maps.regions(labels[part], counts[part], stop))
+    return labels, counts
+
+
+def farthest_pair_stack(
+    passable: ArrayLike,
+    *,
+    connectivity: int | None = None,
+    cut_corners: bool = False,
+    wrap: bool | Sequence[bool] = False,
+    threads: int = 1,
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]:
+    """Find the two connected cells that are the most minutes apart, in each of N grids.
+
+    Parameters
+    ----------
+    passable, connectivity, cut_corners, wrap, threads : array_like, and optional
+        As for `solve_stack`.
+
+    Returns
+    -------
+    starts, exits : ndarray of int32
+        Of shape (N, axes): the cells that `Dungeon.farthest_pair` gives, or -1 if all is rock.
+    minutes : ndarray of int32
+        Between them, or -1 if all is rock.
+
+    Examples
+    --------
+    >>> from dungeon_fast import farthest_pair_stack
+    >>> starts, exits, minutes = farthest_pair_stack([[[1, 1, 1]], [[0, 0, 0]]])
+    >>> starts.tolist(), exits.tolist(), minutes.tolist()
+    ([[0, 0], [-1, -1]], [[0, 2], [-1, -1]], [2, -1])
+    """
+    stack = Stack(passable, threads, (connectivity, cut_corners, wrap))
+    starts, exits = (np.empty((stack.count, len(stack.shape)), np.int32) for _ in range(2))
+    minutes = np.empty(stack.count, np.int32)
+
+    def survey(maps: Maps, part: slice, _: object, stop: Stop) -> None:
+        found = np.empty((part.stop - part.start, 3), np.int32)
+        maps.farthest_pairs(found, stop)
+        minutes[part] = found[:, 2]
+        for cells, indices in ((starts, found[:, 0]), (exits, found[:, 1])):
+            cells[part] = np.transpose(np.unravel_index(indices.clip(0), stack.shape))
+            cells[part][indices < 0] = -1
+
+    stack.run(survey)
+    return starts, exits, minutes

@@ -1,6 +1,6 @@
 """The three ways to name a cell: by position, by a user's index, and by its padded number."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport llabs
 
 from .memory cimport List, items_of
@@ -29,6 +29,13 @@ ctypedef uint32_t Cell32
 cdef struct Cells:
     const Cell32* items  # not owned
     Py_ssize_t count
+
+
+cdef struct Indices:
+    # Ends as Python passes them: a list, or else a mask with a byte for each cell of each item.
+    const int64_t* values
+    const uint8_t* mask
+    Py_ssize_t count  # of the values, or of the bytes
 
 
 cdef inline Cells cells_in(const List* cells) noexcept nogil:

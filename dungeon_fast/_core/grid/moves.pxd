@@ -53,6 +53,13 @@ cdef inline int take_least(uint32_t* moves) noexcept nogil:
     return move
 
 
+cdef inline uint32_t preferred_of(uint32_t moves, bint prefers_straight) noexcept nogil:
+    """Those of a set of moves of which a route takes the least."""
+    if prefers_straight:
+        return moves & STRAIGHT_MOVES or moves & ~THREE_AXES or moves
+    return moves
+
+
 cdef inline Triple offset_of(int move) noexcept nogil:
     return Triple(move // 9 - 1, move // 3 % 3 - 1, move % 3 - 1)
 

@@ -172,6 +172,33 @@ class PythonMaps:
                 here, there = cell_at(cell, self._shape), cell_at(following, self._shape)
                 field[cell] = list(map(self._step_between, here, there))
 
+    def policies(
+        self,
+        exits: Ends,
+        starts: Ends | None,
+        distances: Minutes,
+        moves: NDArray[np.int8],
+        minutes: Minutes,
+        on_route: NDArray[np.bool_],
+        stop: Stop,
+    ) -> None:
+        count = len(moves)
+        number_of = {move: at for at, move in enumerate(self._rules.offsets(len(self._shape)))}
+        distances.fill(TRAPPED if self._rules.is_whole else inf)
+        moves.fill(-1)
+        for item, (maps, [ends]) in enumerate(self._queries(count, exits)):
+            parents = {}
+            for time, cell, following in maps._dijkstra.towards(ends, stop):
+                here, there = cell_at(cell, self._shape), cell_at(following, self._shape)
+                distances[item][here] = time
+                moves[item][here] = number_of.get(tuple(map(self._step_between, here, there)), -1)
+                parents[cell] = following
+            if starts is not None:
+                found, route = maps._dijkstra.route(_ends_of(item, count, starts), ends, stop)
+                minutes[item] = (TRAPPED if self._rules.is_whole else inf) if found is None else found
+                on_route[item] = False
+                on_route[item].flat[route_back(route[0], parents) if route else []] = True
+
     def _step_between(self, here: int, there: int) -> int:
         if abs(there - here) > 1 and self._rules.graph is None:  # across a seam
             return 1 if there < here else -1
@@ -223,16 +250,55 @@ class PythonMaps:
                     )
         out.flat[:] = labels
 
-    def regions(self, out: NDArray[np.int32]) -> int:
-        labels = [0] * len(self._mask)
-        count = 0
-        for first, is_open in enumerate(self._mask):
-            if is_open and not labels[first]:
-                count += 1
-                for cell in self._reached([first], inf):
-                    labels[cell] = count
-        out.flat[:] = labels
-        return count
+    def _regions(self, stop: Stop) -> list[list[int]]:
+        regions: list[list[int]] = []
+        is_left = bytearray(self._mask)
+        first = is_left.find(1)
+        while first >= 0:
+            regions.append(sorted(self._reached([first], inf, stop)))
+            for cell in regions[-1]:
+                is_left[cell] = 0
+            first = is_left.find(1, first)
+        return regions
+
+    def regions(self, out: NDArray[np.int32], counts: NDArray[np.int32], stop: Stop = None) -> None:
+        out.fill(0)
+        for item, (maps, _) in enumerate(self._queries(len(counts))):
+            regions = maps._regions(stop)
+            counts[item] = len(regions)
+            for label, cells in enumerate(regions, 1):
+                out.reshape(len(counts), -1)[item, cells] = label
+
+    def farthest_pairs(self, out: NDArray[np.int32], stop: Stop = None) -> None:
+        for row, (maps, _) in zip(out, self._queries(len(out)), strict=True):
+            row[:] = maps._farthest_pair(stop)
+
+    def _farthest_pair(self, stop: Stop) -> tuple[int, int, int]:
+        """queries/surveys.pxd explains the bounds. Both backends choose the same sources."""
+        regions = self._regions(stop)
+        if not regions:
+            return -1, -1, -1
+        upper = {cell: len(region) - 1 for region in regions for cell in region}
+        lower = dict.fromkeys(upper, 0.0)
+        first, second, best = regions[0][0], regions[0][0], 0
+        wants_centres = False
+        while regions := [each for each in regions if max(map(upper.__getitem__, each)) > best]:
+            choose, bound = (min, lower) if wants_centres else (max, upper)
+            sources = [choose(region, key=bound.__getitem__) for region in regions]
+            field = self._reached(sources, inf, stop)
+            end = max(sorted(field), key=field.__getitem__)
+            to_beat = best
+            for source, region in zip(sources, regions, strict=True):
+                if field[end] > best and end in region:
+                    first, second, best = min(source, end), max(source, end), int(field[end])
+                farthest = max(map(field.__getitem__, region))
+                candidate = max(field[cell] for cell in region if upper[cell] > to_beat)
+                for cell in region:
+                    lower[cell] = max(lower[cell], field[cell], farthest - field[cell])
+                    upper[cell] = min(upper[cell], int(field[cell] + candidate))
+                lower[source], upper[source] = inf, 0
+            wants_centres = not wants_centres
+        return first, second, best
 
 
 def _written_out(ends: Any, count: int, is_shared: bool) -> Any:

@@ -3,18 +3,18 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from ..grid.bitmap cimport Grid, cell_of, is_open, low_bits
-from ..grid.cells cimport Cell32, Index, cells_in, volume_of
+from ..grid.cells cimport Cell32, Index, Indices, cells_in, volume_of
 from ..grid.memory cimport List, append
 from ..grid.weights cimport CostRange, Weights, range_of_costs
 from ..grid.work cimport count_work
 from ..loaders.mask cimport load_mask, readable
 from ..model.query cimport (
-    ANSWERED, MINUTES, ROUTE, Query, Result, empty_result, new_query, size_of_field, whole_minutes,
+    ANSWERED, MINUTES, ROUTE, Query, Result, empty_result, new_query, whole_minutes,
 )
 from ..model.scratch cimport borrow_list
 from ..simd.simd cimport bytes_equal, lowest_bit
 from .answer cimport answer
-from .calls cimport Batch, Indices
+from .calls cimport Batch
 
 cdef enum:
     ITEM_CYCLES = 500  # to take up an item and go down the plan
@@ -104,20 +104,4 @@ cdef inline int answer_one(const Batch* batch, Query query, Result* result) exce
     query.sources = cells_in(starts)
     query.targets = cells_in(exits)
     answer(batch.plan, batch.map, &query, batch.scratch, result)
-    return 0
-
-
-cdef inline int find_fields(const Batch* batch, Query query, double fill) except -1 nogil:
-    """Answer a query for a FIELD from each item's starts. Delays need a single item."""
-    cdef List* sources = borrow_list(batch.scratch)
-    cdef Result result = empty_result()
-    cdef Py_ssize_t item
-    result.fill = fill
-    for item in range(batch.count):
-        turn_to(batch, item)
-        list_own_ends(sources, batch, batch.starts, item)
-        query.sources = cells_in(sources)
-        result.field = <char*>batch.out + item * size_of_field(batch.map)
-        answer(batch.plan, batch.map, &query, batch.scratch, &result)
-        count_work(&batch.scratch.work, ITEM_CYCLES)
     return 0

@@ -4,17 +4,17 @@ The engines are compiled once for each instruction set, but their callers only o
 here may depend on the size of a vector. targets/engines.pyx fills in the table.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
 
 from ..grid.bitmap cimport Grid
-from ..grid.cells cimport Triple
+from ..grid.cells cimport Cells, Indices, Triple
 from ..grid.memory cimport Block, List, release
 from ..grid.weights cimport CostRange, CostType
 from ..grid.work cimport Work
 from ..loaders.header cimport Sides
 from ..loaders.text cimport Loader, release_loader
 from ..model.map cimport Map, release_map
-from ..model.query cimport FAILED, Outcome, Query, Result
+from ..model.query cimport FAILED, FIELD, Outcome, Query, Result, new_query
 from ..model.scratch cimport Scratch
 from .tables cimport Plan
 
@@ -29,13 +29,6 @@ cdef enum Sharing:
     BY_EXIT
 
 
-cdef struct Indices:
-    # Ends as Python passes them: a list, or else a mask with a byte for each cell of each item.
-    const int64_t* values
-    const uint8_t* mask
-    Py_ssize_t count  # of the values, or of the bytes
-
-
 cdef struct Batch:
     Plan* plan
     Scratch* scratch
@@ -45,10 +38,27 @@ cdef struct Batch:
     Triple shape
     Py_ssize_t count  # of queries; each takes an equal share of the starts and of the exits
     Indices starts, exits
-    void* out  # for each item: its minutes, the number of cells in its route, or its field
+    void* out  # for each item: its minutes, or the number of cells in its route; or NULL
     List* routes  # one after the other; NULL unless they are wanted
     List* own_starts  # of the item in hand
     List* own_exits
+
+
+cdef struct Labels:
+    # What is wanted of each item of a batch, besides its `out`. Any of the arrays may be NULL.
+    Query query  # for a FIELD, without its sources. They are the exits if it is backward.
+    double fill
+    Py_ssize_t axes  # of the user's shape
+    char* fields
+    int8_t* moves  # the number of each cell's best move, or -1. They need `fields`.
+    int8_t* directions  # that move's offset along each of the axes
+    uint8_t* on_route
+
+
+cdef inline Labels new_labels(bint is_backward, double fill, Py_ssize_t axes) noexcept nogil:
+    cdef Query query = new_query(FIELD, Cells(NULL, 0), Cells(NULL, 0))
+    query.is_backward = is_backward
+    return Labels(query, fill, axes, fields=NULL, moves=NULL, directions=NULL, on_route=NULL)
 
 
 cdef struct Chosen:
@@ -106,13 +116,14 @@ cdef struct Calls:
     CostRange (*range_of_costs)(const void*, CostType, const uint8_t*, Py_ssize_t) noexcept nogil
     Outcome (*answer)(Plan*, Map*, const Query*, Scratch*, Result*) except FAILED nogil
     int (*answer_one)(const Batch*, Query, Result*) except -1 nogil
-    Py_ssize_t (*answer_batch)(Batch*, Sharing) except -1 nogil
-    int (*find_fields)(const Batch*, Query, double) except -1 nogil
-    int (*find_directions)(const Batch*, const double*, Py_ssize_t) except -1 nogil
+    Py_ssize_t (*answer_pairs)(Batch*, Sharing) except -1 nogil
+    int (*label_items)(Batch*, const Labels*) except -1 nogil
+    int (*find_graph_directions)(const Batch*, Query, Py_ssize_t) except -1 nogil
     int (*label_nearest)(
         const Map*, const int64_t*, const int64_t*, Py_ssize_t, const void*, int32_t*, Scratch*
     ) except -1 nogil
-    Py_ssize_t (*label_regions)(Map*, int32_t*, Scratch*) except -1 nogil
+    int (*find_regions)(const Batch*, int32_t*) except -1 nogil
+    int (*find_farthest_pairs)(const Batch*) except -1 nogil
     int (*read_some)(Reader*) except -1 nogil
     int (*read_board)(Reader*, Triple*) except -1 nogil
 

@@ -1,30 +1,28 @@
-"""Flow fields: every cell's first move towards the exits, for each item of a batch.
+"""Every cell's first move towards the exits, from what a search from those has left.
 
-An *arrival* is the move by which the search from the exits came to a cell, so the cell's first move
-is its opposite. Without weights, the arrivals are read off the field.
+An *arrival* is the move by which that search came to a cell, so the first move is its opposite.
+Without weights, the arrivals are read off the field.
 """
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.string cimport memset
 
-from ..grid.bitmap cimport Grid, cell_at, index_of, is_open, unsqueezed, volume
-from ..grid.cells cimport (
-    Cell, Cells, Index, Triple, cells_in, index_step, offset_between, position_at, volume_of,
-)
+from ..grid.bitmap cimport cell_at, index_of, is_open, volume
+from ..grid.cells cimport Cell, Index, Triple, cells_in, index_step, offset_between, position_at
 from ..grid.memory cimport Block, List, divide_up, release
 from ..grid.moves cimport (
-    CUBE, EVERY_MOVE, SAME_COLUMN, SAME_ROW, STAY, STRAIGHT_MOVES, THREE_AXES, has_diagonals,
-    offset_of, open_moves, take_least,
+    CUBE, EVERY_MOVE, SAME_COLUMN, SAME_ROW, STAY, has_diagonals, offset_of, open_moves,
+    preferred_of, take_least,
 )
 from ..grid.work cimport Work, count_work
 from ..model.map cimport Map
 from ..model.neighbours cimport Neighbour, is_at_seam, list_neighbours
-from ..model.query cimport FIELD, TREE, Query, Result, delay_of, empty_result, new_query
+from ..model.query cimport TREE, Query, Result, delay_of, empty_result
 from ..model.scratch cimport borrow_block, borrow_list
 from ..simd.simd cimport lowest_bit, noinline_int
 from ..simd.system cimport INFINITY
 from .answer cimport search_whole_map
-from .batches cimport list_own_ends, turn_to
+from .batches cimport list_own_ends
 from .calls cimport Batch
 
 cdef enum:
@@ -32,55 +30,17 @@ cdef enum:
     BLOCK = 1024  # cells whose moves are compared at once
 
 
-cdef inline int find_directions(
-    const Batch* batch, const double* delays, Py_ssize_t axes
+cdef inline int find_graph_directions(
+    const Batch* batch, Query query, Py_ssize_t axes
 ) except -1 nogil:
-    """Write `axes` numbers for each cell of each item. `delays` needs a single item."""
-    cdef Map* map = batch.map
-    cdef Py_ssize_t item, cells = volume_of(batch.shape)
+    """For each cell of a GridGraph, write `axes` numbers that lead to the next on its route."""
     cdef List* exits = borrow_list(batch.scratch)
     cdef Block* memory = borrow_block(batch.scratch)
     cdef Result result = empty_result()
-    cdef Query query
-    cdef Offsets offsets
-    list_offsets(&offsets, batch.shape, axes)
-    for item in range(batch.count):
-        turn_to(batch, item)
-        list_own_ends(exits, batch, batch.exits, item)
-        query = new_query(TREE if map.has_weights else FIELD, cells_in(exits), Cells(NULL, 0))
-        query.is_backward = True
-        query.delays = delays
-        search_whole_map(batch.plan, map, &query, batch.scratch, memory, &result)
-        if map.graph != NULL:
-            write_steps_to_parents(batch, &result, axes)
-            continue
-        if not map.has_weights:
-            link_least_routes(map, &query, &result, &batch.scratch.work)
-        write_offsets(
-            &offsets, &map.grid, <uint8_t*>result.links, <int8_t*>batch.out + item * cells * axes
-        )
-    release(memory)  # it is several times the result, so a grid should not keep it
-    return 0
-
-
-cdef inline int link_least_routes(
-    const Map* map, const Query* query, Result* result, Work* work
-) except -1 nogil:
-    cdef const int32_t* to_exit = <const int32_t*>result.field
-    cdef uint8_t* arrivals = <uint8_t*>result.links
-    cdef Py_ssize_t i, index
-    descend_field(map, to_exit, arrivals, work)
-    for i in range(query.sources.count):  # an exit stays, unless another is strictly better
-        index = index_of(&map.grid, query.sources.items[i]).value
-        if to_exit[index] == delay_of(query, i):
-            arrivals[index] = STAY
-    return 0
-
-
-cdef inline int write_steps_to_parents(
-    const Batch* batch, const Result* result, Py_ssize_t axes
-) except -1 nogil:
-    """On a GridGraph a step may be long, and so is an int32."""
+    list_own_ends(exits, batch, batch.exits, 0)
+    query.wanted = TREE
+    query.sources = cells_in(exits)
+    search_whole_map(batch.plan, batch.map, &query, batch.scratch, memory, &result)
     cdef int32_t* out = <int32_t*>batch.out
     cdef Py_ssize_t i
     cdef Index parent
@@ -95,18 +55,16 @@ cdef inline int write_steps_to_parents(
         out[axes - 1] = step.column
         out += axes
         count_work(&batch.scratch.work, FIRST_MOVE_CYCLES)
+    release(memory)  # it is as large as the result, so a grid should not keep it
     return 0
 
 
 cdef inline int descend_field(
-    const Map* map, const int32_t* to_exit, uint8_t* arrivals, Work* work
+    const Map* map, const Query* query, const int32_t* to_exit, uint8_t* arrivals, Work* work
 ) except -1 nogil:
-    """Find the arrivals of the least routes (route.pxd) in a field without weights.
-
-    A cell that is not reached gets STAY. What a cell with 0 minutes gets means nothing.
-    """
+    """Find the arrivals of the least routes (route.pxd), or STAY, in a field without weights."""
     cdef uint32_t[BLOCK] nearer
-    cdef Py_ssize_t block, first, count, done, length
+    cdef Py_ssize_t block, first, count, done, length, i, index
     cdef Triple at
     for block in range(divide_up(volume(&map.grid), BLOCK)):
         first = block * BLOCK
@@ -120,6 +78,10 @@ cdef inline int descend_field(
             done += length
         choose_moves(nearer, count, map.prefers_straight, arrivals + first)
         count_work(work, FIRST_MOVE_CYCLES * count)
+    for i in range(query.sources.count):  # an exit stays, unless another is strictly better
+        index = index_of(&map.grid, query.sources.items[i]).value
+        if to_exit[index] == delay_of(query, i):
+            arrivals[index] = STAY
     return 0
 
 
@@ -177,9 +139,7 @@ cdef inline void choose_moves(
     cdef uint32_t moves
     cdef Py_ssize_t i
     for i in range(count):
-        moves = nearer[i]
-        if prefers_straight:
-            moves = moves & STRAIGHT_MOVES or moves & ~THREE_AXES or moves
+        moves = preferred_of(nearer[i], prefers_straight)
         moves |= <uint32_t>(moves == 0) << STAY  # a branch would be a coin toss
         arrivals[i] = CUBE - 1 - lowest_bit(moves)
 
@@ -196,33 +156,3 @@ cdef inline noinline_int first_move_at_seam(
         if to_exit[index_of(&map.grid, neighbours[i].cell).value] == own - 1:
             return neighbours[i].move
     return STAY
-
-
-cdef struct Offsets:
-    # For each arrival, the opposite move along the last two or all three axes of a user's shape.
-    Py_ssize_t axes
-    int8_t[CUBE][3] against
-
-
-cdef inline void list_offsets(Offsets* offsets, Triple shape, Py_ssize_t axes) noexcept nogil:
-    cdef Triple offset
-    cdef int arrival
-    offsets.axes = axes
-    for arrival in range(CUBE):
-        offset = unsqueezed(offset_of(CUBE - 1 - arrival), shape)
-        offsets.against[arrival][0] = offset.level  # overwritten if there are only two axes
-        offsets.against[arrival][axes - 2] = offset.row
-        offsets.against[arrival][axes - 1] = offset.column
-
-
-cdef inline void write_offsets(
-    const Offsets* offsets, const Grid* grid, const uint8_t* arrivals, int8_t* out
-) noexcept nogil:
-    """Write each cell's first move as a number for each axis."""
-    cdef Py_ssize_t i, count = volume(grid)
-    if offsets.axes == 2:  # two loops, each of which copies a constant size
-        for i in range(count):
-            memcpy(out + 2 * i, offsets.against[arrivals[i]], 2)
-    else:
-        for i in range(count):
-            memcpy(out + 3 * i, offsets.against[arrivals[i]], 3)

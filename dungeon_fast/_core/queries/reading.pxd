@@ -18,6 +18,7 @@ from ..simd.simd cimport inlined_int, noinline_int
 from ..simd.system cimport add_shared
 from .answer cimport answer
 from .calls cimport MOST_ANSWERS, Chosen, Reader, TextTask
+from .tables cimport TINY_TEXT
 
 cdef enum:
     MOST_PREFETCHED = 1 << 17  # bytes of the next dungeon; more would leave the cache again
@@ -113,7 +114,7 @@ cdef inline void pass_over(Reader* reader, const Extent* extent) noexcept nogil:
 cdef inline bint answer_tiny(Reader* reader, const Extent* extent) except -1 nogil:
     """Hand a tiny dungeon's text straight to lockstep. Returns False if that does not apply.
 
-    This is the one way round the plan: to load a tiny dungeon takes longer than to solve it.
+    It bypasses the plan, since to load a tiny dungeon takes longer than to solve it.
     """
     cdef Py_ssize_t pitch = extent.shape.column + extent.line_end
     if extent.line_end == 0 or not fits_lane(extent.shape.level, extent.shape.row, pitch):
@@ -127,7 +128,7 @@ cdef inline bint answer_tiny(Reader* reader, const Extent* extent) except -1 nog
     if not admit_text(<Groups*>reader.tiny_groups, extent, model, reader.task.is_strict, minutes):
         return False
     if reader.plan.keeps_tally:
-        add_shared(&reader.plan.tiny_text_answers, 1)
+        add_shared(&reader.plan.answers[<int>TINY_TEXT], 1)
     return True
 
 

@@ -7,7 +7,7 @@ the budget for a shared search, and what that then costs decides for the later g
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from ..grid.bitmap cimport cell_of, is_open, volume
-from ..grid.cells cimport Cell, Cell32, Cells, Index
+from ..grid.cells cimport Cell, Cell32, Cells, Index, Indices
 from ..grid.memory cimport Block
 from ..grid.moves cimport STAY
 from ..model.map cimport Map
@@ -16,8 +16,8 @@ from ..model.route cimport follow_links, reverse_from, trace_in_field
 from ..model.scratch cimport Loans, borrow_block, borrow_list, finish_backlogs
 from ..simd.system cimport INFINITY
 from .answer cimport search_whole_map
-from .batches cimport answer_item, append_if_open, list_own_ends, turn_to
-from .calls cimport BY_EXIT, UNSORTED, Batch, Indices, Sharing
+from .batches cimport answer_item, append_if_open
+from .calls cimport BY_EXIT, UNSORTED, Batch, Sharing
 
 cdef enum:
     LEAST_CYCLES = 2  # for each cell; no search of a whole map is cheaper, so none is tried on less
@@ -43,8 +43,8 @@ cdef struct SharedEnd:
     Py_ssize_t first, count
 
 
-cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1 nogil:
-    """Answer the pairs, and return how many: all, unless they are UNSORTED and sorting may pay.
+cdef inline Py_ssize_t answer_pairs(Batch* batch, Sharing sharing) except -1 nogil:
+    """Answer the pairs, and return how many: all, unless they are UNSORTED minutes worth sorting.
 
     _grids/batches.py then sorts the rest by their common end, and calls again.
     """
@@ -55,15 +55,18 @@ cdef inline Py_ssize_t find_pairs(const Batch* batch, Sharing sharing) except -1
     )
     cdef Py_ssize_t done = 0
     cdef SharedEnd group
+    batch.own_starts = borrow_list(batch.scratch)
+    batch.own_exits = borrow_list(batch.scratch)
     if sharing == UNSORTED:
-        return find_unsorted(batch, &evidence)
-    while done < batch.count:
+        done = find_unsorted(batch, &evidence)
+    while sharing != UNSORTED and done < batch.count:
         if sharing == BY_EXIT:
             group = group_at(batch.exits, batch.starts, batch.count, done)
         else:
             group = group_at(batch.starts, batch.exits, batch.count, done)
         find_group(batch, group, sharing == BY_EXIT, &evidence)
         done += group.count
+    finish_backlogs(batch.scratch)
     return done
 
 
@@ -113,7 +116,7 @@ cdef inline double budget_for(const Evidence* evidence, Py_ssize_t pairs) noexce
 cdef inline Py_ssize_t find_unsorted(const Batch* batch, Evidence* evidence) except -1 nogil:
     cdef Py_ssize_t item, sharers = 0
     for item in range(batch.count):
-        if sharers == 0 and evidence.cycles >= evidence.enough:
+        if sharers == 0 and evidence.cycles >= evidence.enough and batch.routes == NULL:
             sharers = most_sharers(batch)
         # Sorting is cheap, so it is enough that sharing might pay. find_group() decides.
         if sharers > 1 and TRUST * sharers * evidence.cycles > evidence.pairs * evidence.bar:
@@ -223,21 +226,3 @@ cdef inline int trace_shared_route(
         reverse_from(batch.routes, before)
     (<int32_t*>batch.out)[item] = batch.routes.count - before
     return 0
-
-
-cdef inline Py_ssize_t answer_batch(Batch* batch, Sharing sharing) except -1 nogil:
-    """Write each item's minutes, or append its route. Returns how many, as find_pairs() does."""
-    cdef bint are_pairs = batch.starts.mask == NULL and batch.exits.mask == NULL
-    cdef Py_ssize_t item, done = batch.count
-    batch.own_starts = borrow_list(batch.scratch)
-    batch.own_exits = borrow_list(batch.scratch)
-    if batch.masks == NULL and are_pairs and (batch.routes == NULL or sharing != UNSORTED):
-        done = find_pairs(batch, sharing)
-    else:
-        for item in range(batch.count):
-            turn_to(batch, item)
-            list_own_ends(batch.own_starts, batch, batch.starts, item)
-            list_own_ends(batch.own_exits, batch, batch.exits, item)
-            answer_item(batch, item)
-    finish_backlogs(batch.scratch)
-    return done

@@ -9,6 +9,14 @@ cdef enum:
     MOST_ROWS = 32  # in one table
     TABLES = 6  # one for each kind of Wanted
 
+
+cdef enum Bypass:
+    # Engines that take small grids before they are loaded, and so are in no table.
+    TINY_TEXT  # see reading.pxd
+    BIT_LANES  # see labels.pxd
+    SWEPT_LANES
+    BYPASSES
+
 # What a row asks for: facts (facts.pxd) that must hold and, in the upper half, facts that must not.
 ctypedef uint64_t Conditions
 
@@ -30,8 +38,8 @@ cdef struct Table:
 cdef struct Plan:
     Table[TABLES] tables
     Conditions facts_used  # by any row; an index that none asks for is never built
-    bint takes_tiny_text  # the one way round the tables: see reading.pxd
-    Py_ssize_t tiny_text_answers
+    bint[BYPASSES] takes
+    Py_ssize_t[BYPASSES] answers  # how many each has given, if the plan keeps a tally
 
     # For tests and benchmarks: see Core in targets/bindings.pyx.
     bint is_forced  # indexes are built at once, and not when they have paid

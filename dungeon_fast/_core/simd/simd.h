@@ -1,6 +1,7 @@
 /* What Cython cannot say: vector types and intrinsics. The compiler's target picks a CPU's header.
 
-   Each header sets VECTOR_BYTES and perhaps VECTOR_REGISTER, includes types.h, and defines:
+   Each header sets VECTOR_BYTES and perhaps VECTOR_REGISTER and LEAST_DOUBLES, includes
+   types.h, and defines:
      where_equal(one, other)          for 64 bytes of each, bit i is set where byte i is the same
      bits_to_bytes(bits)              byte i is 255 where bit i is set, else 0
      any_bit(v)                       whether v is not all zeros
@@ -47,6 +48,18 @@ static inline uint64_t bytes_equal(const uint8_t *bytes, uint8_t value) {
 
 /* All ones for each word that is zero, else zero. */
 static inline words zero_words(words v) { return (words)(v == 0); }
+
+/* All ones in each lane where `one` is less, else zero. */
+static inline words where_below(doubles one, doubles other) { return (words)(one < other); }
+
+/* In each lane the lesser; or `other`, if `one` is NaN. */
+static inline doubles least_of(doubles one, doubles other) {
+#ifdef LEAST_DOUBLES
+    return LEAST_DOUBLES(one, other);
+#else
+    return (doubles)((words)other ^ (((words)one ^ (words)other) & where_below(one, other)));
+#endif
+}
 
 /* 255 for each byte that is `value`, else 0. */
 static inline byte_lanes same_bytes(byte_lanes v, uint8_t value) {

@@ -14,6 +14,7 @@ cdef extern from "simd/simd.h" nogil:
     ctypedef uint32_t byte_lanes
     ctypedef uint32_t lanes
     ctypedef uint64_t words
+    ctypedef double doubles
     ctypedef uint32_t four_lanes
     ctypedef uint64_t loose_word
     ctypedef double four_doubles
@@ -21,6 +22,7 @@ cdef extern from "simd/simd.h" nogil:
 
     ctypedef void inlined_void
     ctypedef int inlined_int
+    ctypedef uint64_t inlined_word
     ctypedef int noinline_int
 
     lanes settled(lanes vector)
@@ -30,6 +32,8 @@ cdef extern from "simd/simd.h" nogil:
     uint64_t bytes_equal(const uint8_t* bytes, uint8_t value)
     uint64_t bytes_alike(const uint8_t* bytes, const uint8_t* others)
     words zero_words(words vector)
+    words where_below(doubles one, doubles other)
+    doubles least_of(doubles one, doubles other)
     byte_lanes bits_to_bytes(uint64_t bits)
     void blend_bytes(uint8_t* bytes, uint64_t bits, uint8_t value)
     lanes every_lane(uint32_t value)

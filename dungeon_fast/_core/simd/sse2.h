@@ -3,6 +3,7 @@
 #define VECTOR_SET "portable"
 #define VECTOR_BYTES 16
 #define VECTOR_REGISTER "+v"
+#define LEAST_DOUBLES _mm_min_pd
 #include "types.h"
 
 static inline uint64_t where_equal(const byte_lanes *one, const byte_lanes *other) {

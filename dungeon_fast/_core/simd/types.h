@@ -13,6 +13,7 @@
 LOOSE_VECTOR(byte_lanes, uint8_t, VECTOR_BYTES);
 LOOSE_VECTOR(lanes, uint32_t, VECTOR_BYTES);
 LOOSE_VECTOR(words, uint64_t, VECTOR_BYTES);
+LOOSE_VECTOR(doubles, double, VECTOR_BYTES);
 LOOSE_VECTOR(four_lanes, uint32_t, 16);
 LOOSE_VECTOR(eight_shorts, int16_t, 16);
 LOOSE_VECTOR(four_doubles, double, 32);
@@ -28,6 +29,7 @@ typedef uint64_t loose_word __attribute__((aligned(1), may_alias));
 /* Return types for a function that each caller needs compiled for its constant arguments. */
 #define inlined_void __attribute__((always_inline)) void
 #define inlined_int __attribute__((always_inline)) int
+#define inlined_word __attribute__((always_inline)) uint64_t
 /* And for one whose loop needs all the registers to itself. */
 #define noinline_int __attribute__((noinline)) int
 #pragma GCC diagnostic ignored "-Wattributes" /* Cython gives variables the return type too */

@@ -1,14 +1,17 @@
 # Python objects that own C resources, so that an exception frees them.
 
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport (
+    PyBUF_ND, PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer,
+)
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
+from ..grid.cells cimport Indices
 from ..grid.work cimport Work
 from ..model.map cimport Map, release_map
 from ..model.scratch cimport Scratch, release_scratch
-from ..queries.calls cimport Batch, Indices
+from ..queries.calls cimport Batch
 
 
 @cython.final
@@ -70,16 +73,25 @@ cdef class Call:
     cdef Batch batch
     cdef Map passing_map  # for a stack
     cdef HeldScratch scratch
-    cdef HeldBuffer starts, exits, delays
+    cdef list buffers
 
     def __dealloc__(self):
         release_map(&self.passing_map)
 
+    cdef HeldBuffer keep(self, object array, int flags):
+        self.buffers.append(hold(array, flags))
+        return self.buffers[-1]
+
+    cdef Indices hold_ends(self, object ends) except *:
+        return indices_in(self.keep(ends, PyBUF_ND))
+
+    cdef void* hold_out(self, object out) except? NULL:
+        return self.keep(out, PyBUF_WRITABLE).view.buf
+
     cdef const double* hold_delays(self, object delays) except? NULL:
         if delays is None:
             return NULL
-        self.delays = hold(delays)
-        return <const double*>self.delays.view.buf
+        return <const double*>self.keep(delays, PyBUF_SIMPLE).view.buf
 
 
 cdef Indices indices_in(HeldBuffer held) noexcept:

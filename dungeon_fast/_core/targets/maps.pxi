@@ -1,21 +1,22 @@
 # One loaded map, which any number of threads may ask, or a stack of masks.
 
-from cpython.buffer cimport PyBUF_ND, PyBUF_WRITABLE
+from cpython.buffer cimport PyBUF_WRITABLE
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
 
 from ..engines.regions cimport regions
 from ..grid.bitmap cimport Grid, cell_of, index_of, is_open, make_rock, volume
-from ..grid.cells cimport Cell32, Cells, Index, Triple, index_at, is_inside, volume_of
+from ..grid.cells cimport Cell32, Cells, Index, Indices, Triple, index_at, is_inside, volume_of
 from ..grid.memory cimport List, items_of
 from ..grid.work cimport Work
 from ..model.map cimport Map, release_map
 from ..model.query cimport (
-    FIELD, MINUTES, REACH, ROUTE, Query, Result, Wanted, empty_result, new_query,
+    MINUTES, REACH, ROUTE, TRAPPED, Query, Result, Wanted, empty_result, new_query,
 )
 from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_block, borrow_list
-from ..queries.calls cimport Batch, Calls, Indices, Sharing
+from ..queries.calls cimport Batch, Calls, Labels, Sharing, new_labels
+from ..simd.system cimport INFINITY
 
 cdef enum:
     # Maps up to this size share their scratches, so a million small maps do not keep a million.
@@ -108,13 +109,12 @@ cdef class Maps:
 
     cdef Call begin_call(self, object starts, object exits, Py_ssize_t count, list stop):
         cdef Call call = Call.__new__(Call)
-        call.starts = hold(starts, PyBUF_ND)
-        call.exits = hold(exits, PyBUF_ND)
+        call.buffers = []
         call.scratch = self.take_scratch(stop)
         call.batch = Batch(
             plan=&self.core.plan, scratch=&call.scratch.scratch, map=&self.map, masks=NULL,
             costs=self.map.weights.costs, shape=self.shape, count=count,
-            starts=indices_in(call.starts), exits=indices_in(call.exits), out=NULL, routes=NULL,
+            starts=call.hold_ends(starts), exits=call.hold_ends(exits), out=NULL, routes=NULL,
             own_starts=NULL, own_exits=NULL,
         )
         if self.masks is not None:
@@ -123,23 +123,31 @@ cdef class Maps:
             call.batch.masks = <const uint8_t*>self.masks.view.buf
         return call
 
-    def minutes(self, object starts, object exits, object out, int sharing, list stop):
-        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
-        cdef Py_ssize_t done
-        cdef Call call = self.begin_call(starts, exits, len(out), stop)
-        call.batch.out = minutes.view.buf
+    cdef Labels labels(self, bint is_backward=True) noexcept:
+        return new_labels(is_backward, INFINITY if self.map.has_weights else TRAPPED, self.axes)
+
+    cdef Py_ssize_t answer_items(self, Call call, Sharing sharing) except -1:
+        """Find each item's minutes or route. Returns how many, as `minutes` does."""
+        cdef Batch* batch = &call.batch
+        cdef Labels labels = self.labels()
         with nogil:
-            done = self.calls.answer_batch(&call.batch, <Sharing>sharing)
+            if batch.masks == NULL and batch.starts.mask == NULL and batch.exits.mask == NULL:
+                return self.calls.answer_pairs(batch, sharing)
+            self.calls.label_items(batch, &labels)
+        return batch.count
+
+    def minutes(self, object starts, object exits, object out, int sharing, list stop):
+        cdef Call call = self.begin_call(starts, exits, len(out), stop)
+        call.batch.out = call.hold_out(out)
+        cdef Py_ssize_t done = self.answer_items(call, <Sharing>sharing)
         self.give_back(call.scratch)
         return done
 
     def routes(self, object starts, object exits, object lengths, int sharing, list stop):
-        cdef HeldBuffer counts = hold(lengths, PyBUF_WRITABLE)
         cdef Call call = self.begin_call(starts, exits, len(lengths), stop)
-        call.batch.out = counts.view.buf
+        call.batch.out = call.hold_out(lengths)
         call.batch.routes = borrow_list(call.batch.scratch)
-        with nogil:
-            self.calls.answer_batch(&call.batch, <Sharing>sharing)
+        self.answer_items(call, <Sharing>sharing)
         cdef bytes cells = self.positions_of(call.batch.routes)
         self.give_back(call.scratch)
         return cells
@@ -181,27 +189,50 @@ cdef class Maps:
         self, object sources, object out, double limit, double fill, list stop=None,
         object delays=None, bint is_backward=False,
     ):
-        cdef HeldBuffer minutes = hold(out, PyBUF_WRITABLE)
-        cdef Py_ssize_t cell_size = sizeof(double) if self.map.has_weights else sizeof(int32_t)
-        cdef Py_ssize_t count = minutes.view.len // (cell_size * volume_of(self.shape))
-        cdef Call call = self.begin_call(sources, b"", count, stop)
-        cdef Query query = without_ends(FIELD)
-        query.limit = limit
-        query.delays = call.hold_delays(delays)
-        query.is_backward = is_backward
-        call.batch.out = minutes.view.buf
-        with nogil:
-            self.calls.find_fields(&call.batch, query, fill)
-        self.give_back(call.scratch)
+        cdef Call call = self.begin_call(b"", b"", self.count_of(out.size), stop)
+        cdef Labels labels = self.labels(is_backward)
+        if is_backward:
+            call.batch.exits = call.hold_ends(sources)
+        else:
+            call.batch.starts = call.hold_ends(sources)
+        labels.query.limit = limit
+        labels.query.delays = call.hold_delays(delays)
+        labels.fill = fill
+        labels.fields = <char*>call.hold_out(out)
+        self.label(call, &labels)
 
     def directions(self, object exits, object out, list stop=None, object delays=None):
-        cdef HeldBuffer steps = hold(out, PyBUF_WRITABLE | PyBUF_ND)
-        cdef Py_ssize_t count = steps.view.len // (steps.view.itemsize * self.axes)
-        cdef Call call = self.begin_call(b"", exits, count // volume_of(self.shape), stop)
-        cdef const double* first_delay = call.hold_delays(delays)
-        call.batch.out = steps.view.buf
+        cdef Call call = self.begin_call(b"", exits, self.count_of(out.size // self.axes), stop)
+        cdef Labels labels = self.labels()
+        labels.query.delays = call.hold_delays(delays)
+        if self.map.graph == NULL:
+            labels.directions = <int8_t*>call.hold_out(out)
+            return self.label(call, &labels)
+        call.batch.out = call.hold_out(out)
         with nogil:
-            self.calls.find_directions(&call.batch, first_delay, self.axes)
+            self.calls.find_graph_directions(&call.batch, labels.query, self.axes)
+        self.give_back(call.scratch)
+
+    def policies(
+        self, object exits, object starts, object distances, object moves, object minutes,
+        object on_route, list stop,
+    ):
+        cdef Call call = self.begin_call(b"", exits, len(moves), stop)
+        cdef Labels labels = self.labels()
+        labels.fields = <char*>call.hold_out(distances)
+        labels.moves = <int8_t*>call.hold_out(moves)
+        if starts is not None:
+            call.batch.starts = call.hold_ends(starts)
+            call.batch.out = call.hold_out(minutes)
+            labels.on_route = <uint8_t*>call.hold_out(on_route)
+        self.label(call, &labels)
+
+    cdef Py_ssize_t count_of(self, Py_ssize_t cells) noexcept:
+        return cells // volume_of(self.shape)
+
+    cdef object label(self, Call call, const Labels* labels):
+        with nogil:
+            self.calls.label_items(&call.batch, labels)
         self.give_back(call.scratch)
 
     def escape_time(self, object start, object exit, object check):
@@ -275,14 +306,20 @@ cdef class Maps:
             )
         self.give_back(held)
 
-    def regions(self, object out):
-        cdef HeldBuffer labels = hold(out, PyBUF_WRITABLE)
-        cdef HeldScratch held = self.take_scratch(None)
-        cdef Py_ssize_t count
+    def regions(self, object out, object counts, list stop=None):
+        cdef Call call = self.begin_call(b"", b"", len(counts), stop)
+        cdef int32_t* numbers = <int32_t*>call.hold_out(counts)
+        call.batch.out = call.hold_out(out)
         with nogil:
-            count = self.calls.label_regions(&self.map, <int32_t*>labels.view.buf, &held.scratch)
-        self.give_back(held)
-        return count
+            self.calls.find_regions(&call.batch, numbers)
+        self.give_back(call.scratch)
+
+    def farthest_pairs(self, object out, list stop=None):
+        cdef Call call = self.begin_call(b"", b"", len(out), stop)
+        call.batch.out = call.hold_out(out)
+        with nogil:
+            self.calls.find_farthest_pairs(&call.batch)
+        self.give_back(call.scratch)
 
     def mask(self, object given=None):
         if given is None:

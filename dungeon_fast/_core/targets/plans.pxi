@@ -1,16 +1,19 @@
 # Makes a backend's plan from the whole one, and reports its tally.
 
 from ..queries.calls cimport Calls
-from ..queries.tables cimport TABLES, Plan, Row, Table, add
+from ..queries.tables cimport BYPASSES, TABLES, Plan, Row, Table, add
 
-TINY_TEXT = "tiny_text"  # the name of the way round the plan
+BYPASS_NAMES = "tiny_text", "bit_lanes", "cost_lanes"
 
 
 cdef dict tally_of(const Plan* plan):
     """How many queries each engine of the plan has answered."""
-    cdef dict tally = {TINY_TEXT: plan.tiny_text_answers} if plan.takes_tiny_text else {}
+    cdef dict tally = {}
     cdef const Row* row
     cdef Py_ssize_t wanted, i
+    for i in range(BYPASSES):
+        if plan.takes[i]:
+            tally[BYPASS_NAMES[i]] = plan.answers[i]
     for wanted in range(TABLES):
         for i in range(plan.tables[wanted].count):
             row = &plan.tables[wanted].rows[i]
@@ -25,8 +28,7 @@ cdef int choose_plan(Plan* plan, const Calls* calls, object engines, bint is_for
     cdef Py_ssize_t wanted, i
     cdef Table* table
     calls.write_plan(&whole)
-    whole.takes_tiny_text = True
-    cdef tuple known = tuple(tally_of(&whole))
+    cdef tuple known = (*BYPASS_NAMES, *tally_of(&whole))
     cdef tuple names = known if engines is None else tuple(engines)
     for name in names:
         if name not in known:
@@ -40,7 +42,7 @@ cdef int choose_plan(Plan* plan, const Calls* calls, object engines, bint is_for
             copy_rows(table, &whole.tables[wanted], names, is_forced)
         for i in range(table.count):
             plan.facts_used |= table.rows[i].needs | table.rows[i].when
-    plan.takes_tiny_text = TINY_TEXT in names
+    plan.takes = [name in names for name in BYPASS_NAMES]
     plan.is_forced = is_forced
     return 0
 

@@ -12,6 +12,7 @@ from ..model.route cimport write_positions
 from ..model.scratch cimport finish_backlogs, release_scratch
 from ..queries.answer cimport answer
 from ..queries.calls cimport Calls, Chosen, Reader, release_reader
+from ..queries.tables cimport TINY_TEXT
 from ..simd.system cimport INFINITY
 
 cdef enum:
@@ -101,7 +102,7 @@ cdef class HeldReader:
         self.exits = hold_chosen(task.exits, &reader.task.exits)
         cdef bint is_straight = task.rules.most_axes == 1 and not reader.map.has_weights
         cdef bint wants_more = reader.task.wants_routes or task.starts or task.exits
-        reader.takes_tiny_text = core.plan.takes_tiny_text and is_straight and not wants_more
+        reader.takes_tiny_text = core.plan.takes[<int>TINY_TEXT] and is_straight and not wants_more
 
     def __dealloc__(self):
         release_reader(&self.reader)
