@@ -45,7 +45,16 @@ _HOMES = {
     "_errors": ["InputError"],
     "_grids.dungeon": ["Dungeon"],
     "_grids.graph": ["GridGraph"],
-    "_grids.stacks": ["Policy", "directions_stack", "distances_stack", "farthest_pair_stack", "policy_stack", "regions_stack", "routes_stack", "solve_stack"],
+    "_grids.stacks": [
+        "Policy",
+        "directions_stack",
+        "distances_stack",
+        "farthest_pair_stack",
+        "policy_stack",
+        "regions_stack",
+        "routes_stack",
+        "solve_stack",
+    ],
     "_grids.terrain": ["Terrain"],
     "_text.parse": ["parse_file", "parse_text"],
     "_text.solve": ["format_answer", "solve_file", "solve_text"],
@@ -60,11 +69,11 @@ if TYPE_CHECKING:
     from ._grids.dungeon import Dungeon as Dungeon
     from ._grids.graph import GridGraph as GridGraph
     from ._grids.stacks import Policy as Policy
+    from ._grids.stacks import directions_stack as directions_stack
+    from ._grids.stacks import distances_stack as distances_stack
     from ._grids.stacks import farthest_pair_stack as farthest_pair_stack
     from ._grids.stacks import policy_stack as policy_stack
     from ._grids.stacks import regions_stack as regions_stack
-    from ._grids.stacks import directions_stack as directions_stack
-    from ._grids.stacks import distances_stack as distances_stack
     from ._grids.stacks import routes_stack as routes_stack
     from ._grids.stacks import solve_stack as solve_stack
     from ._grids.terrain import Terrain as Terrain

@@ -232,4 +232,3 @@ class Maps(Protocol):
         `field` is filled with TRAPPED or infinity. `sources` are those of its own that no other
         reached before they set out, and `numbers` has one for each.
         """
-

@@ -27,6 +27,7 @@ Job = Callable[[Maps, slice, list[NDArray[Any]], Stop], object]
 
 _COPIED_CELLS = 1 << 20  # the most in a part, if any array must be copied
 _PART_GRIDS = 1 << 14
+_FEW_CELLS = 1 << 14  # take no longer to search than to cut into parts
 
 
 class Stack:
@@ -71,6 +72,9 @@ class Stack:
             maps = one_map or self._load(part)
             job(maps, part, [self._ends_of(maps, part, *each) for each in ends.items()], stop)
 
+        if 0 < self.count * prod(self.shape) <= _FEW_CELLS:
+            run_part(slice(0, self.count), None)
+            return
         has_masks = any(each.dtype == bool for each in ends.values())
         is_copied = has_masks or not (is_one_map or self._is_read_in_place())
         most = min(_PART_GRIDS, _COPIED_CELLS // prod(self.shape)) if is_copied else _PART_GRIDS
@@ -79,7 +83,10 @@ class Stack:
     def _is_read_in_place(self) -> bool:
         return self._costs is None and self._cells.itemsize == 1 and self._cells.flags.c_contiguous
 
-    def _checked_ends(self, given: object, name: str) -> NDArray[Any]:
+    def _checked_ends(self, given: Any, name: str) -> Any:
+        is_plain = type(given) is np.ndarray and given.dtype.kind == "i"
+        if is_plain and given.shape == (self.count, len(self.shape)):  # which a small call feels
+            return given
         ends = checked_ends(given, name, self.shape, self._cells.shape)
         if ends.ndim == 2 and len(ends) != self.count:
             hint = f"; {FOR_ONE_MAP}" if self.count == 1 else ""

@@ -187,3 +187,36 @@ def small_cases(kind, moves):
         shuffled = np.random.default_rng(0).permutation(combinations(kind))
         chosen = shuffled[NEIGHBOURHOODS.index(moves) % 4 :: 4]
     return [case_for(rng, kind, moves, rules) for rules in chosen]
+
+
+def stack_of_cases(rng, kind, moves, rules):
+    """Cases that differ only in their cells, costs and ends."""
+    shape = small_shape(rng, moves[0])
+    given = keywords_for(rng, shape, moves, rules)
+    if kind is Terrain and not rules - {"wrap", "trapped"}:
+        given["spacing"] = (1,) * len(shape)  # or it would be a stack of dungeons
+    cases = []
+    for _ in range(3):
+        if "costs" in given:
+            given = given | {"costs": keywords_for(rng, shape, moves, rules)["costs"]}
+        cases.append(Case(rng, kind, shape, given))
+    return cases
+
+
+@cache
+def stacks(kind):
+    rng = np.random.default_rng(4)
+    chosen = combinations(kind) * (3 if kind is Dungeon else 1)
+    return [
+        stack_of_cases(rng, kind, NEIGHBOURHOODS[rng.integers(len(NEIGHBOURHOODS))], rules)
+        for rules in chosen
+    ]
+
+
+def arrays_of(cases):
+    """The stack of their cells, and its keywords."""
+    given = dict(cases[0].given)
+    if "costs" in given:
+        costs = [case.given["costs"] for case in cases]
+        given["costs"] = np.ma.stack(costs) if np.ma.isMaskedArray(costs[0]) else np.stack(costs)
+    return np.array([case.mask for case in cases]), given

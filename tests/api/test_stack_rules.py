@@ -1,10 +1,8 @@
 """Stacks take every keyword of the two classes."""
 
-from functools import cache
-
 import numpy as np
 import pytest
-from rule_cases import NEIGHBOURHOODS, Case, combinations, keywords_for, small_shape
+from rule_cases import arrays_of, stacks
 from rule_checks import assert_directions, assert_minutes, assert_route, cut_off, limit_within
 
 from dungeon_fast import (
@@ -21,36 +19,8 @@ pytestmark = pytest.mark.usefixtures("backend")
 ROWS = np.ones((2, 1, 3), bool)
 
 
-def stack_of_cases(rng, kind, moves, rules):
-    """Cases that differ only in their cells, costs and ends."""
-    shape = small_shape(rng, moves[0])
-    given = keywords_for(rng, shape, moves, rules)
-    if kind is Terrain and not rules - {"wrap", "trapped"}:
-        given["spacing"] = (1,) * len(shape)  # or it would be a stack of dungeons
-    cases = []
-    for _ in range(3):
-        if "costs" in given:
-            given = given | {"costs": keywords_for(rng, shape, moves, rules)["costs"]}
-        cases.append(Case(rng, kind, shape, given))
-    return cases
-
-
-@cache
-def stacks(kind):
-    rng = np.random.default_rng(4)
-    chosen = combinations(kind) * (3 if kind is Dungeon else 1)
-    return [
-        stack_of_cases(rng, kind, NEIGHBOURHOODS[rng.integers(len(NEIGHBOURHOODS))], rules)
-        for rules in chosen
-    ]
-
-
 def check_stack(cases):
-    masks = np.array([case.mask for case in cases])
-    given = dict(cases[0].given)
-    if "costs" in given:
-        costs = [case.given["costs"] for case in cases]
-        given["costs"] = np.ma.stack(costs) if np.ma.isMaskedArray(costs[0]) else np.stack(costs)
+    masks, given = arrays_of(cases)
     starts = [case.starts[0] for case in cases]
     exits = [case.exits[0] for case in cases]
     check_answers(cases, masks, starts, exits, given)

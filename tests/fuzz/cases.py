@@ -117,8 +117,11 @@ class Case:
     def guarded(self, array):
         return beside_a_guard(array.tobytes(), self.edge).view(array.dtype).reshape(array.shape)
 
+    def guarded_zeros(self, shape, dtype):
+        return self.guarded(np.zeros(shape, dtype))
+
     def out(self, dtype):
-        return self.guarded(np.empty(self.mask.shape, dtype))
+        return self.guarded_zeros(self.mask.shape, dtype)
 
     def costs(self):
         numbers = self.numbers(self.mask.shape[::-1]).T  # transposed, so as not to follow the rock

@@ -7,6 +7,8 @@ queries: a route to many exits, for one, begins with a search for the nearest of
 
 import random
 from contextlib import contextmanager
+from copy import deepcopy
+from unittest.mock import patch
 
 import numpy as np
 from cases import NO_LIMIT, NOISE_OFFSET, Case, pick
@@ -14,14 +16,15 @@ from engines import COMPILED_CORES, forced
 from guards import beside_a_guard
 from rules import Rules
 
-from dungeon_fast import Dungeon, Terrain, solve_stack
+from dungeon_fast import Dungeon, Terrain, distances_stack, policy_stack, routes_stack, solve_stack
 from dungeon_fast._core import backend
 
 LONGEST = 300
 SEEDS_PER_JOB = 32
 # How many queries each engine has answered under test. The reference's do not count.
 ANSWERS = dict.fromkeys(COMPILED_CORES[0].tally(), 0)
-SHORTCUTS = [name for name in ANSWERS if name not in ("bfs", "dijkstra", "tiny_text")]
+BYPASSES = "tiny_text", "bit_lanes", "cost_lanes"  # which no loaded grid can use
+SHORTCUTS = [name for name in ANSWERS if name not in ("bfs", "dijkstra", *BYPASSES)]
 
 
 @contextmanager
@@ -292,6 +295,46 @@ def territories(case, plan, kind, given):
     assert np.array_equal(numbers, np.where(is_reached, alone.argmin(axis=0), -1))
 
 
+def side_by_side(case, plan, kind, given):
+    """Each grid of the stack is the one before, rolled on. Every array touches a guard."""
+    count = 1 + case.header.shortcut % min(40, 1 + 20_000 // case.mask.size)
+
+    def stacked(array):
+        return case.guarded(np.array([np.roll(array, item) for item in range(count)]))
+
+    masks, starts, exits = stacked(case.mask), case.start, case.exits[0]
+    if len(case.exits) > 2:
+        exits = np.zeros(case.mask.shape, bool)
+        exits[tuple(np.transpose(case.exits))] = True
+        exits = stacked(exits)
+    given |= {"ends_in_rock": "trapped", "wrap": False}
+    if "costs" in given:
+        given["costs"] = stacked(given["costs"])
+
+    def ask():
+        with patch("numpy.empty", case.guarded_zeros):
+            policy = policy_stack(masks, exits, starts, **given)
+            field = distances_stack(masks, exits, limit=case.limit, fill=-7, **given)
+        return policy, field, solve_stack(masks, starts, exits, **given)
+
+    with forced("bfs dijkstra"):
+        policy, field, minutes = deepcopy(ask())
+    with counted(plan):
+        found, *others = ask()
+        routes = routes_stack(masks, starts, exits, **given)
+    assert all(map(np.array_equal, others, (field, minutes)))
+    assert np.array_equal(found.distances, policy.distances)
+    assert np.array_equal(found.minutes, minutes)
+    if kind is Dungeon:
+        assert all(map(np.array_equal, found, policy))
+    for item, route in enumerate(routes):
+        own = given | {"costs": given["costs"][item]} if "costs" in given else given
+        assert (route is not None) == (0 <= minutes[item] < np.inf)
+        if route is not None:
+            assert Rules(masks[item], own).minutes_along(route) == minutes[item]
+            assert kind is Terrain or values_at(found.on_route[item], route).all()
+
+
 def in_a_dungeon(job):
     return lambda case, plan: job(case, plan, Dungeon, case.dungeon_rules())
 
@@ -364,6 +407,9 @@ PLANS_BY_JOB = (
     (flattened(in_a_terrain(ruled_queries)), ["dijkstra"]),
     (in_a_dungeon(territories), ["bfs"]),
     (in_a_terrain(territories), ["dijkstra"]),
+    (in_a_dungeon(side_by_side), ["bit_lanes bfs dijkstra"]),
+    (in_a_terrain(side_by_side), ["cost_lanes dijkstra"]),
+    (flattened(in_a_terrain(side_by_side)), ["cost_lanes dijkstra"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 

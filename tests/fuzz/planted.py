@@ -11,6 +11,16 @@ BUGS = {
         "extent.line_end, answer)",
         "extent.line_end - BUG, answer)",
     ),
+    "bit_lanes": (
+        "engines/lanes/bit_lanes.pxd",
+        "column >= WRITTEN:",
+        "column >= WRITTEN - BUG:",
+    ),
+    "cost_lanes": (
+        "engines/lanes/cost_lanes.pxd",
+        "not improved and sweeps > 0:",
+        "not improved and sweeps > 0 - BUG:",
+    ),
     "wave_ring": (
         "engines/wave_ring.pxd",
         "shape.level + 1, heads",

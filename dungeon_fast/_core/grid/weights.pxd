@@ -1,6 +1,7 @@
 """How long a move takes: its length, times the cost of the cell that it enters."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport UINT32_MAX, uint8_t, uint32_t
+from libc.string cimport memcpy
 
 from ..simd.simd cimport four_doubles, four_from, four_from_bytes, four_from_floats, inlined_void
 from ..simd.system cimport INFINITY
@@ -114,6 +115,8 @@ cdef inline CostRange range_of_costs(
     cdef CostRange found = CostRange(least=INFINITY, most=0, has_free_cells=False)
     cdef double cost
     cdef Py_ssize_t i
+    if cost_type == FLOAT_COSTS and range_of_floats(<const uint32_t*>costs, mask, count, &found):
+        return found
     for i in range(count):
         cost = (<const float*>costs)[i] if cost_type == FLOAT_COSTS else (<const double*>costs)[i]
         # One branch, which is seldom taken. One on the mask alone would be a coin toss.
@@ -125,6 +128,25 @@ cdef inline CostRange range_of_costs(
         found.least = min(found.least, cost) if cost > 0 else found.least
         found.most = max(found.most, cost)
     return found if found.most > 0 else CostRange(1, 1, found.has_free_cells)
+
+
+cdef inline bint range_of_floats(
+    const uint32_t* costs, const uint8_t* mask, Py_ssize_t count, CostRange* found
+) noexcept nogil:
+    """False unless all are above 0 and finite. Those sort as their bits, which vectorises."""
+    cdef uint32_t is_open, least = UINT32_MAX, most = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        is_open = -<uint32_t>(mask[i] != 0)
+        least = min(least, costs[i] | ~is_open)
+        most = max(most, costs[i] & is_open)
+    cdef float[2] extremes
+    memcpy(&extremes[0], &least, sizeof(float))
+    memcpy(&extremes[1], &most, sizeof(float))
+    if not 0 < extremes[0] <= extremes[1] < INFINITY:
+        return False
+    found[0] = CostRange(extremes[0], extremes[1], False)
+    return True
 
 
 cdef inline CostRange range_of_bytes(

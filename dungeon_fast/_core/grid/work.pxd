@@ -15,7 +15,7 @@ cdef enum:
 
 
 cdef struct Prefetch:
-    # The text of the next dungeon. An engine fetches it while its own loop waits for other things.
+    # Memory that is needed next, such as a dungeon's text. An engine fetches it as it goes.
     const uint8_t* at
     Py_ssize_t left  # bytes
 

@@ -195,7 +195,9 @@ class PythonMaps:
                 parents[cell] = following
             if starts is not None:
                 found, route = maps._dijkstra.route(_ends_of(item, count, starts), ends, stop)
-                minutes[item] = (TRAPPED if self._rules.is_whole else inf) if found is None else found
+                minutes[item] = (
+                    (TRAPPED if self._rules.is_whole else inf) if found is None else found
+                )
                 on_route[item] = False
                 on_route[item].flat[route_back(route[0], parents) if route else []] = True
 

@@ -13,11 +13,11 @@ from ..engines.lanes.bundle cimport Bundle
 from ..engines.lanes.cost_lanes cimport (
     COST_LANES, CostLanes, borrow_cost_lanes, search_cost_lanes, suits_cost_lanes, write_cost_lane,
 )
-from ..grid.bitmap cimport low_bits, one_bit, unsqueezed, volume
+from ..grid.bitmap cimport low_bits, unsqueezed, volume
 from ..grid.cells cimport Index, Indices, Triple, cells_in, index_step, position_at, volume_of
 from ..grid.memory cimport Block, append, release, reserve_lines
 from ..grid.moves cimport CUBE, EVERY_MOVE, SAME_LEVEL, STAY, has_diagonals, offset_of, take_least
-from ..grid.work cimport count_work
+from ..grid.work cimport Prefetch, count_work
 from ..loaders.mask cimport load_mask
 from ..model.map cimport Map
 from ..model.neighbours cimport end_of_move
@@ -39,7 +39,9 @@ cdef enum:
     DIAGONALS_FACTOR = 5
     RESTING_BUNDLES = 15  # go straight to the plan, after the bit lanes have given up on most
     MOST_PAIR_CELLS = 32 * 32  # on a larger grid, a pair's own search beats one of every cell
-    SMALL_MAZE_CELLS = 20 * 20  # a larger maze needs too many sweeps
+    # A larger maze needs too many sweeps or rounds. Without costs, the plan jumps through any.
+    SWEPT_MAZE_CELLS = 20 * 20
+    BIT_MAZE_CELLS = 64 * 64
 
 
 cdef struct Labeller:
@@ -70,6 +72,7 @@ cdef inline int label_items(Batch* batch, const Labels* labels) except -1 nogil:
             label_item(&labeller, first + lane, lane if solved >> lane & 1 else -1)
         first += labeller.bundle.count
     finish_backlogs(batch.scratch)
+    batch.scratch.work.prefetch = Prefetch(NULL, 0)
     if labeller.memory.size > 1 << 20:  # it is several times the result, so no grid should keep it
         release(labeller.memory)
     batch.scratch.lent = lent
@@ -101,7 +104,9 @@ cdef inline int begin_labeller(
     bundle.wants_moves = labels.moves != NULL or labels.directions != NULL or batch.routes != NULL
     number_the_moves(labeller, labels.axes)
 
-    cdef Py_ssize_t most_cells = MOST_PAIR_CELLS * (4 if has_diagonals(map.moves) else 1)
+    cdef Py_ssize_t most_cells = MOST_PAIR_CELLS
+    if has_diagonals(map.moves) and not map.has_weights:  # for which the plan is slow
+        most_cells *= 4
     cdef bint may_pay = is_stack and (labeller.needs_field or volume(&map.grid) <= most_cells)
     labeller.takes_bits = may_pay and batch.plan.takes[<int>BIT_LANES] and suits_bit_lanes(map)
     labeller.takes_costs = may_pay and batch.plan.takes[<int>SWEPT_LANES] and suits_cost_lanes(map)
@@ -118,23 +123,25 @@ cdef inline void number_the_moves(Labeller* labeller, Py_ssize_t axes) noexcept 
     cdef uint32_t left = map.moves.permitted
     cdef uint32_t users = map.neighbourhood.permitted & (SAME_LEVEL if axes == 2 else EVERY_MOVE)
     cdef Triple offset
-    cdef int move, number
+    cdef int move, users_move, number
     labeller.bundle.numbers[<int>STAY] = -1
     while left:
         move = take_least(&left)
         offset = unsqueezed(offset_of(move), labeller.batch.shape)
-        number = bit_count(users & low_bits(STAY + 9 * offset.level + 3 * offset.row + offset.column))
+        users_move = STAY + 9 * offset.level + 3 * offset.row + offset.column
+        number = bit_count(users & low_bits(users_move))
         labeller.bundle.numbers[move] = number
         labeller.moves[number] = move
         labeller.index_steps[number] = index_step(map.grid.shape, offset_of(move))
 
 
 cdef inline uint64_t search_bundle(Labeller* labeller, Py_ssize_t first) except? 0 nogil:
-    """Make a bundle of the items from `first` on, and return the set of its lanes that are solved."""
+    """Bundle the items from `first` on, and return the set of lanes that are solved."""
     cdef const Batch* batch = labeller.batch
     cdef Bundle* bundle = &labeller.bundle
     cdef Py_ssize_t cells = volume_of(batch.shape)
-    bundle.count = min(batch.count - first, labeller.bits.count if labeller.takes_bits else COST_LANES)
+    bundle.count = labeller.bits.count if labeller.takes_bits else COST_LANES
+    bundle.count = min(bundle.count, batch.count - first)
     if not labeller.takes_bits and not labeller.takes_costs:
         return 0
     bundle.masks = batch.masks + first * cells
@@ -144,7 +151,14 @@ cdef inline uint64_t search_bundle(Labeller* labeller, Py_ssize_t first) except?
     bundle.goals = NULL
     if not labeller.needs_field and not bundle.wants_field:
         bundle.goals = batch.starts.values + first
-    cdef uint64_t solved = search_with_bits(labeller) if labeller.takes_bits else sweep_bundle(labeller)
+    cdef Py_ssize_t size = size_of_field(batch.map)
+    if labeller.labels.fields != NULL:  # to wait for their lines would take as long as the search
+        batch.scratch.work.prefetch = Prefetch(
+            <const uint8_t*>labeller.labels.fields + first * size, bundle.count * size
+        )
+    cdef uint64_t solved = (
+        search_with_bits(labeller) if labeller.takes_bits else sweep_bundle(labeller)
+    )
     if unlikely(batch.plan.keeps_tally):
         add_shared(
             &batch.plan.answers[<int>(BIT_LANES if labeller.takes_bits else SWEPT_LANES)],
@@ -165,6 +179,8 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
     if labeller.resting > 0:
         labeller.resting -= 1
         return 0
+    if is_large_maze(labeller, 0, BIT_MAZE_CELLS):
+        return 0
     if labeller.needs_field or bundle.wants_moves:
         per_cell = FIELD_CYCLES + FIRST_MOVE_CYCLES * bundle.wants_moves
     if has_diagonals(bundle.map.moves):
@@ -181,22 +197,29 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
 
 
 cdef inline uint64_t sweep_bundle(Labeller* labeller) except? 0 nogil:
-    cdef const Batch* batch = labeller.batch
     cdef const Bundle* bundle = &labeller.bundle
-    cdef Py_ssize_t lane, cells = volume_of(batch.shape)
-    cdef uint64_t wanted = low_bits(bundle.count)
-    for lane in range(bundle.count if cells > SMALL_MAZE_CELLS and not batch.plan.is_forced else 0):
-        load_mask(
-            batch.map, batch.shape, bundle.masks + lane * cells, bundle.masks_end,
-            &batch.scratch.work,
-        )
-        if sample_texture(&batch.map.grid) == MOSTLY_CORRIDORS:
-            wanted &= ~one_bit(lane)
-    return search_cost_lanes(&labeller.costs, bundle, wanted, &batch.scratch.work) if wanted else 0
+    cdef Py_ssize_t lane, most_cells = 0 if labeller.batch.costs == NULL else SWEPT_MAZE_CELLS
+    cdef uint64_t wanted = 0
+    for lane in range(bundle.count):
+        wanted |= <uint64_t>(not is_large_maze(labeller, lane, most_cells)) << lane
+    if not wanted:
+        return 0
+    return search_cost_lanes(&labeller.costs, bundle, wanted, &labeller.batch.scratch.work)
+
+
+cdef inline bint is_large_maze(
+    const Labeller* labeller, Py_ssize_t lane, Py_ssize_t most_cells
+) except -1 nogil:
+    cdef const Batch* batch = labeller.batch
+    cdef const uint8_t* mask = labeller.bundle.masks + lane * volume_of(batch.shape)
+    if volume_of(batch.shape) <= most_cells or batch.plan.is_forced:
+        return False
+    load_mask(batch.map, batch.shape, mask, labeller.bundle.masks_end, &batch.scratch.work)
+    return sample_texture(&batch.map.grid) == MOSTLY_CORRIDORS
 
 
 cdef inline int label_item(Labeller* labeller, Py_ssize_t item, Py_ssize_t lane) except -1 nogil:
-    """Write all that is wanted of one item: from a lane of the bundle or, if that is -1, the plan."""
+    """Write all that is wanted of one item: from its lane or, if that is -1, from the plan."""
     cdef const Batch* batch = labeller.batch
     cdef const Labels* labels = labeller.labels
     cdef const Map* map = batch.map
@@ -285,14 +308,18 @@ cdef inline int follow_moves(
         (<double*>batch.out)[item] = INFINITY if index < 0 else (<const double*>field)[index]
     elif batch.routes == NULL:
         (<int32_t*>batch.out)[item] = TRAPPED if index < 0 else (<const int32_t*>field)[index]
+    # Whole minutes count the moves. With that the CPU foresees the loop's end, and overlaps it.
+    cdef Py_ssize_t most = 0 if index < 0 or not labeller.bundle.wants_moves else cells
+    if most and not map.has_weights:
+        most = (<const int32_t*>field)[index] + 1
     cdef Triple at
-    while index >= 0 and labeller.bundle.wants_moves:
+    while length < most:
         if on_route != NULL:
             on_route[index] = 1
         else:
             append(batch.routes, index)
         length += 1
-        if moves[index] < 0:
+        if length == most or moves[index] < 0:
             break
         if unlikely(map.seams):
             at = position_at(map.grid.shape, Index(index))

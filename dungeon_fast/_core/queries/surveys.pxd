@@ -1,13 +1,13 @@
 """The regions of each item of a batch, and its two connected cells that are farthest apart.
 
-The farthest pair takes, as a rule, far fewer fields than one from each cell. A survey keeps the best
-pair so far, and a bound `upper` for each cell, with this invariant:
+The farthest pair takes, as a rule, far fewer fields than one from each cell. A survey keeps the
+best pair so far, and a bound `upper` for each cell, with this invariant:
 
     if d(v, w) > best, then d(v, w) <= upper[v] and d(v, w) <= upper[w].
 
 A cell with upper > best is a *candidate*. Both ends of any better pair are candidates, so the best
-pair is exact once none is left. At first, `upper` is the size of the region less one. A field from a
-source s then lowers it in two ways, which both keep the invariant:
+pair is exact once none is left. At first, `upper` is the size of the region less one. A field from
+a source s then lowers it in two ways, which both keep the invariant:
 
 - d(v, w) <= d(s, v) + d(s, w), and w is a candidate. So upper[v] need be no more than d(s, v) plus
   the minutes from s to the farthest candidate.
@@ -77,7 +77,8 @@ cdef inline int find_farthest_pairs(const Batch* batch) except -1 nogil:
     cdef Batch part = batch[0]
     while first < batch.count:
         part.count = min(batch.count - first, most)
-        part.masks = NULL if batch.masks == NULL else batch.masks + first * cells
+        if batch.masks != NULL:
+            part.masks = batch.masks + first * cells
         survey_part(part, surveys, region_memory, <int32_t*>batch.out + 3 * first)
         first += part.count
     release(memory)  # it is many times the map, so a grid should not keep it

@@ -84,6 +84,14 @@ static inline void blend_bytes(uint8_t *bytes, uint64_t bits, uint8_t value) {
     }
 }
 
+/* Join `count` pairs of bytes, or with no `high` widen single ones, and take 1 from each. */
+static inline void widen_less_one(
+    int32_t *restrict out, const uint8_t *restrict low, const uint8_t *restrict high, size_t count
+) {
+#pragma GCC unroll 1 /* or gcc would unroll a constant count, and not vectorise it */
+    for (size_t i = 0; i < count; i++) out[i] = low[i] + (high ? high[i] << 8 : 0) - 1;
+}
+
 /* Without the instruction, the builtin is a call into the compiler's library. */
 static inline int bit_count(uint64_t bits) {
 #if defined(__POPCNT__) || defined(__aarch64__)

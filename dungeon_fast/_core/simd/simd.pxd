@@ -1,6 +1,6 @@
 """The declarations of simd.h. Cython takes a vector for an integer, so its operators work."""
 
-from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "simd/simd.h" nogil:
@@ -36,6 +36,7 @@ cdef extern from "simd/simd.h" nogil:
     doubles least_of(doubles one, doubles other)
     byte_lanes bits_to_bytes(uint64_t bits)
     void blend_bytes(uint8_t* bytes, uint64_t bits, uint8_t value)
+    void widen_less_one(int32_t* out, const uint8_t* low, const uint8_t* high, size_t count)
     lanes every_lane(uint32_t value)
     bint any_bit(lanes vector)
     lanes lanes_up(lanes vector)

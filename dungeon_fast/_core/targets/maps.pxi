@@ -274,11 +274,11 @@ cdef class Maps:
             position = Triple(numbers[0], numbers[1], numbers[2])
             if not is_inside(self.shape, position):
                 return None
-            index = index_at(self.shape, position).value
-            if not (may_be_rock or self.is_open_at(row, index)):
-                return None
-            (<int64_t*>PyBytes_AS_STRING(indices))[row] = index
-        return indices
+            (<int64_t*>PyBytes_AS_STRING(indices))[row] = index_at(self.shape, position).value
+        cdef bint are_open = True
+        for row in range(0 if may_be_rock else cells.view.shape[0]):  # apart, so that loads overlap
+            are_open &= self.is_open_at(row, (<int64_t*>PyBytes_AS_STRING(indices))[row])
+        return indices if are_open else None
 
     cdef bint is_open_at(self, Py_ssize_t item, int64_t index) noexcept:
         """Whether a cell is open: on the one map, or on that item of a stack."""

@@ -1,4 +1,4 @@
-"""A Bundle is a few grids of a stack, which are searched side by side: one in each lane of a vector.
+"""A Bundle is a few grids of a stack that are searched side by side, one in each vector lane.
 
 A search of one small grid is mostly mispredicted branches. Side by side there are none, since every
 lane does the same to every cell. bit_lanes.pxd does that for moves of a minute, and cost_lanes.pxd
