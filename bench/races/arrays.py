@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 from inputs import families
-from inputs.maps import generated, with_random_pairs
+from inputs.maps import with_random_pairs
+from inputs.stacks import STACKS, stack
 from rivals import on_maps, peers
+from rivals.on_stacks import numba_policies
 
-from dungeon_fast import Dungeon, distances_stack, solve_stack
+from dungeon_fast import Dungeon, policy_stack, solve_stack
 
 from .text import FULL_SIZE
-from .timing import Row, array_row, best_times, each_pair, require
+from .timing import Row, are_same, array_row, best_times, each_pair, require
 
 
 def arrays(seed: int) -> Iterator[Row]:
@@ -42,10 +44,10 @@ def arrays(seed: int) -> Iterator[Row]:
 
     masks = rng.random((20000, 6, 6, 6)) > 0.3
     masks[:, 0, 0, 0] = masks[:, 5, 5, 5] = True
-    stack = partial(solve_stack, masks, (0, 0, 0), (5, 5, 5))
+    ours = partial(solve_stack, masks, (0, 0, 0), (5, 5, 5))
     rival = each(peers.dijkstra3d_binary, [(mask, (0, 0, 0), (5, 5, 5)) for mask in masks])
-    require(stack().tolist() == [-1 if n is None else n for n in rival()], "solve_stack")
-    yield Row("6x6x6 solve_stack", *best_times(stack, rival, rounds=3), 30)
+    require(ours().tolist() == [-1 if n is None else n for n in rival()], "solve_stack")
+    yield Row("6x6x6 solve_stack", *best_times(ours, rival, rounds=3), 30)
 
 
 def nearby(seed: int) -> Iterator[Row]:
@@ -70,15 +72,16 @@ def nearby(seed: int) -> Iterator[Row]:
 
 
 def stacks(seed: int) -> Iterator[Row]:
-    """distances_stack on 2,000 cuttings of a map, against a loop in numba"""
-    for name, side, target in (("caves", 32, 1.7), ("maze", 16, 1.3), ("foam", 16, 3.5)):
-        passable, starts, _ = generated(name, seed)
-        cells = np.random.default_rng(seed).choice(starts, 2000)
-        corners = np.clip(cells - side // 2, 0, np.array(passable.shape) - side)
-        stack = np.array([passable[tuple(slice(n, n + side) for n in c)] for c in corners])
-        calls = distances_stack, on_maps.numba_fields
-        jobs = (partial(call, stack, cells - corners) for call in calls)
-        yield array_row(f"{name} {side}", *jobs, target)
+    """policy_stack, against one fused loop in numba"""
+    for name, target in zip(STACKS, (9, 9, 7, 3.5, 1.5, 10, 6), strict=True):
+        passable, exits, starts, costs = case = stack(name, seed)
+        ours = partial(policy_stack, passable, exits, starts, costs=costs)
+        rival = partial(numba_policies, *case)
+        policy, (distances, moves, on_route) = ours(), rival()
+        require(are_same(policy.distances, distances), name)
+        if costs is None:  # with costs, any of equally quick moves will do
+            require(are_same(policy.moves, moves) and are_same(policy.on_route, on_route), name)
+        yield Row(name, *best_times(ours, rival), target)
 
 
 def calls(seed: int) -> Iterator[Row]:

@@ -36,6 +36,13 @@ class Policy(NamedTuple):
     on_route : ndarray of bool, or None
         In the stack's shape, the cells met by following `moves` from the start that
         `routes_stack` takes, both ends included. None without `starts`.
+
+    Examples
+    --------
+    >>> from dungeon_fast import policy_stack
+    >>> distances, moves, offsets, _, _ = policy_stack([[[1, 1]]], exits=(0, 1))
+    >>> offsets[moves[0, 0, 0]].tolist()
+    [0, 1]
     """
 
     distances: NDArray[Any]
@@ -191,7 +198,7 @@ def distances_stack(
     passable : array_like
         N grids, of shape (N, rows, columns) or (N, levels, rows, columns). True is open.
         For N fields on one map, pass np.broadcast_to(grid, (N, *grid.shape)), and any costs
-        likewise. The map is then loaded once.
+        likewise. A large map is then loaded once.
     starts : array_like of int or bool
         A cell for each grid, of shape (N, axes), or one cell for all. Or any number for each grid,
         as a bool mask of the stack's shape.
