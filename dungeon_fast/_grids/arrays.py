@@ -38,7 +38,7 @@ def as_array(value: Any, name: str, overflow: type[Exception] = ValueError) -> N
 
 def _from_lists(items: Any, name: str) -> NDArray[Any]:
     """np.array alone would drop the masks of masked items, and make floats of mixed integers."""
-    ragged = f"{name} is ragged; give all its rows the same length"
+    ragged = f"{name} is ragged; give all its rows the same length, or pad them"
     at_depth = items
     for _ in range(_MOST_AXES):
         types = set(map(type, at_depth))

@@ -58,7 +58,7 @@ def checked_ends(
         raise ValueError(f"{_item(name, place)} has a masked coordinate; leave that cell out")
     if kind not in "iu":
         cure = _USE_ARGWHERE if kind == "b" else f"for a set or an iterator, pass list({name})"
-        hint = f"; {cure}" if kind in "bO" else ""
+        hint = f"; {cure}" if kind in "bO" and given is not None else ""
         raise TypeError(f"{name} must hold integers, not {cells.dtype}{hint}")
     if cells.shape[-1:] != (len(shape),) or (cells.ndim > 2 and not is_nested):
         forms = f"one cell {cell_form(shape)}, or N of them as (N, {len(shape)})"

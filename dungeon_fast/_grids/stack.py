@@ -91,7 +91,8 @@ class Stack:
         if ends.ndim == 2 and len(ends) != self.count:
             hint = f"; {FOR_ONE_MAP}" if self.count == 1 else ""
             raise ValueError(
-                f"{name} has {len(ends)} cells; give {self.count}, or one for all{hint}"
+                f"{name} has {len(ends)} cells; give {self.count}, or one for all, or for several"
+                f" in a grid a bool mask{hint}"
             )
         return ends
 

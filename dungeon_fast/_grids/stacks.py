@@ -35,7 +35,8 @@ class Policy(NamedTuple):
         What `solve_stack` gives. None without `starts`.
     on_route : ndarray of bool, or None
         In the stack's shape, the cells met by following `moves` from the start that
-        `routes_stack` takes, both ends included. None without `starts`.
+        `routes_stack` takes, both ends included. None without `starts`. With float minutes, it
+        may be another of several equally quick routes.
 
     Examples
     --------
@@ -147,7 +148,8 @@ def routes_stack(
     -------
     list of ndarray or None
         For each grid, an int32 array of shape (cells, axes) with both ends included, or None if
-        there is no route. `Dungeon.route` says which of equally quick routes it is.
+        there is no route. Of equally quick routes it is that of `Dungeon.route` or, with float
+        minutes, any.
 
     Examples
     --------
@@ -265,7 +267,8 @@ def directions_stack(
     Returns
     -------
     ndarray of int8
-        Of shape (*passable.shape, axes): for each grid, what `Dungeon.directions` gives.
+        Of shape (*passable.shape, axes): for each grid, what `Dungeon.directions` gives. With float
+        minutes, a move is any of the best.
 
     Examples
     --------

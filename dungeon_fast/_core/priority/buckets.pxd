@@ -35,7 +35,7 @@ cdef union Entry:
     # One search queues only nodes, or only arrivals.
     Node node
     Arrival arrival
-    Py_ssize_t link  # only in the first entry of a chunk; see buckets.pxd
+    Py_ssize_t link  # only in the first entry of a chunk
 
 
 cdef struct Keyed:

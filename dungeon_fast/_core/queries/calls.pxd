@@ -4,7 +4,7 @@ The engines are compiled once for each instruction set, but their callers only o
 here may depend on the size of a vector. targets/engines.pyx fills in the table.
 """
 
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, int8_t, uint8_t
 
 from ..grid.bitmap cimport Grid
 from ..grid.cells cimport Cells, Indices, Triple
@@ -38,7 +38,7 @@ cdef struct Batch:
     Triple shape
     Py_ssize_t count  # of queries; each takes an equal share of the starts and of the exits
     Indices starts, exits
-    void* out  # for each item: its minutes, or the number of cells in its route; or NULL
+    void* out  # for each item: its minutes, its route's count of cells, or a survey; or NULL
     List* routes  # one after the other; NULL unless they are wanted
     List* own_starts  # of the item in hand
     List* own_exits

@@ -3,7 +3,7 @@
 The small grids of a stack are searched in bundles (engines/lanes/). Any other goes to the plan.
 """
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int8_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from ..engines.lanes.bit_lanes cimport (
@@ -11,7 +11,7 @@ from ..engines.lanes.bit_lanes cimport (
 )
 from ..engines.lanes.bundle cimport Bundle
 from ..engines.lanes.cost_lanes cimport (
-    COST_LANES, CostLanes, borrow_cost_lanes, search_cost_lanes, suits_cost_lanes, write_cost_lane,
+    BUNDLED, CostLanes, borrow_cost_lanes, search_cost_lanes, suits_cost_lanes, write_cost_lane,
 )
 from ..grid.bitmap cimport low_bits, unsqueezed, volume
 from ..grid.cells cimport Index, Indices, Triple, cells_in, index_step, position_at, volume_of
@@ -30,7 +30,7 @@ from .batches cimport ITEM_CYCLES, answer_item, list_own_ends, turn_to
 from .calls cimport Batch, Labels
 from .directions cimport FIRST_MOVE_CYCLES, descend_field
 from .facts cimport MOSTLY_CORRIDORS, sample_texture
-from .tables cimport BIT_LANES, SWEPT_LANES
+from .tables cimport BIT_LANES, COST_LANES
 
 cdef enum:
     # About what the plan takes for each cell of a small maze, which is the bit lanes' budget.
@@ -39,7 +39,7 @@ cdef enum:
     DIAGONALS_FACTOR = 5
     RESTING_BUNDLES = 15  # go straight to the plan, after the bit lanes have given up on most
     MOST_PAIR_CELLS = 32 * 32  # on a larger grid, a pair's own search beats one of every cell
-    # A larger maze needs too many sweeps or rounds. Without costs, the plan jumps through any.
+    # A larger maze needs too many sweeps or rounds.
     SWEPT_MAZE_CELLS = 20 * 20
     BIT_MAZE_CELLS = 64 * 64
 
@@ -109,7 +109,7 @@ cdef inline int begin_labeller(
         most_cells *= 4
     cdef bint may_pay = is_stack and (labeller.needs_field or volume(&map.grid) <= most_cells)
     labeller.takes_bits = may_pay and batch.plan.takes[<int>BIT_LANES] and suits_bit_lanes(map)
-    labeller.takes_costs = may_pay and batch.plan.takes[<int>SWEPT_LANES] and suits_cost_lanes(map)
+    labeller.takes_costs = may_pay and batch.plan.takes[<int>COST_LANES] and suits_cost_lanes(map)
     if labeller.takes_bits:
         borrow_bit_lanes(&labeller.bits, map, batch.scratch)
     if labeller.takes_costs:
@@ -118,7 +118,10 @@ cdef inline int begin_labeller(
 
 
 cdef inline void number_the_moves(Labeller* labeller, Py_ssize_t axes) noexcept nogil:
-    """A move's number is its place among all that the user's axes permit, even one of length 1."""
+    """A move's number is its place among all that the user's axes permit.
+
+    The map's own axes may differ, since it moves those of length 1 to the front (bitmap.pxd).
+    """
     cdef const Map* map = labeller.batch.map
     cdef uint32_t left = map.moves.permitted
     cdef uint32_t users = map.neighbourhood.permitted & (SAME_LEVEL if axes == 2 else EVERY_MOVE)
@@ -140,7 +143,7 @@ cdef inline uint64_t search_bundle(Labeller* labeller, Py_ssize_t first) except?
     cdef const Batch* batch = labeller.batch
     cdef Bundle* bundle = &labeller.bundle
     cdef Py_ssize_t cells = volume_of(batch.shape)
-    bundle.count = labeller.bits.count if labeller.takes_bits else COST_LANES
+    bundle.count = labeller.bits.count if labeller.takes_bits else BUNDLED
     bundle.count = min(bundle.count, batch.count - first)
     if not labeller.takes_bits and not labeller.takes_costs:
         return 0
@@ -157,11 +160,11 @@ cdef inline uint64_t search_bundle(Labeller* labeller, Py_ssize_t first) except?
             <const uint8_t*>labeller.labels.fields + first * size, bundle.count * size
         )
     cdef uint64_t solved = (
-        search_with_bits(labeller) if labeller.takes_bits else sweep_bundle(labeller)
+        search_with_bits(labeller) if labeller.takes_bits else search_with_costs(labeller)
     )
     if unlikely(batch.plan.keeps_tally):
         add_shared(
-            &batch.plan.answers[<int>(BIT_LANES if labeller.takes_bits else SWEPT_LANES)],
+            &batch.plan.answers[<int>(BIT_LANES if labeller.takes_bits else COST_LANES)],
             bit_count(solved),
         )
     return solved
@@ -196,8 +199,9 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
     return solved
 
 
-cdef inline uint64_t sweep_bundle(Labeller* labeller) except? 0 nogil:
+cdef inline uint64_t search_with_costs(Labeller* labeller) except? 0 nogil:
     cdef const Bundle* bundle = &labeller.bundle
+    # With true lengths and no costs, the plan's jump points are quicker in any maze.
     cdef Py_ssize_t lane, most_cells = 0 if labeller.batch.costs == NULL else SWEPT_MAZE_CELLS
     cdef uint64_t wanted = 0
     for lane in range(bundle.count):

@@ -3,7 +3,7 @@
 There is a table for each kind of answer. A query goes down its table, and tries each row whose
 conditions are ALL met (`|` joins them; facts.pxd defines them): those that the engine `needs` to be
 right, and those `when` it is likely to pay. The first that does not give up has the answer.
-An engine belongs only in the tables whose kind of answer it gives.
+`unless(A | B)` means neither. An engine belongs only in the tables whose answer it gives.
 
 Two figures may follow a row, both in cycles of the work counter for each cell of the map:
 - A `setup` is what the engine may spend however small the query is, as by preparing the whole map.

@@ -58,7 +58,11 @@ cdef inline Outcome run_with_scout(
 
 
 cdef inline int take_scouts_turn(void* context, Py_ssize_t cycles_ahead) except -1 nogil:
-    """The work counter calls this at each pause, and is_in_vain() with the `cycles_ahead`."""
+    """The work counter calls this at each pause, and the scout floods if its turn has come.
+
+    An engine calls it before a step of `cycles_ahead` that covers the whole map. Then a pocket
+    round the sources would not end its search either, so the scout floods from both ends.
+    """
     cdef Scout* scout = <Scout*>context
     cdef Work* work = &scout.scratch.work
     cdef Py_ssize_t now = work.cycles, spent = now - scout.began, cycles = NEGLIGIBLE

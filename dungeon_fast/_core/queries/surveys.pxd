@@ -71,8 +71,9 @@ cdef inline int find_farthest_pairs(const Batch* batch) except -1 nogil:
     cdef Py_ssize_t most = min(divide_up(SURVEYED_CELLS, cells), batch.count)
     cdef Block* memory = borrow_block(batch.scratch)
     cdef Block* region_memory = borrow_block(batch.scratch)
+    cdef size_t per_cell = sizeof(Bounds) + sizeof(int32_t) + sizeof(uint8_t)  # see survey_part()
     cdef Survey* surveys = <Survey*>reserve_lines(
-        memory, most * (sizeof(Survey) + sizeof(int32_t) + cells * (sizeof(Bounds) + 5))
+        memory, most * (sizeof(Survey) + sizeof(int32_t) + cells * per_cell)
     )
     cdef Batch part = batch[0]
     while first < batch.count:
@@ -92,7 +93,7 @@ cdef inline int survey_part(
     """The other arrays follow the `surveys`."""
     cdef Py_ssize_t item, turn = 0, total = 0, cells = volume_of(part.shape)
     cdef Bounds* bounds = <Bounds*>(surveys + part.count)
-    cdef int32_t* fields = <int32_t*>(bounds + part.count * cells)  # at first, the regions' labels
+    cdef int32_t* fields = <int32_t*>(bounds + part.count * cells)  # at first, the regions' numbers
     cdef int32_t* counts = fields + part.count * cells
     cdef uint8_t* sources = <uint8_t*>(counts + part.count)
     part.out = fields
@@ -156,7 +157,7 @@ cdef inline Py_ssize_t choose_sources(
         count += region.has_candidate
         score = -cell.lower if wants_centres else cell.upper
         if region.has_candidate and score > region.score:
-            sources[region.source] &= region.score == INT32_MIN
+            sources[region.source] &= region.score == INT32_MIN  # unmark an earlier choice
             sources[cell.index] = 1
             region.source = cell.index
             region.score = score

@@ -14,7 +14,7 @@ cdef enum Bypass:
     # Engines that take small grids before they are loaded, and so are in no table.
     TINY_TEXT  # see reading.pxd
     BIT_LANES  # see labels.pxd
-    SWEPT_LANES
+    COST_LANES
     BYPASSES
 
 # What a row asks for: facts (facts.pxd) that must hold and, in the upper half, facts that must not.

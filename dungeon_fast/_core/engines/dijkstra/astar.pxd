@@ -142,8 +142,8 @@ cdef inline bint is_turn_of_target(
 ) noexcept nogil:
     """Whether to advance the front from the target: if it is the smaller, and so the cheaper.
 
-    But only the front from the source is sure to end where Dijkstra's search would, so the other
-    may not do much more work.
+    But the plan's work is bounded by that of Dijkstra's search, which sets out from the source. The
+    target may lie in far wider ground, so its front may not do much more work than the other.
     """
     if from_target.queue.popped > 2 * from_source.queue.popped + TURN:
         return False

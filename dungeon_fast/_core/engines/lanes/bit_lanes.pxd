@@ -8,7 +8,7 @@ The minutes plus 1 are counted in *planes*: a layer for each bit of the number, 
 cell that is not reached. They count in Gray code, so a round changes one plane only.
 """
 
-from libc.stdint cimport UINT64_MAX, int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int32_t, int64_t, int8_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from ...grid.bitmap cimport low_bits
@@ -239,7 +239,7 @@ cdef inline void run_rounds(
 cdef inline inlined_void move_straight(
     const BitLanes* state, words* plane, bint has_levels
 ) noexcept nogil:
-    """One round. It flips the plane where it should not, which read_planes() makes up for."""
+    """One round. It counts the minute for the cells that are reached: see read_planes()."""
     cdef const words* before = state.before
     cdef const words* open = state.open
     cdef words* reached = state.reached
@@ -302,8 +302,8 @@ cdef inline void read_planes(
     const BitLanes* state, const Bundle* bundle, Py_ssize_t minutes
 ) noexcept nogil:
     """Turn the planes into binary, and those into the bytes that write_bit_lane() needs."""
-    # A round flips the cells that are reached, since those are at hand. To flip all cells by the
-    # whole count as well leaves each with the count of the rounds before it was reached.
+    # A round flips a bit for the cells that are reached already, since those are at hand. So a
+    # cell has gray(its own count) XOR gray(the whole count), and one more XOR leaves its own.
     cdef uint64_t whole_count = (minutes + 1) ^ (minutes + 1) >> 1
     cdef Py_ssize_t row, bit, count = state.plane_count, stride = state.stride
     cdef words binary, reached
@@ -325,7 +325,8 @@ cdef inline void read_planes(
 cdef inline Py_ssize_t number_moves(const BitLanes* state, const Bundle* bundle) noexcept nogil:
     """Give each cell the first move that leads a minute nearer. Returns how many planes that takes.
 
-    The minutes of two neighbours differ by one at most, so their two lowest bits tell.
+    The minutes of two neighbours differ by one at most, so their two lowest bits tell. A count
+    and the one below it differ in the ones, and in the twos just if that count is even.
     """
     cdef const words* ones = state.planes
     cdef const words* twos = state.planes + state.stride

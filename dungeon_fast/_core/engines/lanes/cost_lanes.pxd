@@ -7,7 +7,7 @@ each turn, so it gives up after a fixed number. Thus whether a grid is solved he
 among equally quick routes, depends on that grid alone.
 """
 
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint32_t, uint64_t, uint8_t
 
 from ...grid.bitmap cimport Grid, cell_at, cell_of, longest_step, volume
 from ...grid.cells cimport Cell, Index
@@ -25,11 +25,11 @@ from .bundle cimport Bundle, crosses
 
 cdef enum:
     VECTORS = 2  # for each cell, so that one hides the other's wait for the cell before
-    COST_LANES = VECTORS * WORDS
+    BUNDLED = VECTORS * WORDS
     MOST_SWEPT_CELLS = 72 * 72  # as LANE_CELLS in contract.py
     MOST_SWEEPS = 64  # which take about as long as Dijkstra's search of each lane
     SWEPT_MOVE_CYCLES = 3
-    TAG_BITS = 31  # the last five, which is less than 1e-14 of a number
+    TAG_MASK = 31  # the last five, which is less than 1e-14 of a number
 
 
 cdef struct LaneCell:
@@ -70,7 +70,7 @@ cdef inline int borrow_cost_lanes(
 ) except -1 nogil:
     cdef Py_ssize_t i, guard = longest_step(&map.grid), total = map.grid.size + 2 * guard
     cdef double* memory = <double*>borrow_array(scratch, sizeof(LaneCell) * total)
-    for i in range(2 * COST_LANES * total):
+    for i in range(2 * BUNDLED * total):
         memory[i] = INFINITY
     state.cells = <LaneCell*>memory + guard
     state.numbers = <words*>borrow_array(scratch, VECTORS * VECTOR_BYTES * map.grid.size)
@@ -104,7 +104,7 @@ cdef inline noinline_int search_cost_lanes(
     """Returns the set of those `wanted` lanes that are solved."""
     cdef Py_ssize_t cell, lane, half = state.move_count // 2
     for cell in range(state.size):
-        for lane in range(COST_LANES):
+        for lane in range(BUNDLED):
             lane_of(state, cell, lane)[0] = INFINITY
     for lane in range(bundle.count):
         if wanted >> lane & 1:
@@ -154,16 +154,16 @@ cdef inline void load_cost_lane(
         minutes = lane_of(state, cell_of(&grid, Index(row * columns)), lane)
         for index in range(row * columns, (row + 1) * columns):
             or_infinity[1] = cost_at(&weights, Index(index))
-            minutes[COST_LANES] = or_infinity[mask[index] != 0]
+            minutes[BUNDLED] = or_infinity[mask[index] != 0]
             if sources != NULL and sources[first + index] and mask[index]:
                 minutes[0] = 0
-            minutes += 2 * COST_LANES
+            minutes += 2 * BUNDLED
     if sources == NULL and mask[bundle.sources.values[lane]]:
         lane_of(state, cell_of(&grid, Index(bundle.sources.values[lane])), lane)[0] = 0
 
 
 cdef inline double* lane_of(const CostLanes* state, Cell cell, Py_ssize_t lane) noexcept nogil:
-    """A lane's minutes at a cell. Its cost lies COST_LANES numbers on."""
+    """A lane's minutes at a cell. Its cost lies BUNDLED numbers on."""
     return <double*>&state.cells[cell] + lane
 
 
@@ -210,7 +210,7 @@ cdef inline inlined_word sweep_lanes(
 cdef inline uint64_t lanes_with_bits(const words* vectors) noexcept nogil:
     cdef uint64_t found = 0
     cdef Py_ssize_t lane
-    for lane in range(COST_LANES):
+    for lane in range(BUNDLED):
         found |= <uint64_t>((<const loose_word*>vectors)[lane] != 0) << lane
     return found
 
@@ -246,14 +246,14 @@ cdef inline inlined_word choose_lane_moves(
                 move = &moves[i if i < form.half else 2 * form.half - 1 - i]
                 minutes = own[way * move.step].minutes[vector]
                 minutes += through(own, move, way, vector, form)
-                tagged = <words>minutes & ~<uint64_t>TAG_BITS | tags[i]  # infinity becomes NaN
+                tagged = <words>minutes & ~<uint64_t>TAG_MASK | tags[i]  # infinity becomes NaN
                 best = least_of(<doubles>tagged, best)
             minutes, cost = own.minutes[vector], own.costs[vector]
             is_reached = where_below(minutes + cost, never)
             must_move = is_reached & where_below(<doubles>zeros, minutes)
             doubtful[vector] |= is_reached & ~where_below(minutes * 1e-13, shortest * cost)
             tagged = <words>best & must_move
-            state.numbers[VECTORS * cell + vector] = (tagged & <uint64_t>TAG_BITS) - 1
+            state.numbers[VECTORS * cell + vector] = (tagged & <uint64_t>TAG_MASK) - 1
     return lanes_with_bits(doubtful)
 
 
@@ -284,8 +284,8 @@ cdef inline void write_cost_lane(
     for row in range(volume(&grid) // columns):
         cell = cell_of(&grid, Index(row * columns))
         minutes = lane_of(state, cell, lane)
-        numbers = <const loose_word*>state.numbers + COST_LANES * cell + lane
+        numbers = <const loose_word*>state.numbers + BUNDLED * cell + lane
         for column in range(columns):
-            field[row * columns + column] = minutes[2 * COST_LANES * column]
+            field[row * columns + column] = minutes[2 * BUNDLED * column]
         for column in range(columns if wants_moves else 0):
-            moves[row * columns + column] = numbers[COST_LANES * column]
+            moves[row * columns + column] = numbers[BUNDLED * column]
