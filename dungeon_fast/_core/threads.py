@@ -1,9 +1,11 @@
-"""Shares work among the threads of a pool, none of which outlives the call."""
+"""Shares work among threads, none of which works on after the call."""
 
 from __future__ import annotations
 
-import concurrent.futures
 import os
+import sys
+from _thread import LockType, allocate_lock, start_new_thread
+from collections import deque
 from collections.abc import Callable, Sequence
 from operator import index
 from typing import TypeVar
@@ -39,23 +41,71 @@ def share(
 ) -> list[Result]:
     """The result of `job(piece, stop)` for each piece, or the error of the first that fails.
 
-    After a failure or Ctrl-C, `stop` is not empty, and the backend then ends its search.
+    After Ctrl-C, or a failure in an earlier piece, `stop` is not empty. The backend then ends its
+    search.
     """
-    if threads > 1 and len(pieces) > 1:
-        try:
-            return _share_in_a_pool(job, pieces, threads)
-        except RuntimeError:  # the system has no thread to spare, or Python is exiting
-            pass
-    return [job(piece, []) for piece in pieces]
+    if threads == 1 or len(pieces) <= 1 or sys.is_finalizing():
+        return [job(piece, []) for piece in pieces]
+    waiting = deque(range(len(pieces)))
+    stops: list[list[bool]] = [[] for _ in pieces]
+    results: dict[int, Result] = {}
+    errors: dict[int, BaseException] = {}
 
+    def stop_from(first: int) -> None:
+        waiting.clear()
+        for stop in stops[first:]:
+            stop.append(True)
 
-def _share_in_a_pool(
-    job: Callable[[Piece, list[bool]], Result], pieces: Sequence[Piece], threads: int
-) -> list[Result]:
-    stop: list[bool] = []
-    pool = concurrent.futures.ThreadPoolExecutor(threads)
+    def work(failures: type[BaseException]) -> None:
+        while True:
+            try:
+                number = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                results[number] = job(pieces[number], stops[number])
+            except failures as error:
+                errors[number] = error
+                stop_from(number)
+
+    helpers: list[LockType] = []
     try:
-        return list(pool.map(job, pieces, [stop] * len(pieces)))
-    finally:
-        stop.append(True)
-        pool.shutdown(cancel_futures=True)
+        _start(helpers, min(threads, len(pieces)) - 1, lambda: work(BaseException))
+        work(Exception)  # only this thread hears Ctrl-C, which must stop the earlier pieces too
+        _wait_for(helpers)
+    except BaseException:
+        stop_from(0)
+        _wait_for(helpers)
+        raise
+    if errors:
+        raise errors[min(errors)]
+    return [results[number] for number in range(len(pieces))]
+
+
+def _start(helpers: list[LockType], count: int, work: Callable[[], None]) -> None:
+    """Start threads, and list for each a lock that is held until it has done its work.
+
+    Bare threads and locks are safe from Ctrl-C. A ThreadPoolExecutor takes its locks in Python
+    code, where Ctrl-C can leave one held, and then its shutdown waits for ever.
+    """
+
+    def run(at_work: LockType) -> None:
+        try:
+            work()
+        finally:
+            at_work.release()
+
+    for _ in range(count):
+        at_work = allocate_lock()
+        at_work.acquire()
+        try:
+            start_new_thread(run, (at_work,))
+        except RuntimeError:  # the system has no thread to spare, or Python is exiting
+            return
+        helpers.append(at_work)
+
+
+def _wait_for(helpers: list[LockType]) -> None:
+    for at_work in helpers:
+        with at_work:
+            pass

@@ -4,7 +4,7 @@ import threading
 import time
 
 import pytest
-from running import run_program
+from running import needs_posix, run_program
 
 from dungeon_fast._core.threads import share
 
@@ -41,9 +41,28 @@ def test_a_failure_stops_the_others_and_waits_for_them(error):
     assert stopped == [1]
 
 
+def test_the_first_piece_that_fails_gives_the_error_even_if_it_fails_last():
+    second_has_failed = threading.Event()
+
+    def job(piece, stop):
+        if piece == 1:
+            second_has_failed.set()
+        second_has_failed.wait(PATIENCE)
+        time.sleep(0.01 if piece == 0 else 0)
+        raise ValueError(piece, bool(stop))
+
+    with pytest.raises(ValueError, match=r"\(0, False\)"):
+        share(job, range(9), threads=2)
+
+
+@needs_posix
+def test_ctrl_c_at_any_moment_is_heard_and_leaves_no_lock_held():
+    assert run_program("interrupted_threads").split() == ["3000"]
+
+
 def test_a_system_with_no_thread_to_spare(monkeypatch):
-    def refuse(thread):
+    def refuse(*arguments):
         raise RuntimeError("can't start new thread")
 
-    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setattr("dungeon_fast._core.threads.start_new_thread", refuse)
     assert share(lambda piece, stop: piece, range(20), threads=4) == list(range(20))
