@@ -1,7 +1,9 @@
-"""dungeon_fast for other Cython code. No caller needs to hold the GIL.
+"""dungeon_fast for other Cython code. A function that is `nogil` does not need the GIL.
 
 Only a call that runs out of memory takes it, for a moment, before it reports that.
 """
+
+from libc.stdint cimport int32_t
 
 cdef enum:
     TRAPPED = -1
@@ -46,4 +48,20 @@ cdef int grid_escape_time(
 # all beyond `limit`, unless that is negative. Returns 0, NO_MEMORY or BAD_INPUT.
 cdef int grid_distances(
     void* grid, Py_ssize_t level, Py_ssize_t row, Py_ssize_t column, int limit, int fill, int* out
+) noexcept nogil
+
+# A searcher borrows a Dungeon, a Terrain or a GridGraph, with its rules and its index, and keeps it
+# alive. One thread may use it at a time, and any number of searchers may share a grid. A grid of
+# the backend "python" is a ValueError. free_searcher() accepts NULL.
+cdef void* new_searcher(object grid) except NULL
+cdef void free_searcher(void* searcher) noexcept
+
+# The minutes, or one of the codes above. A cell is its index in C order. If the grid has
+# ends_in_rock="trapped", an end in rock gives TRAPPED.
+cdef double searcher_minutes(void* searcher, Py_ssize_t start, Py_ssize_t exit) noexcept nogil
+
+# How many cells the grid's `route` has, both ends included, or one of the codes above. The first
+# `capacity` of them are written to `out`, which may be NULL if that is 0.
+cdef Py_ssize_t searcher_route(
+    void* searcher, Py_ssize_t start, Py_ssize_t exit, int32_t* out, Py_ssize_t capacity
 ) noexcept nogil

@@ -224,6 +224,9 @@ class Maps(Protocol):
     def with_rock(self, cells: Indices) -> Maps:
         """A map in which these cells are rock too. It must not keep this one alive."""
 
+    def with_index(self, most_bytes: float) -> Maps | None:
+        """An equal map on which pairs are quick, or None if building it would take more memory."""
+
     def nearest(
         self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]
     ) -> None:

@@ -20,12 +20,13 @@ from .arrays import checked_out
 from .batches import Pairs, Route
 from .ends import checked_indices
 from .fields import Sources, checked_fill, checked_limit
+from .keywords import checked_max_bytes
 from .pickles import FORMATS, PLAIN_KEYWORDS, packed_arrays, unpacked
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from .._core.contract import Indices, Mask
+    from .._core.contract import Indices, Maps, Mask
 
 Cells = Sequence[int] | Sequence[Sequence[int]] | ArrayLike
 # The types of a class's minutes, alone and in an array, and of the numbers in its directions.
@@ -44,6 +45,7 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         "__weakref__",
         "_exits",
         "_has_start",
+        "_index_bytes",
         "_maps",
         "_mask",
         "_rules",
@@ -62,6 +64,7 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         self._rules = rules
         self._maps = backend.core.load(mask, shape, rules)
         self._mask: bytes | None = None  # once `passable` has been asked for
+        self._index_bytes: int | None = None  # the `max_bytes` of its index, if it has one
 
     def _check_and_keep_ends(self, start: Cells | None, exit: Cells | None) -> None:
         starts = array("q") if start is None else self._indices(start, "start")
@@ -483,13 +486,60 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         >>> room.with_rock((0, 1)).escape_time(), room.escape_time()
         (4, 2)
         """
+        rock = self._indices(cells, "cells", may_be_rock=True)
+        return self._on_maps(self._maps.with_rock(rock), index_bytes=None)
+
+    def with_index(self, *, max_bytes: int = 2**31) -> Self:
+        """Make an equal grid on which pairs are quick, for a map that is asked again and again.
+
+        The index serves `escape_time`, `route`, `escape_times` and `routes`, from one start to one
+        exit. It pays most with costs or one-way moves. The minutes are the same, but for the
+        rounding of floats, and so are a Dungeon's routes. `with_rock` drops the index, and
+        unpickling builds it again. The backends "bfs" and "python" build none.
+
+        Parameters
+        ----------
+        max_bytes : int, default 2**31
+            The most memory that building the index may take. It keeps a little less.
+
+        Returns
+        -------
+        grid
+            Of the same class as this one, which does not change.
+
+        Raises
+        ------
+        MemoryError
+            If the index would take more, as it soon does on open ground in 3D.
+
+        Examples
+        --------
+        >>> from dungeon_fast import Terrain
+        >>> swamp = Terrain([[1, 1, 1], [1, 1, 1]], costs=[[1, 9, 1], [1, 1, 1]]).with_index()
+        >>> swamp.escape_time((0, 0), (0, 2))
+        4.0
+        """
+        max_bytes = checked_max_bytes(max_bytes)
+        return self._on_maps(self._indexed_maps(max_bytes), max_bytes)
+
+    def _indexed_maps(self, max_bytes: int) -> Maps:
+        maps = self._maps.with_index(max_bytes)
+        if maps is None:
+            raise MemoryError(
+                f"an index of this grid would take more than max_bytes={max_bytes:,}; raise that,"
+                " or use the grid without an index"
+            )
+        return maps
+
+    def _on_maps(self, maps: Maps, index_bytes: int | None) -> Self:
         grid = object.__new__(type(self))
         if hasattr(self, "__dict__"):  # of a user's subclass
             vars(grid).update(vars(self))
         grid._shape = self._shape
         grid._rules = self._rules
-        grid._maps = self._maps.with_rock(self._indices(cells, "cells", may_be_rock=True))
+        grid._maps = maps
         grid._mask = None
+        grid._index_bytes = index_bytes
         grid._keep_ends(self._starts, self._exits)
         return grid
 
@@ -543,11 +593,14 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
             parts.append(f"connectivity {self._rules.connectivity(self._shape)}")
         if any(self.wrap):
             parts.append(f"wrap {self.wrap}")
+        if self._index_bytes is not None:
+            parts.append("with index")
         return f"<{', '.join(parts)}>"
 
     def __getstate__(self) -> tuple[object, ...]:
         exits = None if self._exits is None else self._exits.tolist()
         parts = {"cells": self._maps.mask(), "starts": self._starts.tolist(), "exits": exits}
+        parts |= {"index_bytes": self._index_bytes}
         parts |= packed_arrays(self._rules, self._shape)
         version, names = max(FORMATS[self._NAME].items())
         return version, *(parts[name] if name in parts else getattr(self, name) for name in names)
@@ -556,6 +609,7 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         """Each class passes its own constructor, since that of a user's subclass may differ."""
         keywords = unpacked(state, self._NAME)
         starts, exits = keywords.pop("starts"), keywords.pop("exits")
+        index_bytes = keywords.pop("index_bytes", None)
         try:
             constructor(self, **keywords)
         except (TypeError, ValueError, IndexError) as error:
@@ -568,3 +622,6 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         for name, ends in (("starts", starts), ("exits", exits)):
             if "ends_in_rock" not in keywords and 0 in self._maps.mask(array("q", ends)):
                 raise damaged_pickle(self._NAME, name)  # the early formats kept only open ones
+        if index_bytes is not None:
+            self._maps = self._indexed_maps(index_bytes)
+            self._index_bytes = index_bytes

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import sys
+from math import ceil
+from numbers import Real
 from operator import index
 from typing import Any
 
@@ -87,3 +90,13 @@ def _checked_wrap(wrap: Any, axes: int) -> tuple[bool, ...]:
     if len(flags) != axes:
         raise ValueError(f"wrap has {len(flags)} values; give one bool, or {axes}")
     return tuple(flags)
+
+
+def checked_max_bytes(given: Any) -> int:
+    """A whole number of bytes, which may be written as 4e9, or as infinity."""
+    if isinstance(given, bool) or not isinstance(given, Real):
+        raise TypeError(f"max_bytes must be a number of bytes, not {type(given).__name__}")
+    count: Any = given
+    if not count > 0:  # nor is NaN
+        raise ValueError(f"max_bytes must be above 0, not {count}")
+    return index(ceil(min(count, sys.maxsize)))

@@ -17,6 +17,7 @@ from .._cells import Shape
 from .._errors import damaged_pickle, versioned_state
 from .._rules import Graph, Offset, Rules
 from .graph_tables import moves_of
+from .keywords import checked_max_bytes
 
 # A state is a tuple: its format's number, and then these parts. A released format never changes.
 _CELLS = "shape", "cells", "starts", "exits"
@@ -27,11 +28,12 @@ _TERRAIN_2 = *_TERRAIN_1, "wrap", "ends_in_rock", "move_lengths", "average_costs
 _GRAPH_1 = *_CELLS, "wrap", "ends_in_rock", "moves", "portals"
 # The newest of each may have None as its exits. In earlier ones, no exits count as an empty mask.
 FORMATS: dict[str, dict[int, tuple[str, ...]]] = {
-    "Dungeon": {1: _CELLS, 2: _DUNGEON_2, 3: _DUNGEON_3, 4: _DUNGEON_3},
-    "Terrain": {1: _TERRAIN_1, 2: _TERRAIN_2, 3: _TERRAIN_2},
-    "GridGraph": {1: _GRAPH_1, 2: _GRAPH_1},
+    "Dungeon": {1: _CELLS, 2: _DUNGEON_2, 3: _DUNGEON_3, 4: (*_DUNGEON_3, "index_bytes")},
+    "Terrain": {1: _TERRAIN_1, 2: _TERRAIN_2, 3: (*_TERRAIN_2, "index_bytes")},
+    "GridGraph": {1: _GRAPH_1, 2: (*_GRAPH_1, "index_bytes")},
 }
 PLAIN_KEYWORDS = "connectivity", "wrap", "spacing", "move_lengths"  # which read back as stored
+_MAY_BE_NONE = "costs", "exits", "index_bytes"
 _PORTAL_TYPES = "<u4", "<u4", "<f8"
 
 
@@ -69,7 +71,7 @@ def unpacked(state: object, class_name: str) -> dict[str, Any]:
         raise damaged_pickle(class_name, "exits")
     for name, unpack in _UNPACKERS.items():
         try:
-            if name in parts and not (parts[name] is None and name in ("costs", "exits")):
+            if name in parts and not (parts[name] is None and name in _MAY_BE_NONE):
                 parts[name] = unpack(parts[name], parts["shape"])
         except (TypeError, ValueError, LookupError, OverflowError) as error:
             raise damaged_pickle(class_name, f"{name} ({error})") from error
@@ -135,4 +137,5 @@ _UNPACKERS: dict[str, Callable[[Any, Shape], object]] = {
     "costs": _costs,
     "moves": _moves,
     "portals": _portals,
+    "index_bytes": lambda count, _: checked_max_bytes(count),
 }

@@ -37,6 +37,7 @@ cdef struct Map:
 
     Py_ssize_t texture  # what queries/facts.pxd found, or 0
     SharedIndex tiles, regions, landmarks, rays
+    SharedIndex dissection  # only if the user has asked for it
 
 
 cdef inline void init_map(Map* map, Moves neighbourhood, const Weights* weights) noexcept nogil:
@@ -82,6 +83,7 @@ cdef inline void drop_derived(Map* map) noexcept nogil:
     drop_index(&map.regions)
     drop_index(&map.landmarks)
     drop_index(&map.rays)
+    drop_index(&map.dissection)
 
 
 cdef inline void drop_index(SharedIndex* index) noexcept nogil:

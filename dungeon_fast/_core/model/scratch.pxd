@@ -77,6 +77,16 @@ cdef inline Block* borrow_draft(Scratch* scratch) noexcept nogil:
     return draft
 
 
+cdef inline void release_since(Scratch* scratch, Loans earlier) noexcept nogil:
+    """Take back the arrays and the lists that were lent since then, and free their memory."""
+    cdef int i
+    for i in range(earlier.arrays, scratch.lent.arrays):
+        release(&scratch.arrays[i])
+    for i in range(earlier.lists, scratch.lent.lists):
+        release(&scratch.lists[i].block)
+    scratch.lent = earlier
+
+
 cdef inline Backlog* backlog_of(
     Scratch* scratch, int (*finish)(Backlog* backlog, Work* work) except -1 nogil
 ) noexcept nogil:

@@ -235,6 +235,9 @@ class PythonMaps:
     def plain_indices(self, given: object, may_be_rock: bool) -> bytes | None:
         return None  # beside these searches, the caller's checks cost nothing
 
+    def with_index(self, most_bytes: float) -> PythonMaps:
+        return self
+
     def nearest(
         self, sources: Indices, numbers: Indices, field: Minutes, out: NDArray[np.int32]
     ) -> None:

@@ -3,25 +3,36 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from ..grid.bitmap cimport volume
-from ..grid.cells cimport Cells, cells_in
+from ..engines.dissection.climb cimport climb_cycles, minutes_by_index
+from ..engines.dissection.descent cimport route_by_index
+from ..engines.dissection.zones cimport Dissection
+from ..grid.bitmap cimport index_of, volume
+from ..grid.cells cimport Cell, Cells, Index, cells_in
 from ..grid.memory cimport Block, List, append, reserve_lines
 from ..grid.moves cimport STAY
-from ..model.map cimport Map
+from ..model.map cimport Map, published
 from ..model.query cimport (
-    FAILED, FIELD, MINUTES, NEAREST_TARGETS, ROUTE, TRAPPED, TREE, Outcome, Query, Result, answered,
-    begin_lengths, empty_result, end_lengths, fill_ints, new_query, reversed_query, size_of_field,
+    ANSWERED, FAILED, FIELD, GAVE_UP, MINUTES, NEAREST_TARGETS, ROUTE, TRAPPED, TREE, Outcome,
+    Query, Result, answered, begin_lengths, empty_result, end_lengths, fill_ints, is_one_pair,
+    new_query, reversed_query, size_of_field,
 )
 from ..model.route cimport reverse_from, size_of_links
 from ..model.scratch cimport Loans, Scratch, borrow_array, borrow_list
-from ..simd.system cimport INFINITY
+from ..simd.system cimport INFINITY, add_shared
+from .facts cimport JUMPS, STRAIGHT, move_facts
 from .indexes cimport build_indexes_if_worthwhile, note_missed_savings
 from .runner cimport run_plan
 from .scout cimport run_with_scout
-from .tables cimport Plan
+from .tables cimport DISSECTION, Plan
 
 cdef enum:
     FEW_EXITS = 2  # for which one search is cheaper than two
+
+    # Before the index of `with_index`, the plan may spend one in so many of the cycles that the
+    # index would. So near ends and open ground keep their speed, and other pairs lose little.
+    PLAN_SHARE = 3
+    LEAST_TRIAL = 2000  # cycles; the plan takes about as long to begin
+    ROUTE_CLIMBS = 8  # a route costs the index about so many times its minutes
 
 
 cdef inline Outcome answer(
@@ -38,12 +49,59 @@ cdef inline Outcome answer(
         return run_plan(plan, map, query, scratch, result)
     if not map.is_kept:
         return search_from_either_side(plan, map, query, scratch, result)
+    if published(&map.dissection) != NULL and suits_dissection(plan, map, query):
+        return answer_with_dissection(plan, map, query, scratch, result)
+    return search_kept_map(plan, map, query, scratch, result)
 
+
+cdef inline Outcome search_kept_map(
+    Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
     build_indexes_if_worthwhile(plan, map, query, scratch)
     cdef Py_ssize_t began = scratch.work.cycles
     cdef Outcome outcome = search_from_either_side(plan, map, query, scratch, result)
     note_missed_savings(map, query, result, outcome, scratch.work.cycles - began)
     return outcome
+
+
+cdef inline bint suits_dissection(
+    const Plan* plan, const Map* map, const Query* query
+) noexcept nogil:
+    """Tiles and jumps find a route about as soon as the index would walk it."""
+    if query.wanted == ROUTE and move_facts(map) & (STRAIGHT | JUMPS) and not plan.is_forced:
+        return False
+    return is_one_pair(query)
+
+
+cdef inline Outcome answer_with_dissection(
+    Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
+) except FAILED nogil:
+    cdef const Dissection* index = <const Dissection*>published(&map.dissection)
+    cdef Cell source = query.sources.items[0], target = query.targets.items[0]
+    cdef Index start = index_of(&map.grid, source), exit = index_of(&map.grid, target)
+    cdef Query trial = query[0]
+    cdef Result at_once = result[0]
+    at_once.later = NULL  # a deferred search would heed no budget
+    trial.budget = (climb_cycles(index, start) + climb_cycles(index, exit)) / PLAN_SHARE
+    if query.wanted == ROUTE:
+        trial.budget *= ROUTE_CLIMBS
+    if trial.budget >= LEAST_TRIAL and not plan.is_forced:
+        if search_kept_map(plan, map, &trial, scratch, &at_once) == ANSWERED:
+            result.minutes = at_once.minutes
+            return ANSWERED
+
+    cdef Loans lent = scratch.lent
+    cdef Outcome outcome = ANSWERED
+    if query.wanted == ROUTE:
+        outcome = route_by_index(index, map, source, target, scratch, result)
+    else:
+        minutes_by_index(index, start, exit, scratch, result)
+    scratch.lent = lent
+    if outcome == GAVE_UP:
+        return search_kept_map(plan, map, query, scratch, result)
+    if plan.keeps_tally:
+        add_shared(&plan.answers[<int>DISSECTION], 1)
+    return ANSWERED
 
 
 cdef inline Outcome answer_without_ends(

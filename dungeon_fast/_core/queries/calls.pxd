@@ -113,6 +113,7 @@ cdef struct Calls:
     int (*load_mask)(Map*, Triple, const uint8_t*, const uint8_t*, Work*) except -1 nogil
     void (*write_mask)(const Grid*, uint8_t*) noexcept nogil
     int (*copy_map)(Map*, Map*) except -1 nogil
+    bint (*build_dissection)(Map*, double, Scratch*) except -1 nogil
     CostRange (*range_of_costs)(const void*, CostType, const uint8_t*, Py_ssize_t) noexcept nogil
     Outcome (*answer)(Plan*, Map*, const Query*, Scratch*, Result*) except FAILED nogil
     int (*answer_one)(const Batch*, Query, Result*) except -1 nogil
@@ -129,6 +130,7 @@ cdef struct Calls:
 
 
 cdef struct Backend:
-    # What capi.pyx gets of a Core.
+    # What capi.pyx gets of a Core, or of one of its grids.
     const Calls* calls
     Plan* plan
+    Map* map  # if it comes from a grid; else NULL

@@ -12,7 +12,7 @@ Two figures may follow a row, both in cycles of the work counter for each cell o
   spent, so a wrong guess wastes only about that much.
 
 Each table ends in the general engines: bfs, or dijkstra where bfs cannot answer. All others are
-shortcuts, whose rows may go. Tiny text and small stacks bypass the plan: see tables.pxd.
+shortcuts, whose rows may go. Tiny text, small stacks and `with_index` bypass it: see tables.pxd.
 """
 
 from ..engines.bfs.bfs cimport bfs

@@ -11,10 +11,11 @@ cdef enum:
 
 
 cdef enum Bypass:
-    # Engines that take small grids before they are loaded, and so are in no table.
+    # Engines that are in no table. The first three take small grids before they are loaded.
     TINY_TEXT  # see reading.pxd
     BIT_LANES  # see labels.pxd
     COST_LANES
+    DISSECTION  # the index of `with_index`; see answer.pxd
     BYPASSES
 
 # What a row asks for: facts (facts.pxd) that must hold and, in the upper half, facts that must not.

@@ -61,6 +61,18 @@ static inline doubles least_of(doubles one, doubles other) {
 #endif
 }
 
+static inline doubles every_double(double value) { return value - (doubles){0}; }
+
+static inline double least_lane(doubles v) {
+#if VECTOR_BYTES == 64
+    return _mm512_reduce_min_pd(v);
+#else
+    double least = v[0];
+    for (int i = 1; i < WORDS; i++) least = v[i] < least ? v[i] : least;
+    return least;
+#endif
+}
+
 /* 255 for each byte that is `value`, else 0. */
 static inline byte_lanes same_bytes(byte_lanes v, uint8_t value) {
     return (byte_lanes)(v == every_byte(value));

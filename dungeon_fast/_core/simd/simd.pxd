@@ -1,6 +1,6 @@
 """The declarations of simd.h. Cython takes a vector for an integer, so its operators work."""
 
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t, uint8_t
 
 
 cdef extern from "simd/simd.h" nogil:
@@ -34,6 +34,8 @@ cdef extern from "simd/simd.h" nogil:
     words zero_words(words vector)
     words where_below(doubles one, doubles other)
     doubles least_of(doubles one, doubles other)
+    doubles every_double(double value)
+    double least_lane(doubles vector)
     byte_lanes bits_to_bytes(uint64_t bits)
     void blend_bytes(uint8_t* bytes, uint64_t bits, uint8_t value)
     void widen_less_one(int32_t* out, const uint8_t* low, const uint8_t* high, size_t count)

@@ -55,7 +55,7 @@ cdef class Core:
         self.calls = <const Calls*>PyCapsule_GetPointer(calls, "calls")
         choose_plan(&self.plan, self.calls, engines, is_forced)
         self.plan.keeps_tally = keeps_tally
-        self.backend = Backend(self.calls, &self.plan)
+        self.backend = Backend(self.calls, &self.plan, NULL)
 
     def tally(self):
         return tally_of(&self.plan)

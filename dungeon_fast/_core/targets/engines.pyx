@@ -5,6 +5,7 @@ setup.py compiles this module once for each instruction set, as `portable`, `avx
 
 from cpython.pycapsule cimport PyCapsule_New
 
+from ..engines.dissection.fill cimport build_dissection
 from ..engines.nearest cimport label_nearest
 from ..grid.weights cimport range_of_costs
 from ..loaders.mask cimport load_mask, write_mask
@@ -25,6 +26,6 @@ cdef Calls calls = Calls(
     range_of_costs=range_of_costs, answer=answer, answer_one=answer_one, answer_pairs=answer_pairs,
     label_items=label_items, find_graph_directions=find_graph_directions,
     label_nearest=label_nearest, find_regions=find_regions, find_farthest_pairs=find_farthest_pairs,
-    read_some=read_some, read_board=read_board,
+    read_some=read_some, read_board=read_board, build_dissection=build_dissection,
 )
 CALLS = PyCapsule_New(&calls, "calls", NULL)

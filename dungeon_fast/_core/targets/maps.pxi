@@ -15,7 +15,8 @@ from ..model.query cimport (
 )
 from ..model.route cimport write_positions
 from ..model.scratch cimport Loans, borrow_block, borrow_list
-from ..queries.calls cimport Batch, Calls, Labels, Sharing, new_labels
+from ..queries.calls cimport Backend, Batch, Calls, Labels, Sharing, new_labels
+from ..queries.tables cimport DISSECTION
 from ..simd.system cimport INFINITY
 
 cdef enum:
@@ -36,12 +37,14 @@ cdef class Maps:
     cdef Triple shape
     cdef Py_ssize_t axes
     cdef list idle  # scratches
+    cdef Backend backend
 
     def __cinit__(self, Core core, Py_ssize_t axes):
         """Either load() or copy() must follow."""
         self.core = core
         self.calls = core.calls
         self.axes = axes
+        self.backend = Backend(core.calls, &core.plan, &self.map)
 
     cdef int load(self, object mask, tuple shape, object rules, bint is_stack) except -1:
         self.shape = Triple(shape[0] if self.axes == 3 else 1, shape[-2], shape[-1])
@@ -87,6 +90,21 @@ cdef class Maps:
         for i in range(indices.count):
             make_rock(grid, cell_of(grid, Index(indices.values[i])))
         return maps
+
+    def with_index(self, double most_bytes):
+        if not self.core.plan.takes[<int>DISSECTION]:
+            return self
+        cdef Maps maps = Maps(self.core, self.axes)
+        cdef HeldScratch held = new_scratch(None)  # which is not kept, since it grows so large
+        cdef bint fits
+        maps.copy(self)
+        with nogil:
+            fits = self.calls.build_dissection(&maps.map, most_bytes, &held.scratch)
+        return maps if fits else None
+
+    def for_c(self):
+        """This map for capi.pyx. It lasts only as long as the map."""
+        return PyCapsule_New(&self.backend, "backend", NULL)
 
     cdef HeldScratch take_scratch(self, list stop):
         cdef HeldScratch held

@@ -3,7 +3,7 @@
 from ..queries.calls cimport Calls
 from ..queries.tables cimport BYPASSES, TABLES, Plan, Row, Table, add
 
-BYPASS_NAMES = "tiny_text", "bit_lanes", "cost_lanes"
+BYPASS_NAMES = "tiny_text", "bit_lanes", "cost_lanes", "dissection"
 
 
 cdef dict tally_of(const Plan* plan):
