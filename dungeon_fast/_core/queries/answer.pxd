@@ -6,8 +6,8 @@ from libc.string cimport memset
 from ..engines.dissection.climb cimport climb_cycles, minutes_by_index
 from ..engines.dissection.descent cimport route_by_index
 from ..engines.dissection.zones cimport Dissection
-from ..grid.bitmap cimport index_of, volume
-from ..grid.cells cimport Cell, Cells, Index, cells_in
+from ..grid.bitmap cimport index_of, position_of, volume
+from ..grid.cells cimport Cell, Cells, Index, cells_in, manhattan
 from ..grid.memory cimport Block, List, append, reserve_lines
 from ..grid.moves cimport STAY
 from ..model.map cimport Map, published
@@ -30,9 +30,10 @@ cdef enum:
 
     # Before the index of `with_index`, the plan may spend one in so many of the cycles that the
     # index would. So near ends and open ground keep their speed, and other pairs lose little.
-    PLAN_SHARE = 3
+    PLAN_SHARE = 2
     LEAST_TRIAL = 2000  # cycles; the plan takes about as long to begin
-    ROUTE_CLIMBS = 8  # a route costs the index about so many times its minutes
+    STEP_CYCLES = 150  # the least for each cell between the ends, unless it has tiles or jumps
+    ROUTE_CLIMBS = 3  # a route costs the index at least so many times its minutes
 
 
 cdef inline Outcome answer(
@@ -67,10 +68,20 @@ cdef inline Outcome search_kept_map(
 cdef inline bint suits_dissection(
     const Plan* plan, const Map* map, const Query* query
 ) noexcept nogil:
-    """Tiles and jumps find a route about as soon as the index would walk it."""
+    if query.wanted == ROUTE and map.prefers_straight:  # walk_down() knows no such preference
+        return False
+    # Tiles and jumps find a route about as soon as the index would walk it.
     if query.wanted == ROUTE and move_facts(map) & (STRAIGHT | JUMPS) and not plan.is_forced:
         return False
     return is_one_pair(query)
+
+
+cdef inline double least_cycles_of_plan(const Map* map, Cell start, Cell exit) noexcept nogil:
+    if move_facts(map) & (STRAIGHT | JUMPS):
+        return LEAST_TRIAL
+    return LEAST_TRIAL + STEP_CYCLES * manhattan(
+        position_of(&map.grid, start), position_of(&map.grid, exit)
+    )
 
 
 cdef inline Outcome answer_with_dissection(
@@ -85,7 +96,7 @@ cdef inline Outcome answer_with_dissection(
     trial.budget = (climb_cycles(index, start) + climb_cycles(index, exit)) / PLAN_SHARE
     if query.wanted == ROUTE:
         trial.budget *= ROUTE_CLIMBS
-    if trial.budget >= LEAST_TRIAL and not plan.is_forced:
+    if trial.budget >= least_cycles_of_plan(map, source, target) and not plan.is_forced:
         if search_kept_map(plan, map, &trial, scratch, &at_once) == ANSWERED:
             result.minutes = at_once.minutes
             return ANSWERED

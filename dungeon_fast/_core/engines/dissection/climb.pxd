@@ -7,16 +7,13 @@ from ...grid.work cimport Work, count_work
 from ...model.query cimport Result
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.system cimport INFINITY
-from .zones cimport (
-    FROM_CUT, NO_ZONE, TO_CUT, Dissection, Home, Travel, Zone, relax_row, set_unreached,
-    size_of_front, spread, table_of,
-)
+from .zones cimport NO_ZONE, Dissection, Home, Zone, relax_row, set_unreached, size_of_front, spread
 
 
 cdef struct Climber:
     # The minutes from a start (or to an exit) for the front of one zone, by ways within it.
     const Dissection* index
-    Travel travel
+    const double* tables
     int32_t zone
     double* arrivals  # by ways that touch the cut only at their end, if at all
     double* minutes  # by any way, once cross_cut() has run
@@ -27,11 +24,11 @@ cdef inline double climb_cycles(const Dissection* index, Index end) noexcept nog
 
 
 cdef inline int begin_climb(
-    Climber* climber, const Dissection* index, Index end, Travel travel, Scratch* scratch
+    Climber* climber, const Dissection* index, Index end, const double* tables, Scratch* scratch
 ) except -1 nogil:
     cdef Home home = index.homes[end.value]
     climber[0] = Climber(
-        index, travel, home.zone, arrivals=<double*>borrow_array(scratch, size_of_front(index)),
+        index, tables, home.zone, arrivals=<double*>borrow_array(scratch, size_of_front(index)),
         minutes=<double*>borrow_array(scratch, size_of_front(index)),
     )
     set_unreached(climber.arrivals, index.zones[home.zone].front)
@@ -41,10 +38,9 @@ cdef inline int begin_climb(
 
 cdef inline int cross_cut(const Climber* climber, Work* work) except -1 nogil:
     cdef const Zone* zone = &climber.index.zones[climber.zone]
-    cdef const double* table = table_of(climber.index, zone, climber.travel)
-    cdef Py_ssize_t cycles = spread(zone, table, climber.arrivals, climber.minutes)
+    count_work(work, spread(zone, climber.tables + zone.table, climber.arrivals, climber.minutes))
     relax_row(climber.minutes, 0, climber.arrivals, zone.front)
-    return count_work(work, cycles)
+    return 0
 
 
 cdef inline double go_to_parent(Climber* climber) noexcept nogil:
@@ -68,8 +64,8 @@ cdef inline int minutes_by_index(
 ) except -1 nogil:
     cdef Climber forward, backward
     cdef Climber* lower
-    begin_climb(&forward, index, start, FROM_CUT, scratch)
-    begin_climb(&backward, index, exit, TO_CUT, scratch)
+    begin_climb(&forward, index, start, index.from_cut, scratch)
+    begin_climb(&backward, index, exit, index.to_cut, scratch)
     result.minutes = INFINITY
     while forward.zone != backward.zone:
         # The zone with the higher number cannot be an ancestor of the other.

@@ -8,27 +8,23 @@ or goes to the rim first, which the table knows.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport Grid, index_of, one_bit, word_count
+from ...grid.bitmap cimport index_of, one_bit, word_count
 from ...grid.cells cimport Cell, Index
 from ...grid.memory cimport Block, List, append, make_room, round_up
-from ...grid.work cimport Work, count_work
+from ...grid.work cimport count_work
 from ...model.edges cimport Edges, Node, begin_edges, list_edges, listing_cycles, node_of
 from ...model.map cimport Map
 from ...model.query cimport ANSWERED, FAILED, GAVE_UP, Outcome, Result
-from ...model.route cimport reverse_from, trace_route
+from ...model.route cimport reverse_from
 from ...model.scratch cimport Scratch, borrow_array, borrow_block, borrow_zeros
 from ...simd.simd cimport WORDS
 from ...simd.system cimport INFINITY
 from .climb cimport Climber, begin_climb, cross_cut, go_to_parent
-from .zones cimport (
-    FROM_CUT, NO_ZONE, TO_CUT, Dissection, Home, Zone, least_sum, row_cycles, set_unreached,
-    table_of,
-)
+from .zones cimport NO_ZONE, Dissection, Home, Zone, least_sum, row_cycles, set_unreached
 
 
 cdef struct Descent:
     const Dissection* index
-    const Grid* grid
     double** to_exit  # for each zone, the minutes of its front; NULL until they are needed
     double* unused  # the rest of a block with room for every front
     int32_t* known  # the zones that have minutes
@@ -58,7 +54,7 @@ cdef inline void add_ways_by_rim(Descent* descent, int32_t number) noexcept nogi
         return
     cdef const double* outer = front_to_exit(descent, zone.parent)
     cdef const uint32_t* outer_slots = descent.index.outer_slots + zone.first
-    cdef const double* row = table_of(descent.index, zone, FROM_CUT) + zone.cut
+    cdef const double* row = descent.index.from_cut + zone.table + zone.cut
     cdef double* minutes = descent.to_exit[number]
     cdef Py_ssize_t slot, rim = zone.front - zone.cut
     for slot in range(zone.cut, zone.front):
@@ -81,18 +77,13 @@ cdef inline double minutes_to_exit(Descent* descent, Index cell) noexcept nogil:
     return front_to_exit(descent, home.zone)[home.slot]
 
 
-cdef inline bint index_has(const void* search, Cell cell, int minutes) noexcept nogil:
-    cdef Descent* descent = <Descent*>search
-    return minutes_to_exit(descent, index_of(descent.grid, cell)) == minutes
-
-
 cdef inline int begin_descent(
-    Descent* descent, const Dissection* index, const Grid* grid, Index exit, Scratch* scratch
+    Descent* descent, const Dissection* index, Index exit, Scratch* scratch
 ) except -1 nogil:
     """Find the minutes for each zone that holds the exit: up by a climb, and then down again."""
     cdef size_t fronts_size = sizeof(double) * (index.front_cells + 2 * WORDS * index.zone_count)
     descent[0] = Descent(
-        index, grid, to_exit=<double**>borrow_zeros(scratch, sizeof(double*) * index.zone_count),
+        index, to_exit=<double**>borrow_zeros(scratch, sizeof(double*) * index.zone_count),
         unused=<double*>borrow_array(scratch, fronts_size),
         known=<int32_t*>borrow_array(scratch, sizeof(int32_t) * index.zone_count),
         known_count=0, cycles=0,
@@ -100,7 +91,7 @@ cdef inline int begin_descent(
     cdef Climber climber
     cdef size_t cut_size
     cdef Py_ssize_t i
-    begin_climb(&climber, index, exit, TO_CUT, scratch)
+    begin_climb(&climber, index, exit, index.to_cut, scratch)
     while climber.zone != NO_ZONE:
         cross_cut(&climber, &scratch.work)
         cut_size = sizeof(double) * index.zones[climber.zone].cut
@@ -116,18 +107,15 @@ cdef inline Outcome route_by_index(
 ) except FAILED nogil:
     """Append a route, from its start. With weights, rounding may make this give up."""
     cdef Descent descent
-    cdef Work* work = &scratch.work
-    cdef Outcome outcome = ANSWERED
     cdef Py_ssize_t i
-    begin_descent(&descent, index, &map.grid, index_of(&map.grid, exit), scratch)
+    begin_descent(&descent, index, index_of(&map.grid, exit), scratch)
     result.minutes = minutes_to_exit(&descent, index_of(&map.grid, start))
-    if result.minutes < INFINITY and map.has_weights:
+    cdef Outcome outcome = ANSWERED
+    if result.minutes < INFINITY:
         outcome = walk_down(&descent, map, start, exit, scratch, result.route)
-    elif result.minutes < INFINITY:
-        trace_route(map, start, <int>result.minutes, index_has, &descent, result.route, work)
     for i in range(descent.known_count):
         descent.to_exit[descent.known[i]] = NULL
-    count_work(work, descent.cycles)
+    count_work(&scratch.work, descent.cycles)
     return outcome
 
 
@@ -136,8 +124,8 @@ cdef inline Outcome walk_down(
 ) except FAILED nogil:
     """Take the first move that loses no time and leads nearer to the exit, again and again.
 
-    Where moves are free, there may be none. So this is a BFS over the moves that lose no time,
-    which drops the rest of its queue whenever one of them leads nearer.
+    Without weights, that gives the least route. Where moves are free, there may be no such move. So
+    this is a BFS over the moves that lose no time, which drops its queue whenever one leads nearer.
     """
     cdef double rounding = 1 + 1e-14  # between two sums of the same minutes, in another order
     cdef uint64_t* trodden = <uint64_t*>borrow_zeros(scratch, 8 * word_count(&map.grid))

@@ -16,7 +16,7 @@ from .outline cimport (
     BY_RING, KEYS, Outline, Vertex, Vertices, count_open, list_adjacent, list_vertices, new_stamp,
     order_by_parts,
 )
-from .zones cimport NO_ZONE, Home, Zone, is_symmetric, row_cycles
+from .zones cimport NO_ZONE, Home, Zone, row_cycles
 
 cdef enum:
     SMALLEST_CUT_ZONE = 9  # in cells; a smaller zone is all cut
@@ -30,7 +30,7 @@ cdef struct Layout:
     List* fronts  # the number of each cell's vertex, and in the end its Index
     List* outer_slots
     uint32_t* by_index  # a number for each cell, to work in
-    Py_ssize_t table_size, tables  # in doubles, for all the zones; and 1 or 2 such, by Travel
+    Py_ssize_t table_size, tables  # in doubles, for all the zones; and 1 or 2 such
     Py_ssize_t matrices_size  # in doubles: the most that fill.pxd needs at one time
 
 
@@ -74,11 +74,12 @@ cdef inline bint dissect(
     cdef double most_adjacent = (cutter.spare_bytes - vertex_bytes * count) / sizeof(uint32_t)
     if most_adjacent < 0:
         return False
+    cdef bint is_symmetric = map.graph == NULL and edges[0].shares.own == edges[1].shares.own
     layout[0] = Layout(
         zones=borrow_block(scratch), zone_count=0, widest_front=0, fronts=borrow_list(scratch),
         outer_slots=borrow_list(scratch),
         by_index=<uint32_t*>borrow_array(scratch, sizeof(uint32_t) * volume(&map.grid)),
-        table_size=0, tables=1 if is_symmetric(map) else 2, matrices_size=0,
+        table_size=0, tables=1 if is_symmetric else 2, matrices_size=0,
     )
 
     cdef Loans kept = scratch.lent
@@ -170,10 +171,10 @@ cdef inline int list_cut(Cutter* cutter, Vertices cells) except -1 nogil:
     """Append the cut of a zone to the fronts."""
     cdef List* fronts = cutter.layout.fronts
     cdef StraightCut straight
-    cdef Py_ssize_t i
     straight.key = KEYS
     if cells.count >= SMALLEST_CUT_ZONE:
         find_straight_cut(&cutter.outline, cells, &straight, cutter.histogram, cutter.work)
+    cdef Py_ssize_t i
     if straight.key == KEYS:
         for i in range(cells.count):
             append(fronts, cells.numbers[i])

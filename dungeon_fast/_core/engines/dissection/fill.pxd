@@ -19,8 +19,7 @@ from ...simd.simd cimport WORDS
 from ...simd.system cimport INFINITY
 from .dissect cimport Layout, dissect, matrix_pitch, zones_in
 from .zones cimport (
-    FROM_CUT, TO_CUT, Dissection, Home, Zone, relax_row, row_cycles, set_unreached, size_of_front,
-    spread, table_of,
+    Dissection, Home, Zone, relax_row, row_cycles, set_unreached, size_of_front, spread,
 )
 
 
@@ -163,8 +162,8 @@ cdef inline int write_tables(
     const Filler* filler, const Zone* zone, Matrix matrix, Matrix parents
 ) except -1 nogil:
     """Copy the cut's rows to the tables. The rim's rows follow from those, and go to the parent."""
-    cdef double* from_cut = table_of(filler.index, zone, FROM_CUT)
-    cdef double* to_cut = table_of(filler.index, zone, TO_CUT)
+    cdef double* from_cut = filler.index.from_cut + zone.table
+    cdef double* to_cut = filler.index.to_cut + zone.table
     cdef const uint32_t* outer_slots = filler.index.outer_slots + zone.first
     cdef const double* row
     cdef double* outer

@@ -10,17 +10,18 @@ from libc.stdint cimport int32_t, uint32_t
 from ...grid.memory cimport List, append
 from ...grid.work cimport Work, count_work
 from .cuts cimport Histogram, StraightCut
-from .outline cimport Outline, Vertices, new_stamp
+from .outline cimport Outline, Vertices
 
 cdef enum:
     END_PERCENT = 30  # of a zone's cells lie in each end
 
+    DEAD_END = 0x7FFFFFFF  # above every other stamp
     NO_DOOR = -1
     SOURCE_DOOR = -2  # before the cells of the low end
 
 
 cdef struct Door:
-    uint32_t stamp  # of the last round that has reached it
+    uint32_t stamp  # of the last search that has reached it, or DEAD_END
     int32_t before  # the door that it was reached from
     int32_t fed_by  # for a way in, the door that its path comes from; NO_DOOR if it has no path
 
@@ -30,6 +31,7 @@ cdef struct Flow:
     Door* doors
     int32_t* stack  # with room for every door
     Py_ssize_t height
+    uint32_t stamp
     int key
     Py_ssize_t low, high  # the values of the key at which the two ends stop
 
@@ -39,8 +41,8 @@ cdef inline int32_t key_at(const Flow* flow, int32_t door) noexcept nogil:
 
 
 cdef inline void reach_door(Flow* flow, int32_t door, int32_t before) noexcept nogil:
-    if flow.doors[door].stamp != flow.outline.stamp:
-        flow.doors[door].stamp = flow.outline.stamp
+    if flow.doors[door].stamp < flow.stamp:
+        flow.doors[door].stamp = flow.stamp
         flow.doors[door].before = before
         flow.stack[flow.height] = door
         flow.height += 1
@@ -109,7 +111,7 @@ cdef inline bint list_narrow_cut(
 ) except -1 nogil:
     """List the narrowest cut across the `straight` one's key. False if it has over `most` cells."""
     cdef Door* doors = flow.doors
-    cdef Py_ssize_t i, paths = 0, paths_before = -1
+    cdef Py_ssize_t i, paths = 0
     cdef int32_t way_in
     flow.key = straight.key
     find_ends(flow, straight.histogram, cells.count)
@@ -118,19 +120,24 @@ cdef inline bint list_narrow_cut(
     for i in range(cells.count):
         way_in = 2 * cells.numbers[i]
         doors[way_in] = doors[way_in + 1] = Door(stamp=0, before=NO_DOOR, fed_by=NO_DOOR)
-    while paths > paths_before:
-        paths_before = paths
-        new_stamp(flow.outline)
-        for i in range(cells.count):
-            if key_at(flow, 2 * cells.numbers[i]) <= flow.low:
-                paths += add_path(flow, 2 * cells.numbers[i], work)
-            if paths > most:
-                return False
-
-    # The last round found no path. The cut is the cells that it got into, and not out of.
-    cdef uint32_t stamp = flow.outline.stamp
     for i in range(cells.count):
         way_in = 2 * cells.numbers[i]
-        if doors[way_in].stamp == stamp and doors[way_in + 1].stamp != stamp:
+        if key_at(flow, way_in) > flow.low:
+            continue
+        flow.stamp = i + 1
+        if add_path(flow, way_in, work):
+            paths += 1
+        else:  # nor will a later path get through any door that this search has reached
+            flow.stamp = DEAD_END
+            add_path(flow, way_in, work)
+        if paths > most:
+            return False
+
+    # The cut is the cells that a search can get into, and not out of.
+    cdef bint is_entered
+    for i in range(cells.count):
+        way_in = 2 * cells.numbers[i]
+        is_entered = doors[way_in].stamp == DEAD_END or key_at(flow, way_in) <= flow.low
+        if is_entered and doors[way_in + 1].stamp != DEAD_END:
             append(listed, cells.numbers[i])
     return True

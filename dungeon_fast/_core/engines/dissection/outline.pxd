@@ -3,15 +3,15 @@
 Cuts are found on the outline alone, so they hold for any moves and any minutes.
 """
 
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport Grid, cell_of, position_of, word_count
-from ...grid.cells cimport Index, Triple, index_at
+from ...grid.bitmap cimport Grid, cell_at, cell_of, is_open, volume, word_count
+from ...grid.cells cimport Index, Triple, position_at
 from ...grid.memory cimport List, append, items_of
 from ...grid.work cimport Work, count_work
 from ...model.edges cimport Edges, Node, list_edges, listing_cycles, node_of
-from ...simd.simd cimport bit_count, lowest_bit
+from ...simd.simd cimport bit_count
 
 
 cdef enum Key:
@@ -63,23 +63,18 @@ cdef inline int list_vertices(
     Outline* outline, const Grid* grid, uint32_t* numbers, Work* work
 ) except -1 nogil:
     """Fill in the vertices, and write each one's number at its Index in `numbers`."""
-    cdef Py_ssize_t word, number = 0
-    cdef uint64_t bits
+    cdef uint32_t index, number = 0
     cdef Triple at
-    cdef Vertex* vertex
-    for word in range(word_count(grid)):
-        bits = grid.open[word]
-        count_work(work, 20 * bit_count(bits))
-        while bits:
-            at = position_of(grid, 64 * word + lowest_bit(bits))
-            vertex = &outline.vertices[number]
-            vertex.keys = [at.level, at.row, at.column, at.row + at.column, at.row - at.column, 0]
-            vertex.index = index_at(grid.shape, at)
-            vertex.stamp = 0
-            vertex.is_cut = False
-            numbers[vertex.index.value] = number
+    for index in range(volume(grid)):
+        at = position_at(grid.shape, Index(index))
+        if is_open(grid, cell_at(grid, at)):
+            outline.vertices[number] = Vertex(
+                [at.level, at.row, at.column, at.row + at.column, at.row - at.column, 0],
+                Index(index), slot=0, stamp=0, is_cut=False,
+            )
+            numbers[index] = number
             number += 1
-            bits &= bits - 1
+        count_work(work, 20)
     return 0
 
 

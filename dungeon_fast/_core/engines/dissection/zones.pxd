@@ -19,8 +19,6 @@ finds minutes, and descent.pxd routes.
 
 from libc.stdint cimport int32_t, uint32_t
 
-from ...grid.weights cimport NO_COSTS
-from ...model.map cimport Map
 from ...simd.simd cimport WORDS, doubles, every_double, least_lane, least_of
 from ...simd.system cimport INFINITY
 
@@ -28,18 +26,12 @@ cdef enum:
     NO_ZONE = -1
 
 
-cdef enum Travel:
-    # A zone has a table for each, unless every move takes as long as its opposite.
-    FROM_CUT
-    TO_CUT
-
-
 cdef struct Zone:
     int32_t parent  # zones are numbered in pre-order, so this is a lower number; or NO_ZONE
     int32_t cut, front  # counts of cells
     float cycles  # that a climb from here to the top is likely to take
     Py_ssize_t first  # where its front begins, in a list of all the fronts
-    Py_ssize_t table  # where that begins among the minutes. It has a row for each cell of the cut.
+    Py_ssize_t table  # where that begins among the tables. It has a row for each cell of the cut.
 
 
 cdef struct Home:
@@ -47,23 +39,14 @@ cdef struct Home:
 
 
 cdef struct Dissection:
-    # A vector may reach past the end of a row, so one more follows the last table.
+    # All the tables, of ways from a cut and of ways to it. They are the same if every move takes as
+    # long as its opposite. A vector may reach past the end of a row, so one more follows the last.
     double* from_cut
-    double* to_cut  # the same, if the map is_symmetric()
+    double* to_cut
     Zone* zones
     Home* homes  # by Index; unset for rock
     uint32_t* outer_slots  # for each front, the slots that the cells of its rim have in the parent
     Py_ssize_t zone_count, front_cells, widest_front
-
-
-cdef inline bint is_symmetric(const Map* map) noexcept nogil:
-    return map.graph == NULL and (map.weights.cost_type == NO_COSTS or map.weights.averages_costs)
-
-
-cdef inline double* table_of(
-    const Dissection* index, const Zone* zone, Travel travel
-) noexcept nogil:
-    return (index.from_cut if travel == FROM_CUT else index.to_cut) + zone.table
 
 
 cdef inline size_t size_of_front(const Dissection* index) noexcept nogil:
@@ -108,7 +91,7 @@ cdef inline double least_sum(
 
 cdef inline Py_ssize_t row_cycles(Py_ssize_t count) noexcept nogil:
     """What it costs to take a row of a table, which is seldom in the nearest cache."""
-    return 20 + count
+    return 12 + count // 2
 
 
 cdef inline Py_ssize_t spread(
