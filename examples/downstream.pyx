@@ -1,8 +1,29 @@
 """Calls dungeon_fast from Cython, without the GIL. Build it with `cythonize -i downstream.pyx`."""
 
+from libc.stdint cimport int32_t
+
 from dungeon_fast.capi cimport (
-    Cell, Shape, escape_time, free_grid, free_scratch, grid_escape_time, new_grid, new_scratch,
+    Cell, Shape, escape_time, free_grid, free_scratch, free_searcher, grid_escape_time, new_grid,
+    new_scratch, new_searcher, searcher_minutes, searcher_route,
 )
+
+
+def minutes_and_next_cells(object grid, Py_ssize_t start, list exits):
+    """On a Dungeon, a Terrain or a GridGraph. Cells are indices in C order; None is no move."""
+    cdef int32_t[2] route
+    cdef Py_ssize_t exit, count
+    cdef double minutes
+    cdef list answers = []
+    cdef void* searcher = new_searcher(grid)
+    try:
+        for exit in exits:
+            with nogil:
+                minutes = searcher_minutes(searcher, start, exit)
+                count = searcher_route(searcher, start, exit, route, 2)
+            answers.append((minutes, route[1] if count > 1 else None))
+    finally:
+        free_searcher(searcher)
+    return answers
 
 
 cdef Shape checked_shape(bytes passable, tuple shape) except *:

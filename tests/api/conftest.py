@@ -1,6 +1,6 @@
-import threading
-
 import pytest
+
+from dungeon_fast._core import threads
 
 
 class ThreadLog:
@@ -20,11 +20,11 @@ class ThreadLog:
 def thread_log(monkeypatch):
     """A small input is not shared among threads, so a test of threads must check that some ran."""
     log = ThreadLog()
-    start = threading.Thread.start
+    start = threads.start_new_thread
 
-    def start_and_count(thread):
+    def start_and_count(*arguments):
         log.started += 1
-        start(thread)
+        start(*arguments)
 
-    monkeypatch.setattr(threading.Thread, "start", start_and_count)
+    monkeypatch.setattr(threads, "start_new_thread", start_and_count)
     return log

@@ -81,6 +81,7 @@ def test_pickles_of_format_4_load_and_are_what_is_written():
     stored = pickle.loads((ROOT / "tests/fixtures/format-4.pickle").read_bytes())
     assert [grid.__getstate__()[0] for grid in stored] == [4, 3, 2]
     assert [grid.escape_time(exit=(2, 2)) for grid in stored] == [4, 2 + 5 + 8 + 9, 2]
+    assert ["with index" in repr(grid) for grid in stored] == [False, True, False]
     for grid in stored:
         with pytest.raises(ValueError, match="there is no exit"):
             grid.escape_time()
@@ -171,6 +172,7 @@ BAD_PARTS = {
         (bytes(4), b"\4\0\0\0", bytes(8)),
         (bytes(4), bytes(4), np.array(np.nan).tobytes()),
     ],
+    "index_bytes": ["1", 0, -1, True, np.nan],
     "attributes": [None, 3, list(PLACE.items()), PLACE | {1: 2}],
 }
 each_format = pytest.mark.parametrize(("kind", "version", "parts"), FORMATS.values(), ids=FORMATS)
@@ -233,6 +235,13 @@ def test_a_damaged_place_is_named(name):
     for attributes in (missing, PLACE | {name: "3"}, PLACE | {name: 3.0}):
         with pytest.raises(ValueError, match=f"an InputError is damaged: bad {name}"):
             restored(InputError, (1, attributes))
+
+
+def test_a_damaged_limit_of_an_index_is_named():
+    *sound, _ = Dungeon(GRID).__getstate__()
+    for bad in BAD_PARTS["index_bytes"]:
+        with pytest.raises(ValueError, match="damaged: bad index_bytes"):
+            restored(Dungeon, (*sound, bad))
 
 
 def test_an_error_keeps_what_a_user_added():

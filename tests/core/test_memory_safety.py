@@ -135,7 +135,7 @@ def test_a_failed_allocation_is_a_memory_error(backend, monkeypatch):
     if backend == "python" and sysconfig.get_config_var("Py_GIL_DISABLED"):
         pytest.skip("free-threaded Python reserves its heap ahead, so a later cap does not bite")
     monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")  # so that freed memory is given back
-    assert len(run_program("squeezed_calls").split()) == 7
+    assert len(run_program("squeezed_calls").split()) == (7 if backend in ("bfs", "python") else 8)
 
 
 @measures_memory
@@ -155,9 +155,8 @@ def test_a_memory_error_in_a_text_keeps_the_deferred_answers(monkeypatch):
 
 
 @needs_posix
-@pytest.mark.usefixtures("backend")
-def test_ctrl_c_stops_every_call_in_the_middle():
+def test_ctrl_c_stops_every_call_in_the_middle(backend):
     *calls, afterwards = run_program("interrupted_calls").splitlines()
-    assert len(calls) == 16
+    assert len(calls) == (16 if backend in ("bfs", "python") else 17)
     assert [call for call in calls if not call.endswith(": stopped")] == []
     assert afterwards == "21 21.0"

@@ -100,6 +100,7 @@ TYPICAL = {
     "a stack of mazes": ("interleaved", lambda: from_stack(rooms_with_an_exit_in_a_door())),
     "a stack of small grids": ("bit_lanes", lambda: from_stack(hall(3, 4, 5))),
     "a stack with costs": ("cost_lanes", lambda: solve_stack([U], (0, 0), (0, 2), costs=[U + 1])),
+    "a maze with an index": ("dissection", lambda: Dungeon(*rooms(61)).with_index().escape_time()),
     "a route in a hall": ("tile_astar", lambda: Dungeon(*hall(9, 30, 30)).route()),
     "a route in a maze": ("interleaved", lambda: Dungeon(*rooms(61)).route()),
     "a short route in a large grid": (

@@ -6,7 +6,7 @@ queries: a route to many exits, for one, begins with a search for the nearest of
 """
 
 import random
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from unittest.mock import patch
 
@@ -23,7 +23,7 @@ LONGEST = 300
 SEEDS_PER_JOB = 32
 # How many queries each engine has answered under test. The reference's do not count.
 ANSWERS = dict.fromkeys(COMPILED_CORES[0].tally(), 0)
-BYPASSES = "tiny_text", "bit_lanes", "cost_lanes"  # which no loaded grid can use
+BYPASSES = "tiny_text", "bit_lanes", "cost_lanes", "dissection"  # which are in no table
 SHORTCUTS = [name for name in ANSWERS if name not in ("bfs", "dijkstra", *BYPASSES)]
 
 
@@ -279,6 +279,24 @@ def ruled_queries(case, plan, kind, given):
         assert np.array_equal(regions == regions[case.start], expected >= 0)
 
 
+def by_index(case, plan, kind, given):
+    """The limit keeps the build short. A case that is over it tests the refusal."""
+    rules = Rules(case.mask, given)
+    with forced("bfs dijkstra"):
+        general = kind(case.mask, **given)
+    expected = general.distances(case.start, fill=-1)
+    with counted(plan), suppress(MemoryError):
+        grid = kind(case.mask, **given).with_index(max_bytes=1 << 23)
+        for exit in case.exits + case.scattered_cells()[::4]:
+            minutes, cells = nearest(expected, [exit]), grid.route(case.start, exit)
+            assert grid.escape_time(case.start, exit) == minutes
+            if kind is Dungeon or minutes is None:
+                assert cells == general.route(case.start, exit)
+            else:
+                assert (cells[0], cells[-1]) == (case.start, exit)
+                assert rules.minutes_along(cells) == minutes
+
+
 def territories(case, plan, kind, given):
     """A cell's label is the lowest number of those sources that alone give it its minutes."""
     delays = case.delays()
@@ -410,6 +428,9 @@ PLANS_BY_JOB = (
     (in_a_dungeon(side_by_side), ["bit_lanes bfs dijkstra"]),
     (in_a_terrain(side_by_side), ["cost_lanes dijkstra"]),
     (flattened(in_a_terrain(side_by_side)), ["cost_lanes dijkstra"]),
+    (in_a_dungeon(by_index), ["dissection bfs"]),
+    (in_a_terrain(by_index), ["dissection"]),
+    (flattened(in_a_terrain(by_index)), ["dissection"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from cases import NOISE_OFFSET, Case, pick
-from engines import COMPILED_CORES
+from engines import COMPILED_CORES, forced
 from rules import Rules
 
 from dungeon_fast import GridGraph, Terrain
@@ -102,10 +102,33 @@ def check_graph(case):
         assert (route is None) == (least == np.inf)
         if route is not None:
             assert route[0] in case.starts and route[-1] in exits
-            steps = pairwise(np.ravel_multi_index(np.transpose(route), field.shape)[:20])
-            for begin, end in steps:
-                quickest = minutes[(begins == begin) & (ends == end)].min()
-                assert field.flat[begin] + quickest == field.flat[end]
+            check_first_moves(route, field, begins, ends, minutes)
+
+
+def check_index(case):
+    """The limit keeps the build short. A case that is over it tests the refusal."""
+    moves, portals = moves_of(case), portals_of(case)
+    with forced("dissection dijkstra"):
+        graph = GridGraph(case.mask, moves, portals=portals, wrap=case.wrap(), free_moves=True)
+    try:
+        indexed = graph.with_index(max_bytes=1 << 22)
+    except MemoryError:
+        return
+    begins, ends, minutes = edges_of(case.mask, moves, portals, case.wrap())
+    field = graph.distances(case.start)
+    for exit in case.exits + case.scattered_cells()[::8]:
+        least, route = indexed.escape_time(case.start, exit), indexed.route(case.start, exit)
+        assert least == (None if field[exit] == np.inf else field[exit])
+        assert (route is None) == (least is None)
+        if route is not None:
+            assert (route[0], route[-1]) == (case.start, exit)
+            check_first_moves(route, field, begins, ends, minutes)
+
+
+def check_first_moves(route, field, begins, ends, minutes):
+    for begin, end in pairwise(np.ravel_multi_index(np.transpose(route), field.shape)[:20]):
+        quickest = minutes[(begins == begin) & (ends == end)].min()
+        assert field.flat[begin] + quickest == field.flat[end]
 
 
 def check_fading_minutes(case):
@@ -131,6 +154,6 @@ def check(data):
     usual = backend.core
     backend.core = pick(case.header.core, *COMPILED_CORES)
     try:
-        pick(case.header.job, check_graph, check_graph, check_fading_minutes)(case)
+        pick(case.header.job, check_graph, check_graph, check_index, check_fading_minutes)(case)
     finally:
         backend.core = usual

@@ -21,6 +21,11 @@ BUGS = {
         "not improved and sweeps > 0:",
         "not improved and sweeps > 0 - BUG:",
     ),
+    "dissection": (
+        "engines/dissection/fill.pxd",
+        "for via in range(zone.cut):",
+        "for via in range(BUG, zone.cut):",
+    ),
     "wave_ring": (
         "engines/wave_ring.pxd",
         "shape.level + 1, heads",

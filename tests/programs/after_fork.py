@@ -1,18 +1,18 @@
 """Solves on threads before and after a fork, and prints the status of the child."""
 
 import os
-import threading
 
 from dungeon_fast import solve_text
+from dungeon_fast._core import threads
 
 text = (b"1 1 50000\nSE" + b"." * 49998 + b"\n\n") * 80
-start = threading.Thread.start
+start = threads.start_new_thread
 started = []
 
 
-def start_and_record(thread):
-    started.append(thread)
-    start(thread)
+def start_and_record(*arguments):
+    started.append(arguments)
+    start(*arguments)
 
 
 def solves_on_threads():
@@ -20,7 +20,7 @@ def solves_on_threads():
     return solve_text(text, threads=2) == [1] * 80 and len(started) > 0
 
 
-threading.Thread.start = start_and_record
+threads.start_new_thread = start_and_record
 assert solves_on_threads()
 child = os.fork()
 if child == 0:

@@ -46,6 +46,7 @@ CALLS = {
     "within": partial(diagonal.within, None, None),
     "directions": dungeon.directions,
     "graph": partial(graph.escape_time, exit=[(8 * side - 1,) * 2] * 5),
+    "with_index": graph.with_index,
     "routes": partial(dungeon.routes, starts, exits, threads=2),
     "escape_times": partial(terrain.escape_times, starts, exits, threads=2),
     "routes_stack": partial(df.routes_stack, many, start, exit, threads=2),
@@ -54,6 +55,8 @@ CALLS = {
     "loading a stack": partial(df.solve_stack, narrow[None], start, start),
     "a long stack": partial(df.solve_stack, narrow.reshape(-1, 2, 1), (0, 0), (1, 0)),
 }
+if df.BACKEND in ("bfs", "python"):
+    del CALLS["with_index"]
 signal.signal(signal.SIGALRM, tick)
 for name, call in CALLS.items():
     ticks.clear()

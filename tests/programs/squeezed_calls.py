@@ -21,14 +21,17 @@ CALLS = {
     "terrain": lambda: len(df.Terrain(mask).route(start, exit)) - 1,
     "within": lambda: df.Dungeon(mask).with_rock([]).within(exit, minutes)[1][0],
     "graph": lambda: len(df.GridGraph(mask, moves).route(start, exit)) - 1,
+    "index": lambda: len(df.Terrain(mask[..., :1]).with_index().route(start, exit)) - 1,
 }
+if df.BACKEND in ("bfs", "python"):  # which build none
+    del CALLS["index"]
 df.solve_text("SE"), df.solve_stack([[[1]]], (0, 0), (0, 0)), df.Terrain([[1]])  # their imports
 df.GridGraph([[1]], {})
 for name, call in CALLS.items():
     for failures in range(10_000):
         used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         resource.setrlimit(
-            resource.RLIMIT_AS, (used + 200_000 * failures * (1 + failures // 8), -1)
+            resource.RLIMIT_AS, (used + 200_000 * failures * (1 + failures // 3), -1)
         )
         try:
             answer = call()

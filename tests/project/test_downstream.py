@@ -12,6 +12,8 @@ import pytest
 from grids import U, open_cells, scattered
 from running import IS_SANITIZED, ROOT, SAMPLE, measures_memory, needs_posix, run_program
 
+from dungeon_fast import Terrain
+
 TRAPPED, BAD_INPUT = -1, -3
 pytestmark = needs_posix  # and a compiler
 
@@ -50,6 +52,12 @@ def test_a_cython_module_calls_the_core_without_the_gil(downstream):
         cases.append(((mask * np.uint8(200)).tobytes(), mask.shape, start, exits))
         expected.append([int(field[cell]) for cell in exits])
     assert downstream(cases) == downstream(cases, "minutes_on_a_loaded_grid") == str(expected)
+
+
+def test_a_cython_module_borrows_a_grid(downstream, compiled_backend):
+    cases = [(Terrain(U, costs=U * 1.5).with_index(), 0, [2, 0, 1])]
+    printed = downstream(cases, "minutes_and_next_cells")
+    assert printed == str([[(9.0, 3), (0.0, None), (float(BAD_INPUT), None)]])
 
 
 def test_the_c_interface_refuses_bad_cells_and_shapes(downstream):
@@ -92,6 +100,7 @@ def test_the_numba_example():
     )
     field = oracle.distances(U, [(0, 0)])
     assert printed.splitlines() == [
+        "[[0, 2], [1, 2], [2, 2]]",
         str([int(field[cell]) for cell in [(0, 2), (2, 1)]] + [BAD_INPUT]),
         str(np.where((field < 0) | (field > 4), 99, field).tolist()),
     ]
