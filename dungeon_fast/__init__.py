@@ -43,7 +43,7 @@ _HOMES = {
     "_cells": ["TRAPPED"],
     "_core.backend": ["BACKEND", "backends", "use_backend"],
     "_errors": ["InputError"],
-    "_grids.dungeon": ["Dungeon"],
+    "_grids.dungeon": ["Dungeon", "parse_file", "parse_text"],
     "_grids.graph": ["GridGraph"],
     "_grids.stacks": [
         "Policy",
@@ -56,7 +56,6 @@ _HOMES = {
         "solve_stack",
     ],
     "_grids.terrain": ["Terrain"],
-    "_text.parse": ["parse_file", "parse_text"],
     "_text.solve": ["format_answer", "solve_file", "solve_text"],
 }
 
@@ -67,6 +66,8 @@ if TYPE_CHECKING:
     from ._core.backend import use_backend as use_backend
     from ._errors import InputError as InputError
     from ._grids.dungeon import Dungeon as Dungeon
+    from ._grids.dungeon import parse_file as parse_file
+    from ._grids.dungeon import parse_text as parse_text
     from ._grids.graph import GridGraph as GridGraph
     from ._grids.stacks import Policy as Policy
     from ._grids.stacks import directions_stack as directions_stack
@@ -77,8 +78,6 @@ if TYPE_CHECKING:
     from ._grids.stacks import routes_stack as routes_stack
     from ._grids.stacks import solve_stack as solve_stack
     from ._grids.terrain import Terrain as Terrain
-    from ._text.parse import parse_file as parse_file
-    from ._text.parse import parse_text as parse_text
     from ._text.solve import format_answer as format_answer
     from ._text.solve import solve_file as solve_file
     from ._text.solve import solve_text as solve_text

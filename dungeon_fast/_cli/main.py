@@ -15,8 +15,7 @@ from io import BytesIO
 import dungeon_fast
 
 from .. import InputError
-from .kinds import BY_SUFFIX, DUNGEON_TEXT, check_flags, kind_of
-from .options import HELP, Options, parse_options
+from .options import BY_SUFFIX, DUNGEON_TEXT, HELP, Options, check_flags, kind_of, parse_options
 from .streams import Failure, Input, Progress, failure_in, print_error, print_output
 
 

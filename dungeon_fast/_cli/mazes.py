@@ -14,12 +14,11 @@ from typing import BinaryIO
 import numpy as np
 
 from .. import InputError, Terrain, parse_file
-from .._draw.scene import scene_of
+from .._draw import scene_of
 from .._draw.svg import draw_svg
 from .._draw.terminal import draw_text, too_large_notice
 from ..movingai import Scenario, scenario_for
-from .kinds import DUNGEON_TEXT
-from .options import Cell, Options
+from .options import DUNGEON_TEXT, Cell, Options
 from .question import Outcome, Question
 from .readings import Mask, Maze, maze_of_dungeon, read_maze
 from .report import ITEMS_PER_CHUNK, Report

@@ -12,9 +12,20 @@ from numpy.typing import NDArray
 
 from .. import Dungeon, InputError
 from ..movingai import read_map
-from . import kinds, tables
+from . import tables
 from .drawings import Letters
-from .options import Cell, Options, Range, parse_ranges
+from .options import (
+    ARRAY,
+    DRAWING,
+    IMAGE,
+    MAP,
+    TABLE,
+    USE_STDIN,
+    Cell,
+    Options,
+    Range,
+    parse_ranges,
+)
 from .rasters import Numbers, Raster, decoding, read_array, read_ascii_grid, read_with_rasterio
 
 Mask = NDArray[np.bool_]
@@ -50,21 +61,21 @@ def read_maze(kind: str, file: FileIO, options: Options) -> Maze:
     """Of any kind but dungeon text."""
     cells: Raster | Letters
     try:
-        if kind == kinds.MAP:
+        if kind == MAP:
             passable = read_map(file, open=options.open)
             form = "z,y,x" if passable.ndim == 3 else "y,x, and --open names the open letters"
             return Maze(passable, lambda *_: f"an index is {form}")
-        if kind == kinds.TABLE:
+        if kind == TABLE:
             cells = tables.read_table(file, options)
-        elif kind == kinds.DRAWING:
+        elif kind == DRAWING:
             cells = tables.read_drawing(file, options)
-        elif kind == kinds.IMAGE:
+        elif kind == IMAGE:
             cells = read_image(file)
         else:
-            cells = read_array(file) if kind == kinds.ARRAY else read_ascii_grid(file)
+            cells = read_array(file) if kind == ARRAY else read_ascii_grid(file)
     except InputError as error:
-        if kind in (kinds.MAP, kinds.TABLE) and tables.may_be_dungeon_text(file):
-            error.args = (f"{error.args[0]}; {kinds.USE_STDIN}",)
+        if kind in (MAP, TABLE) and tables.may_be_dungeon_text(file):
+            error.args = (f"{error.args[0]}; {USE_STDIN}",)
         raise
     if isinstance(cells, Raster):
         return _Values(cells).maze(options)

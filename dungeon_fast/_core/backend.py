@@ -40,7 +40,7 @@ def usable() -> list[str]:
 def new_core(name: str, engines: Sequence[str] | None = None, **options: bool) -> Backend:
     """Tests and benchmarks pass the other arguments of Core, in targets/bindings.pyx."""
     if name == "python":
-        from .python.core import Core as PythonCore
+        from .python import Core as PythonCore
 
         return PythonCore()
     from .targets.bindings import Core

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .scene import Scene
+from . import Scene
 
 Stroke = NDArray[Any]  # rows of level, row and column; whole numbers are the centres of cells
 

@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from .scene import REACHED, Scene, format_shape, is_drawable
+from . import REACHED, Scene, format_shape, is_drawable
 
 _ARROWS = "^v<>"
 _SLASHES = "/\\"

@@ -1,17 +1,26 @@
-"""A grid in which every move takes a minute."""
+"""A grid in which every move takes a minute, and the functions that read such grids from text."""
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import starmap
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._cells import Cell, Shape, cell_at
+from .._core.contract import BOARDS, Task
+from .._text.decoding import File
+from .._text.solve import results_of_file, results_of_text
+from .._text.solver import Solver
 from .arrays import checked_mask
 from .grid import Cells, Grid
 from .keywords import checked_rules
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
 
 _MASK_TO_CELLS = bytes.maketrans(b"\0\1", b"#.")
 
@@ -197,9 +206,55 @@ class Dungeon(Grid[int, np.int32, np.int8]):
         return f"{levels} {rows} {columns}\n{body.tobytes().decode()}"
 
 
-def dungeon_of_board(mask: bytes, shape: Shape, starts: bytes, exits: bytes) -> Dungeon:
+def _dungeon_of_board(mask: bytes, shape: Shape, starts: bytes, exits: bytes) -> Dungeon:
     """A dungeon with the default rules, from what a backend has read: see Run in contract.py."""
     dungeon = Dungeon.__new__(Dungeon)
     dungeon._load(mask, shape, checked_rules(shape))
     dungeon._keep_ends(array("q", starts), array("q", exits))
     return dungeon
+
+
+def parse_text(text: str | Buffer, *, strict: bool = False) -> list[Dungeon]:
+    """Read each dungeon in a text, to ask it for more than its minutes.
+
+    Parameters
+    ----------
+    text, strict : str or bytes-like, and bool
+        As for `solve_text`, which also raises the same InputError.
+
+    Returns
+    -------
+    list of Dungeon
+        Each has three axes, even with one level, and "S" and "E" as its own ends.
+
+    Examples
+    --------
+    >>> from dungeon_fast import parse_text
+    >>> parse_text("1 1 3\\nS.E\\n")[0].route()
+    [(0, 0, 0), (0, 0, 1), (0, 0, 2)]
+    """
+    boards = results_of_text(text, Solver(Task(BOARDS, is_strict=strict)))
+    return list(starmap(_dungeon_of_board, boards))
+
+
+def parse_file(file: File, *, strict: bool = False) -> Iterator[Dungeon]:
+    """Read each dungeon in a file, as it is asked for.
+
+    Parameters
+    ----------
+    file, strict : str, path-like or file object, and bool
+        As for `solve_file`, which also raises the same InputError.
+
+    Yields
+    ------
+    Dungeon
+        As `parse_text` lists them.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> from dungeon_fast import parse_file
+    >>> next(parse_file(StringIO("1 1 3\\nS.E\\n")))
+    <Dungeon of shape (1, 1, 3), start (0, 0, 0), exit (0, 0, 2)>
+    """
+    return starmap(_dungeon_of_board, results_of_file(file, Solver(Task(BOARDS, is_strict=strict))))

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import checked_mask
-from .graph_moves import checked_moves, checked_portals
-from .graph_tables import build_graph, moves_of
+from .graph_tables import build_graph, checked_moves, checked_portals, moves_of
 from .grid import Cells, Grid
 from .keywords import as_flag, checked_rules
 

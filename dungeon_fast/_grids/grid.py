@@ -561,7 +561,7 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         >>> "Escaped in 4 minute(s)." in picture
         True
         """
-        from .._draw.scene import scene_of  # only pictures wait for Pillow
+        from .._draw import scene_of  # only pictures wait for Pillow
         from .._draw.svg import draw_svg
 
         ends = [np.array(self._open_ones(each), np.int64) for each in (self._starts, self._exits)]

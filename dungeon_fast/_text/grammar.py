@@ -2,6 +2,8 @@
 
 The text comes with only spaces and LFs as white space. `dots` is such text with a dot for every
 cell. `is_last` says that the input ends where the text does.
+
+At the end is the strict form: the problem statement's own, in which any departure is a Fault.
 """
 
 from __future__ import annotations
@@ -10,6 +12,7 @@ import re
 from math import prod
 
 from .._cells import MAX_CELLS
+from .._core.contract import MAX_STRICT_SIDE
 from .._errors import plural
 
 CELLS = b"#.SEse"
@@ -21,6 +24,10 @@ _TOO_LARGE = f"the dungeon is larger than the limit of 2^30 ({MAX_CELLS}) cells"
 _HEADER = re.compile(rb"\s*((?:-?\d+(?!\d)[\s,]*){0,3})")
 _WORD = re.compile(rb"[-\d]+|\.*")
 _FAR_MORE = 1 << 16  # cells too many, at which a row is refused before its end has come
+
+_CELLS_TO_DOTS = bytes.maketrans(b"#SE", b"...")
+_DIGITS = re.compile(rb"\d{0,3}")
+_NAMES = {b".": "a cell ('#', '.', 'S' or 'E')", b" ": "a space", b"\n": "a line end (LF)"}
 
 
 class Unfinished(Exception):
@@ -243,3 +250,57 @@ def packed(shape: tuple[int, ...], text: bytes) -> bytes:
     """A sound dungeon as plain text, with all its cells on the header's line."""
     levels, rows, columns = shape
     return b"%d %d %d %s\n" % (levels, rows, columns, text.translate(None, b" \n,-0123456789"))
+
+
+def judge_strictly(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
+    """The first dungeon and its end, or None and the end of `0 0 0`. The text is not decoded."""
+    sides: list[int] = []
+    at = 0
+    for separator in (b" ", b" ", b"\n"):
+        digits = _DIGITS.findall(text, at, at + 3)[0]
+        if at + len(digits) == len(text) and not is_last:
+            raise Unfinished
+        if not digits:
+            raise _unexpected("a side" if sides else "a header or '0 0 0'", text, at, is_last)
+        sides.append(int(digits))
+        if digits != b"%d" % sides[-1]:
+            raise Fault("a number has no leading zero", at)
+        if any(sides) and not 1 <= min(sides) <= max(sides) <= MAX_STRICT_SIDE:
+            raise Fault(f"a side must be 1 to {MAX_STRICT_SIDE}", at if sides[0] else 0)
+        at += len(digits)
+        if not text.startswith(separator, at):
+            raise _unexpected(_NAMES[separator], text, at, is_last)
+        at += 1
+    if not any(sides):
+        return None, at
+
+    levels, rows, columns = sides
+    layout = text[:at] + ((b"." * columns + b"\n") * rows + b"\n") * levels
+    found = text[: len(layout)].translate(_CELLS_TO_DOTS)
+    if found != layout:
+        is_cut_off = layout.startswith(found)
+        at = (
+            len(found)
+            if is_cut_off
+            else next(i for i, byte in enumerate(found) if byte != layout[i])
+        )
+        is_blank = layout.startswith(b"\n\n", at - 1)
+        expected = f"a blank line after a level of {rows} row(s)" if is_blank else None
+        raise _unexpected(expected or _NAMES[layout[at : at + 1]], text, at, is_last)
+    for letter in "SE":
+        check_only_one(letter, text, 0, len(layout))
+    return text[: len(layout)], len(layout)
+
+
+def check_that_nothing_follows(text: bytes, is_last: bool) -> tuple[bool, int]:
+    if text or not is_last:
+        raise _unexpected("the end of the input after '0 0 0'", text, 0, is_last)
+    return True, 0
+
+
+def _unexpected(expected: str, text: bytes, at: int, is_last: bool) -> Exception:
+    character = text[at : at + 4]
+    may_be_cut_off = not character or (character[0] > 127 and len(character) < 4)
+    if may_be_cut_off and not is_last:
+        return Unfinished()
+    return Fault(f"expected {expected}, found {{found}}", at)

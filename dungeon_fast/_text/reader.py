@@ -1,9 +1,9 @@
 """Turns pieces of dungeon text into runs of answers, each as soon as its dungeons are complete.
 
 The backend reads plain text in place (solver.py), and stops at anything else. Python then judges
-a window of the text: by grammar.py, by surroundings.py before and after the dungeons, or by
-strict.py. It packs the sound dungeons as plain text, and explains a fault. So every message comes
-from here, whatever the backend.
+a window of the text: by grammar.py, or by surroundings.py before and after the dungeons. It packs
+the sound dungeons as plain text, and explains a fault. So every message comes from here, whatever
+the backend.
 """
 
 from __future__ import annotations
@@ -20,9 +20,17 @@ from .._cells import MAX_CELLS
 from .._core.contract import PLAIN_HEADER, Run
 from .._errors import InputError
 from .decoding import decoded, with_encoding
-from .grammar import CELLS_TO_DOTS, Fault, Unfinished, check_only_one, judge_layout, packed
+from .grammar import (
+    CELLS_TO_DOTS,
+    Fault,
+    Unfinished,
+    check_only_one,
+    check_that_nothing_follows,
+    judge_layout,
+    judge_strictly,
+    packed,
+)
 from .solver import Solver
-from .strict import check_that_nothing_follows, judge_strictly
 from .surroundings import judge_beginning, skip_after_closing_line
 
 Result = TypeVar("Result")

@@ -12,9 +12,8 @@ import pytest
 from PIL import Image
 
 from dungeon_fast import InputError
-from dungeon_fast._cli.kinds import IMAGE
 from dungeon_fast._cli.main import _output_for
-from dungeon_fast._cli.options import parse_options
+from dungeon_fast._cli.options import IMAGE, parse_options
 from dungeon_fast._cli.readings import read_image, read_maze
 from dungeon_fast._cli.streams import Input, Progress, failure_in
 

@@ -6,7 +6,7 @@ from mazes import ENDS, cells_of, cure_of, minutes, refusal, save
 from running import SAMPLE
 
 from dungeon_fast import InputError
-from dungeon_fast._cli.kinds import DRAWING
+from dungeon_fast._cli.options import DRAWING
 
 TILES = "13,31,13\n13,31,13\n13,13,13\n"
 FENCE = "+--+\nS  |\n|+ .E\n+---+\n"

@@ -7,7 +7,7 @@ from guards import beside_a_guard
 from running import SAMPLE
 
 from dungeon_fast._core.contract import BOARDS, Task
-from dungeon_fast._core.python.core import Core as Twin
+from dungeon_fast._core.python import Core as Twin
 
 LONGEST = 600
 

@@ -13,17 +13,17 @@ import numpy as np
 from PIL import Image
 
 from dungeon_fast import InputError
-from dungeon_fast._cli import kinds, rasters
-from dungeon_fast._cli.options import parse_options
+from dungeon_fast._cli import rasters
+from dungeon_fast._cli.options import ARRAY, DRAWING, IMAGE, TABLE, parse_options
 from dungeon_fast._cli.readings import read_maze
 
 LONGEST = 600
 MAX_CELLS = 1 << 16  # a short file may rightly ask for a gigabyte
 READERS = [
-    (kinds.DRAWING, parse_options(["--open= ."])),
-    (kinds.IMAGE, parse_options([])),
-    (kinds.ARRAY, parse_options([])),
-    (kinds.TABLE, parse_options(["--costs"])),
+    (DRAWING, parse_options(["--open= ."])),
+    (IMAGE, parse_options([])),
+    (ARRAY, parse_options([])),
+    (TABLE, parse_options(["--costs"])),
 ]
 CELLS = np.uint8([[255, 0, 255], [255, 255, 255]])
 

@@ -52,7 +52,7 @@ def test_imports_run_one_way(depth, ranks):
     ]
     assert len(crossing) > 20
     upwards = {a for a, b in crossing if ranks[a[depth]] <= ranks[b[depth]]}
-    assert upwards <= {("_text", "parse")}  # which makes Dungeons
+    assert upwards == set()
 
 
 def test_engines_do_not_import_one_another():
