@@ -72,7 +72,7 @@ bench: $(VENV)/built $(VENV)/has-bench
 		$(BENCH_OPTIONS)
 
 RACES ?= all
-RELEASE ?= 0b7d813
+RELEASE ?= 58d043c
 RELEASED := build/release-$(RELEASE)
 race: $(VENV)/built $(VENV)/has-bench $(if $(filter all release_%,$(RACES)),$(RELEASED))
 	DUNGEON_FAST_RELEASE=$(RELEASED) $(BIN)/python bench/race.py $(RACES)

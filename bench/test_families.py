@@ -3,9 +3,9 @@
 from functools import cache, partial
 
 import pytest
+from harness import LADDER, measure, on_rung
 from inputs.families import FAMILIES
 from inputs.files import COUNT, batch
-from ladder import LADDER, measure, on_rung
 from rivals import textbook
 from rivals.programs import answers_in, program, run
 
@@ -22,15 +22,21 @@ def case(family):
     return path, answers_in(run(program("textbook.cpp"), path))
 
 
-@pytest.mark.parametrize("rung", [*LADDER, *PROGRAMS])
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("rung", [*LADDER, *PROGRAMS, *metafunc.config.solvers])
+
+
 @pytest.mark.parametrize("family", FAMILIES)
-def test_text(benchmark, family, rung):
+def test_text(benchmark, pytestconfig, family, rung):
     benchmark.group = f"text of {family}"
     path, expected = case(family)
+    text = path.read_bytes()
     if rung in PROGRAMS:  # the time includes starting the process, about a millisecond
         answers = answers_in(measure(benchmark, rung, partial(run, program(rung), path)))
     else:
-        solve = textbook.solve_text if rung == "textbook.py" else solve_text
-        with on_rung(rung):
-            answers = measure(benchmark, rung, partial(solve, path.read_bytes()))
-    assert answers == expected
+        solve = {"textbook.py": textbook.solve_text, **pytestconfig.solvers}.get(rung, solve_text)
+        with on_rung(rung):  # list() puts the work of a generator inside the timing
+            answers = measure(benchmark, rung, lambda: list(solve(text)))
+    assert len(answers) == len(expected), f"{path} has another count of dungeons"
+    for number, (answer, right) in enumerate(zip(answers, expected, strict=True), 1):
+        assert answer == right, f"dungeon {number} of {path}"

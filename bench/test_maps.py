@@ -4,9 +4,8 @@ from functools import cache, partial
 
 import numpy as np
 import pytest
+from harness import LADDER, each_pair, measure, on_rung
 from inputs.maps import GENERATED, generated
-from ladder import LADDER, measure, on_rung
-from races.timing import each_pair
 from rivals import textbook_maps
 from rivals.on_maps import numba_fields, route_finders
 from rivals.programs import c_astar

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from harness import LADDER, measure, on_rung
 from inputs.stacks import STACKS, stack
-from ladder import LADDER, measure, on_rung
 from rivals.on_stacks import numba_policies
 
 from dungeon_fast import policy_stack

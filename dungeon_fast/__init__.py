@@ -35,7 +35,7 @@ Examples
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.3.0"
+__version__ = "2.0.0"
 
 # Names load on first use. So text never waits for NumPy, which all of _grids imports, and the
 # command can report a backend that fails to load without a traceback.

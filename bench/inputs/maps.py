@@ -73,13 +73,6 @@ def wide_halls(rng: Rng, side: int = 1024, pitch: int = 256) -> Mask:
     return passable
 
 
-def hall_with_sealed_room(side: int) -> Mask:
-    """Open, but for a wall round the first 60 rows and columns."""
-    passable = np.ones((side, side), bool)
-    passable[60, :61] = passable[:61, 60] = False
-    return passable
-
-
 GENERATED = {
     "rooms": rooms,
     "caves": lambda rng: blobs(rng, (768, 768), 12, 0.6),
@@ -93,17 +86,6 @@ GENERATED = {
 def generated(name: str, seed: int) -> Map:
     rng = np.random.default_rng(seed)
     return with_random_pairs(GENERATED[name](rng), rng)
-
-
-def halved_foam(seed: int) -> Map:
-    """With a floor of rock across the middle, and up to 100 pairs from above it to below it."""
-    whole, starts, exits = generated("foam", seed)
-    passable, middle = whole.copy(), len(whole) // 2
-    passable[middle] = False
-    cells = np.concatenate([starts, exits])
-    above, below = cells[cells[:, 0] < middle], cells[cells[:, 0] > middle]
-    count = min(100, len(above), len(below))
-    return Map(passable, above[:count], below[:count])
 
 
 def each_map(seed: int) -> Iterator[tuple[str, Map]]:

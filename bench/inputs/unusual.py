@@ -67,15 +67,6 @@ def off_lattice(rng: Rng, side: int) -> Grid:
     return mirrored(rng, grid)
 
 
-def many_exits(rng: Rng, side: int = 30, count: int = 8) -> Grid:
-    """A sponge with several exits on the face opposite to its start."""
-    grid = scatter(rng, (side,) * 3, 0.62)
-    grid[:4, :4, :4] = OPEN
-    grid[-1].flat[rng.choice(side * side, count, replace=False)] = EXIT
-    grid[0, 0, 0] = START
-    return mirrored(rng, grid)
-
-
 def any_family(rng: Rng) -> Grid:
     return list(STANDARD.values())[rng.integers(len(STANDARD))](rng)
 

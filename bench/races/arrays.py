@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from harness import Row, are_same, array_row, best_times, each_pair, require
 from inputs import families
 from inputs.maps import with_random_pairs
 from inputs.stacks import STACKS, stack
@@ -14,7 +15,6 @@ from rivals.on_stacks import numba_policies
 from dungeon_fast import Dungeon, policy_stack, solve_stack
 
 from .text import FULL_SIZE
-from .timing import Row, are_same, array_row, best_times, each_pair, require
 
 
 def arrays(seed: int) -> Iterator[Row]:
@@ -50,27 +50,6 @@ def arrays(seed: int) -> Iterator[Row]:
     yield Row("6x6x6 solve_stack", *best_times(ours, rival, rounds=3), 30)
 
 
-def nearby(seed: int) -> Iterator[Row]:
-    """10,000 pairs at most 4 apart on each axis, in 30% rock: on 300x300x300 against 30x30x30"""
-    rng = np.random.default_rng(seed)
-    in_one_call, one_by_one = [], []
-    for side in (300, 30):
-        mask = rng.random((side,) * 3, dtype=np.float32) > 0.3
-        starts = rng.integers(4, side - 4, (40000, 3))
-        exits = starts + rng.integers(-4, 5, starts.shape)
-        chosen = np.flatnonzero(mask[tuple(starts.T)] & mask[tuple(exits.T)])[:10000]
-        dungeon, ends = Dungeon(mask), (starts[chosen], exits[chosen])
-        pairs = list(zip(*(cells.tolist() for cells in ends), strict=True))
-        in_one_call.append(partial(dungeon.escape_times, *ends))
-        one_by_one.append(lambda d=dungeon, pairs=pairs: [d.escape_time(*pair) for pair in pairs])
-        require(
-            in_one_call[-1]().tolist() == [-1 if n is None else n for n in one_by_one[-1]()],
-            "pairs",
-        )
-    yield Row("escape_time", *best_times(*one_by_one), 0.5)
-    yield Row("escape_times", *best_times(*in_one_call), 0.5)
-
-
 def stacks(seed: int) -> Iterator[Row]:
     """policy_stack, against one fused loop in numba"""
     for name, target in zip(STACKS, (9, 9, 7, 3.5, 1.5, 10, 6), strict=True):
@@ -93,4 +72,4 @@ def calls(seed: int) -> Iterator[Row]:
     yield array_row("NumPy rows", *(lambda f=call: list(map(f, *ends)) for call in both), 1)
 
 
-RACES = arrays, nearby, stacks, calls
+RACES = arrays, stacks, calls

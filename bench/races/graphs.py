@@ -5,11 +5,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from harness import Row, array_row, best_times, each_pair, require
 from inputs import graphs
 from rivals.on_graphs import as_scipy, tcod_route
 from scipy.sparse import csgraph
-
-from .timing import Row, array_row, best_times, each_pair, require
 
 FIELD_TARGETS = {
     graphs.aisles: 5,

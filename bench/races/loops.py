@@ -1,17 +1,15 @@
-"""Races on the questions of a game loop and of a training loop."""
+"""Races on the questions of a game loop."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 import tcod.path
+from harness import Row, array_row, best_times, require
 from inputs.maps import wide_halls
 from w9_pathfinding import envs, pf
 
-from dungeon_fast import Dungeon, Terrain, directions_stack, distances_stack
-
-from .timing import Row, array_row, best_times, require
+from dungeon_fast import Dungeon, Terrain
 
 MONSTERS = 200
 RANGE = 8  # minutes
@@ -102,20 +100,4 @@ def ranges(seed: int) -> Iterator[Row]:
     yield range_row("costs", Terrain(passable, costs=costs), costs * passable, starts)
 
 
-def policies(seed: int) -> Iterator[Row]:
-    """4,096 grids of 16x16 with three exits each, against their fields from one exit"""
-    stack = np.random.default_rng(seed).random((4096, 16, 16)) > 0.25
-    exits = np.zeros(stack.shape, bool)
-    exits[:, 0, 0] = exits[:, 15, 3] = exits[:, 8, 12] = True
-    stack |= exits
-    fields = partial(distances_stack, stack, (0, 0))
-    for name, call, alone, target in (
-        ("masks", distances_stack, Dungeon.distances, 0.6),
-        ("directions", directions_stack, Dungeon.directions, 0.3),
-    ):
-        ours = partial(call, stack, exits)
-        require(np.array_equal(ours()[-1], alone(Dungeon(stack[-1]), exits[-1])), name)
-        yield Row(name, *best_times(ours, fields), target)
-
-
-RACES = crowd, ranges, policies
+RACES = crowd, ranges

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from harness import Row, require
 from inputs.sessions import Query, Session, draw
 
 from dungeon_fast import Dungeon
 from dungeon_fast._core import backend
 
 from .terrain import minutes_along
-from .timing import Row, require
 
 SESSIONS = 150
 ROUNDS = 3

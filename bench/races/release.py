@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from harness import Job, Row, are_same, best_times, require
 from inputs.costs import small_integers
 from inputs.families import FAMILIES
 from inputs.files import batch
@@ -20,8 +21,6 @@ from inputs.maps import GENERATED, generated
 
 import dungeon_fast
 from dungeon_fast import Dungeon, Terrain, solve_text
-
-from .timing import Job, Row, are_same, best_times, require
 
 LEAST_ROW = 0.8
 LEAST_MEAN = 0.95

@@ -7,17 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from harness import Row, best_times, require
 from inputs.files import CLOSING_LINE, batch, dungeons_in, saved, sized, unusual_batch
 from inputs.unusual import FAMILIES as UNUSUAL
-from inputs.unusual import batch as unusual_text
-from inputs.unusual import many_exits
 from rivals import textbook
 from rivals.programs import COMMAND, answers_in, program, run
 
 import dungeon_fast
-from dungeon_fast import BACKEND, Dungeon, parse_file, solve_text, use_backend
-
-from .timing import Row, best_times, require
+from dungeon_fast import BACKEND, solve_text, use_backend
 
 FULL_SIZE = "hall", "cave", "sponge", "sealed", "maze", "snake"
 TEXT_FAMILIES = *FULL_SIZE, "mixed", "tiny"
@@ -64,14 +61,6 @@ def text(seed: int) -> Iterator[Row]:
         yield against_tuned(family, batch(family, seed), targets.get(family, 0))
 
 
-def reading(seed: int) -> Iterator[Row]:
-    """solve_text against the limit: the same text without exits, which is only read"""
-    for family in (*FULL_SIZE, "mixed"):
-        data = batch(family, seed).read_bytes()
-        jobs = (partial(solve_text, each) for each in (data, data.replace(b"E", b".")))
-        yield Row(family, *best_times(*jobs), 0)
-
-
 def medium(seed: int) -> Iterator[Row]:
     """the same families with sides of 50, and CRLF line ends, against tuned.c on LF"""
     for family, target in MEDIUM.items():
@@ -89,21 +78,6 @@ def unusual(seed: int) -> Iterator[Row]:
     """solve_text on other shapes and layouts, one thread, against tuned.c"""
     for family in UNUSUAL:
         yield against_tuned(family, unusual_batch(family, seed), 2)
-    several = saved(f"exits-{seed}", partial(unusual_text, many_exits, seed))
-    nearest = saved(f"nearest-{seed}", partial(with_the_nearest_exit, several))
-    ours, rival = (
-        partial(solve_text, several.read_bytes()),
-        partial(run, program("tuned.c"), nearest),
-    )
-    require(ours() == answers_in(run(program("textbook.cpp"), several)), "8 exits")
-    require(ours() == answers_in(rival()), "the nearest of 8 exits")
-    yield Row("8 exits 30³", *best_times(ours, rival), 2)
-
-
-def with_the_nearest_exit(path: Path) -> bytes:
-    """tuned.c takes one exit. This leaves it the same search."""
-    pairs = ((each, each.route() or each.exit) for each in parse_file(path))
-    return "".join(Dungeon(d.passable, d.start, cells[-1]).to_text() for d, cells in pairs).encode()
 
 
 def forms(seed: int) -> Iterator[Row]:
@@ -176,4 +150,4 @@ def fallback(seed: int) -> Iterator[Row]:
         yield Row(family, *times, target)
 
 
-RACES = text, reading, medium, large, unusual, forms, threads, cli, flags, fallback
+RACES = text, medium, large, unusual, forms, threads, cli, flags, fallback

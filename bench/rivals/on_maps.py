@@ -9,7 +9,6 @@ import nano_astar
 import numba
 import numpy as np
 import pyastar2d
-import tcod.path
 from numpy.typing import NDArray
 from w9_pathfinding import envs, pf
 
@@ -94,23 +93,3 @@ def costed_finders(costs: NDArray[np.float32]) -> list[Callable[[Cell, Cell], An
         return lambda a, b: search(a[::-1], b[::-1])
 
     return [finder(bidirectional=True), finder(compass=True, compass_norm=1)]
-
-
-def tcod_delayed_field(passable: Mask, starts: Cells, delays: Cells) -> Cells:
-    """The minutes in straight moves, or -1. tcod does not say which start is the nearest."""
-    graph = tcod.path.CustomGraph(passable.shape)
-    is_straight = np.abs(np.indices((3,) * passable.ndim) - 1).sum(axis=0) == 1
-    graph.add_edges(edge_map=is_straight.astype(int), cost=passable.view(np.uint8))
-    finder = tcod.path.Pathfinder(graph)
-    for start, delay in zip(starts.tolist(), delays.tolist(), strict=True):
-        finder.add_root(tuple(start), delay)
-    finder.resolve()
-    return np.where(finder.distance == np.iinfo(np.int32).max, -1, finder.distance)
-
-
-def dijkstra3d_nearest(passable: Mask, starts: Cells) -> NDArray[np.float32]:
-    """The true lengths from the nearest start. It finds the labels too, which are dropped here."""
-    volume = passable.reshape((1,) * (3 - passable.ndim) + passable.shape).T
-    sources = [(*start[::-1], 0)[:3] for start in starts.tolist()]
-    field, _ = dijkstra3d.euclidean_distance_field(volume, sources, return_feature_map=True)
-    return field.T.reshape(passable.shape)

@@ -1,13 +1,19 @@
-"""How every race is timed."""
+"""What the pytest-benchmark groups, the races and scale.py share: timing, and checking answers."""
 
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from dungeon_fast import backends, use_backend
+
 LEAST_SECONDS = 1.5  # for each row of a race, to outlast a noisy spell
+# The rows of every group, from the slowest up. Each group adds its own rivals.
+LADDER = ("textbook.py", *reversed(backends()))
+SLOW_RUNGS = ("textbook.py", "python")
 Job = Callable[[], Any]
 
 
@@ -56,3 +62,23 @@ def each_pair(call: Callable[..., Any], starts: Any, exits: Any) -> Job:
     """A Python loop over cells that are tuples."""
     ends = [(tuple(a), tuple(b)) for a, b in zip(starts.tolist(), exits.tolist(), strict=True)]
     return lambda: [call(a, b) for a, b in ends]
+
+
+def fresh(kind: Any, passable: Any, method: str, *arguments: Any, **options: Any) -> Job:
+    """A call with its set-up, so that the cost of any index counts."""
+    return lambda: getattr(kind(passable, **options), method)(*arguments)
+
+
+def target_for(name: str, targets: dict[str, Any], otherwise: Any) -> Any:
+    """Published maps have targets of their own, by the start of their names."""
+    return next((targets[known] for known in targets if name.startswith(known)), otherwise)
+
+
+def on_rung(rung: str) -> Any:
+    """A context in which dungeon_fast runs on that backend, if the rung is one."""
+    return use_backend(rung) if rung in backends() else nullcontext()
+
+
+def measure(benchmark: Any, rung: str, job: Job) -> Any:
+    """Time `job` in a group, and return its answer. A slow rung takes seconds, so it runs once."""
+    return benchmark.pedantic(job, rounds=1) if rung in SLOW_RUNGS else benchmark(job)
