@@ -128,7 +128,7 @@ cdef double ask_pair(
 ) noexcept nogil:
     """The minutes, or a code. A route goes to the handle's own list."""
     cdef Cell32 source, target
-    cdef int code = min(
+    cdef int code = min(  # BAD_INPUT comes before TRAPPED
         find_open_cell(handle, start, &source), find_open_cell(handle, exit, &target)
     )
     if code != 0:

@@ -35,9 +35,11 @@ def send_the_nearest(searcher: int, robots: np.ndarray, job: int, room: np.ndarr
         minutes = searcher_minutes(searcher, robot, job)
         if 0 <= minutes < least:  # the negative ones are codes, such as TRAPPED
             nearest, least = robot, minutes
+    if nearest < 0:
+        raise ValueError("no robot can get there")
     count = searcher_route(searcher, nearest, job, room.ctypes.data, len(room))
     if not 0 < count <= len(room):
-        raise ValueError("no robot can get there, or the route needs more room")
+        raise ValueError("the route needs more room, or memory has run out")
     return room[:count]
 
 
@@ -68,7 +70,8 @@ def field_near_the_corner(grid: int, out: np.ndarray) -> None:
 
 
 def use_a_grid(passable: np.ndarray) -> None:
-    grid = new_grid(passable.ctypes.data, 1, *passable.shape)  # the cells must be in C order
+    passable = np.ascontiguousarray(passable, bool)  # a byte for each cell, in C order
+    grid = new_grid(passable.ctypes.data, 1, *passable.shape)
     if not grid:
         raise MemoryError
     try:

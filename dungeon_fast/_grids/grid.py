@@ -493,14 +493,14 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         """Make an equal grid on which pairs are quick, for a map that is asked again and again.
 
         The index serves `escape_time`, `route`, `escape_times` and `routes`, from one start to one
-        exit. It pays most with costs or one-way moves. The minutes are the same, but for the
-        rounding of floats, and so are a Dungeon's routes. `with_rock` drops the index, and
-        unpickling builds it again. The backends "bfs" and "python" build none.
+        exit, where it beats the plain search: above all with costs or one-way moves. The minutes
+        are the same, but for the rounding of floats, and so are a Dungeon's routes. `with_rock`
+        drops the index, and unpickling builds it again. The backends "bfs" and "python" build none.
 
         Parameters
         ----------
         max_bytes : int, default 2**31
-            The most memory that building the index may take. It keeps a little less.
+            The most memory that building the index may take. It keeps less.
 
         Returns
         -------
@@ -520,16 +520,13 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         4.0
         """
         max_bytes = checked_max_bytes(max_bytes)
-        return self._on_maps(self._indexed_maps(max_bytes), max_bytes)
-
-    def _indexed_maps(self, max_bytes: int) -> Maps:
         maps = self._maps.with_index(max_bytes)
         if maps is None:
             raise MemoryError(
                 f"an index of this grid would take more than max_bytes={max_bytes:,}; raise that,"
                 " or use the grid without an index"
             )
-        return maps
+        return self._on_maps(maps, max_bytes)
 
     def _on_maps(self, maps: Maps, index_bytes: int | None) -> Self:
         grid = object.__new__(type(self))
@@ -593,8 +590,6 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
             parts.append(f"connectivity {self._rules.connectivity(self._shape)}")
         if any(self.wrap):
             parts.append(f"wrap {self.wrap}")
-        if self._index_bytes is not None:
-            parts.append("with index")
         return f"<{', '.join(parts)}>"
 
     def __getstate__(self) -> tuple[object, ...]:
@@ -622,6 +617,6 @@ class Grid(Generic[Minutes, ArrayMinutes, Step]):
         for name, ends in (("starts", starts), ("exits", exits)):
             if "ends_in_rock" not in keywords and 0 in self._maps.mask(array("q", ends)):
                 raise damaged_pickle(self._NAME, name)  # the early formats kept only open ones
-        if index_bytes is not None:
-            self._maps = self._indexed_maps(index_bytes)
+        if index_bytes is not None:  # it may not fit, if it comes from a backend that builds none
+            self._maps = self._maps.with_index(index_bytes) or self._maps
             self._index_bytes = index_bytes

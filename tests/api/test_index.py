@@ -14,7 +14,7 @@ from grids import maze, open_cells, snake
 from rule_cases import NEIGHBOURHOODS, Case, case_for, combinations, one_of, small_cases
 from rule_checks import assert_route, check_batches, check_pairs, is_close, least_minutes
 
-from dungeon_fast import Dungeon, GridGraph, Terrain
+from dungeon_fast import Dungeon, GridGraph, Terrain, use_backend
 
 on_each_backend = pytest.mark.usefixtures("backend")
 on_compiled_backends = pytest.mark.usefixtures("compiled_backend")
@@ -140,6 +140,24 @@ def test_a_portal_from_every_cell_to_one_needs_no_wide_cut():
     assert indexed.escape_times([(0, 0), (99, 99)], [(98, 98), (0, 0)]).tolist() == [7, 198]
 
 
+@on_compiled_backends
+@pytest.mark.parametrize("hub", [0, 50_000, 99_950])
+def test_nor_do_portals_between_scattered_cells(hub):
+    mask = (np.arange(100_000) % 50 == 0)[None]
+    portals = [((0, hub), cell, 2) for cell in np.argwhere(mask).tolist()]
+    portals += [(cell, begin, 1) for begin, cell, _ in portals]
+    with forced("dissection"):
+        indexed = GridGraph(mask, STRAIGHT, portals=portals).with_index(max_bytes=3 << 20)
+    assert indexed.escape_time((0, 50), (0, 100)) == 3
+
+
+@on_compiled_backends
+def test_a_pickle_opens_even_if_its_index_does_not_fit():
+    with use_backend("python"):
+        stored = pickle.dumps(Dungeon([[1, 1]]).with_index(max_bytes=1))
+    assert pickle.loads(stored).escape_time((0, 0), (0, 1)) == 1
+
+
 def rough_ground(side=120):
     rng = np.random.default_rng(7)
     mask = rng.random((side, side)) > 0.2
@@ -198,7 +216,7 @@ def test_a_pickle_builds_the_index_again_and_with_rock_drops_it():
         with tallied() as core:
             grid = make(copy.copy(plain))
         assert grid.escape_time() == plain.escape_time()
-        assert ("dissection" in answerers(core)) == ("with index" in repr(grid)) == has_index
+        assert ("dissection" in answerers(core)) == has_index
 
 
 @on_compiled_backends

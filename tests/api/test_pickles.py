@@ -81,7 +81,7 @@ def test_pickles_of_format_4_load_and_are_what_is_written():
     stored = pickle.loads((ROOT / "tests/fixtures/format-4.pickle").read_bytes())
     assert [grid.__getstate__()[0] for grid in stored] == [4, 3, 2]
     assert [grid.escape_time(exit=(2, 2)) for grid in stored] == [4, 2 + 5 + 8 + 9, 2]
-    assert ["with index" in repr(grid) for grid in stored] == [False, True, False]
+    assert [grid.__getstate__()[-1] for grid in stored] == [None, 2**31, None]
     for grid in stored:
         with pytest.raises(ValueError, match="there is no exit"):
             grid.escape_time()

@@ -136,7 +136,10 @@ cdef inline Py_ssize_t listing_cycles(Py_ssize_t edges) noexcept nogil:
 
 
 cdef inline noinline_int list_edges(const Edges* edges, Node node) noexcept nogil:
-    """List all the edges from an open cell in `edges.listed`, and return how many there are."""
+    """List all the edges from an open cell in `edges.listed`, and return how many there are.
+
+    On a BITMAP they come in the order of the least route, unless the map `prefers_straight`.
+    """
     cdef Edge* end = edges.listed
     if edges.graph == NULL:
         list_moves(edges, node, EVERY_MOVE, &end)

@@ -39,7 +39,7 @@ cdef inline int begin_climb(
 cdef inline int cross_cut(const Climber* climber, Work* work) except -1 nogil:
     cdef const Zone* zone = &climber.index.zones[climber.zone]
     count_work(work, spread(zone, climber.tables + zone.table, climber.arrivals, climber.minutes))
-    relax_row(climber.minutes, 0, climber.arrivals, zone.front)
+    relax_row(climber.minutes, 0, climber.arrivals, zone.front)  # some ways pass the cut by
     return 0
 
 
@@ -74,11 +74,13 @@ cdef inline int minutes_by_index(
         if go_to_parent(lower) == INFINITY:
             return 0
 
+    # A route that leaves the zone needs the least minutes to its rim, and from it. Those of
+    # a lower zone are a bound too, and at the top, where there is no rim, they are infinite.
     cdef Py_ssize_t slot
     cdef double to_rim = 0, from_rim = 0
-    while to_rim + from_rim < result.minutes:  # or else no way round the outside can be quicker
+    while to_rim + from_rim < result.minutes:
         cross_cut(&forward, &scratch.work)
-        for slot in range(index.zones[forward.zone].cut):
+        for slot in range(index.zones[forward.zone].cut):  # as the route's last cell in the cut
             result.minutes = min(result.minutes, forward.minutes[slot] + backward.arrivals[slot])
         to_rim = go_to_parent(&forward)
         if to_rim + from_rim < result.minutes:

@@ -113,7 +113,7 @@ cdef inline Outcome route_by_index(
     cdef Outcome outcome = ANSWERED
     if result.minutes < INFINITY:
         outcome = walk_down(&descent, map, start, exit, scratch, result.route)
-    for i in range(descent.known_count):
+    for i in range(descent.known_count):  # borrowed zeros must go back as zeros
         descent.to_exit[descent.known[i]] = NULL
     count_work(&scratch.work, descent.cycles)
     return outcome
@@ -160,7 +160,7 @@ cdef inline Outcome walk_down(
     cdef const Footstep* footsteps = <Footstep*>trail.memory
     for i in range(steps):
         trodden[footsteps[i].node.cell >> 6] = 0
-    if here.node.cell != exit or here.node.minutes > total * (1 + 1e-11):
+    if here.node.cell != exit or here.node.minutes > total * (1 + 1e-11):  # all its rounding
         return GAVE_UP
     cdef Py_ssize_t first = route.count
     append(route, here.node.index.value)

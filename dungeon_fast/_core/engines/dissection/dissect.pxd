@@ -10,7 +10,7 @@ from ...model.edges cimport Edges
 from ...model.map cimport Map
 from ...model.scratch cimport Loans, Scratch, borrow_array, borrow_block, borrow_list, release_since
 from ...simd.simd cimport WORDS
-from .cuts cimport StraightCut, find_straight_cut, list_straight_cut
+from .cuts cimport Count, StraightCut, find_straight_cut, list_straight_cut
 from .narrows cimport Door, Flow, list_narrow_cut
 from .outline cimport (
     BY_RING, KEYS, Outline, Vertex, Vertices, count_open, list_adjacent, list_vertices, new_stamp,
@@ -42,6 +42,7 @@ cdef struct Cutter:
     Block* histogram
     Work* work
     double spare_bytes  # of the user's limit, once each cell of the map has its own
+    double own_bytes  # of the outline and the rest here, which are freed before there are tables
 
 
 cdef inline Zone* zones_in(const Layout* layout) noexcept nogil:
@@ -52,13 +53,13 @@ cdef inline Py_ssize_t matrix_pitch(const Zone* zone) noexcept nogil:
     return round_up(zone.front, WORDS)
 
 
-cdef inline double bytes_for_zones(const Layout* layout) noexcept nogil:
-    """At the peak, when the index has copied the layout, and its tables are being filled."""
-    return (
-        2.0 * sizeof(Zone) * layout.zone_count
-        + 3.0 * sizeof(uint32_t) * layout.fronts.count
-        + sizeof(double) * (<double>layout.table_size * layout.tables + layout.matrices_size)
-    )
+cdef inline bint is_too_large(const Cutter* cutter) noexcept nogil:
+    """Either now, or later, when the index has a copy of the layout and its tables are filled."""
+    cdef const Layout* layout = cutter.layout
+    cdef double slots = 2 * sizeof(uint32_t) * layout.fronts.count
+    cdef double lists = sizeof(Zone) * layout.zone_count + slots
+    cdef double minutes = <double>layout.table_size * layout.tables + layout.matrices_size
+    return lists + max(cutter.own_bytes, lists + sizeof(double) * minutes) > cutter.spare_bytes
 
 
 cdef inline bint dissect(
@@ -70,16 +71,20 @@ cdef inline bint dissect(
     cutter.layout = layout
     cutter.work = &scratch.work
     cutter.spare_bytes = most_bytes - (sizeof(Home) + sizeof(uint32_t)) * volume(&map.grid)
-    cdef size_t vertex_bytes = sizeof(Vertex) + sizeof(Py_ssize_t) + 2 * sizeof(Door) + 4 * 4
-    cdef double most_adjacent = (cutter.spare_bytes - vertex_bytes * count) / sizeof(uint32_t)
+    # The arrays below, and a histogram's bin for each cell and key.
+    cutter.own_bytes = count * (
+        sizeof(Vertex) + sizeof(Py_ssize_t) + 2 * sizeof(Door) + 4 * sizeof(uint32_t)
+        + KEYS * sizeof(Count)
+    )
+    cdef double most_adjacent = (cutter.spare_bytes - cutter.own_bytes) / sizeof(uint32_t)
     if most_adjacent < 0:
         return False
-    cdef bint is_symmetric = map.graph == NULL and edges[0].shares.own == edges[1].shares.own
+    cdef bint pays_alike = map.weights.costs == NULL or map.weights.averages_costs  # either way
     layout[0] = Layout(
         zones=borrow_block(scratch), zone_count=0, widest_front=0, fronts=borrow_list(scratch),
         outer_slots=borrow_list(scratch),
         by_index=<uint32_t*>borrow_array(scratch, sizeof(uint32_t) * volume(&map.grid)),
-        table_size=0, tables=1 if is_symmetric else 2, matrices_size=0,
+        table_size=0, tables=1 if pays_alike and map.graph == NULL else 2, matrices_size=0,
     )
 
     cdef Loans kept = scratch.lent
@@ -92,6 +97,7 @@ cdef inline bint dissect(
     cdef List* adjacent = borrow_list(scratch)
     if not list_adjacent(outline, edges, layout.by_index, adjacent, most_adjacent, cutter.work):
         return False
+    cutter.own_bytes += sizeof(uint32_t) * adjacent.count
     cutter.flow.outline = outline
     cutter.flow.doors = <Door*>borrow_array(scratch, 2 * sizeof(Door) * count)
     cutter.flow.stack = <int32_t*>borrow_array(scratch, 2 * sizeof(int32_t) * count)
@@ -138,7 +144,7 @@ cdef inline bint add_zone(
     zone.cut = layout.fronts.count - zone.first
     list_rim(&cutter.outline, cells, layout.fronts, cutter.work)
     zone.front = layout.fronts.count - zone.first
-    zone.cycles = (4 + zone.cut / 4) * row_cycles(zone.front)
+    zone.cycles = (4 + zone.cut / 4) * row_cycles(zone.front)  # spread() takes about so many rows
     if parent != NO_ZONE:
         zone.cycles += zones_in(layout)[parent].cycles
 
@@ -150,13 +156,13 @@ cdef inline bint add_zone(
     layout.table_size += <Py_ssize_t>zone.cut * zone.front
     layout.matrices_size = max(layout.matrices_size, matrices)
     layout.widest_front = max(layout.widest_front, zone.front)
-    if bytes_for_zones(layout) > cutter.spare_bytes:
+    if is_too_large(cutter):
         return False
 
     cdef Vertex* vertex
     for slot in range(zone.front):
         vertex = &vertices[items_of(layout.fronts)[zone.first + slot]]
-        append(layout.outer_slots, vertex.slot if vertex.is_cut else 0)
+        append(layout.outer_slots, vertex.slot)  # which only for the rim means something
         vertex.slot = slot
         vertex.is_cut = True
     if not add_children(cutter, cells, number, matrices):
@@ -181,7 +187,8 @@ cdef inline int list_cut(Cutter* cutter, Vertices cells) except -1 nogil:
         return 0
     # A narrow cut is less even, so it must be smaller by a tenth. Its table and matrix must fit.
     cdef double most = min(0.9 * straight.size, sqrt(cutter.spare_bytes / (2 * sizeof(double))))
-    cdef bint is_wide = straight.size * straight.size > 8 * cells.count  # as where portals meet
+    # Through open ground in 2D, its square would be about the count. Portals make it far wider.
+    cdef bint is_wide = straight.size * straight.size > 8 * cells.count
     if cells.count >= SMALLEST_NARROWED or is_wide:
         if list_narrow_cut(&cutter.flow, cells, &straight, most, fronts, cutter.work):
             return 0

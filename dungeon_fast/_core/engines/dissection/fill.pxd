@@ -137,7 +137,7 @@ cdef inline int enter_moves(const Filler* filler, int32_t number, Matrix matrix)
             edges = &filler.edges[is_backward]
             for i in range(list_edges(edges, node)):
                 end = edges.listed[i].end
-                if filler.index.homes[end.index.value].zone > number:  # it lies in a child
+                if filler.index.homes[end.index.value].zone > number:  # a later one is within this
                     continue
                 near = slots[end.index.value]
                 entry = &row_of(matrix, near)[slot] if is_backward else &row_of(matrix, slot)[near]
@@ -165,20 +165,21 @@ cdef inline int write_tables(
     cdef double* from_cut = filler.index.from_cut + zone.table
     cdef double* to_cut = filler.index.to_cut + zone.table
     cdef const uint32_t* outer_slots = filler.index.outer_slots + zone.first
-    cdef const double* row
+    cdef const double* direct  # from a cell of the rim, by ways that pass no cell of the cut
+    cdef double* by_cut = filler.row
     cdef double* outer
     cdef Py_ssize_t slot, end, front = zone.front
+    cdef Py_ssize_t transposed = 0 if to_cut == from_cut else zone.cut  # columns, as rows of to_cut
     for slot in range(zone.cut):
         memcpy(from_cut + slot * front, row_of(matrix, slot), sizeof(double) * front)
-    for slot in range(front):
-        row = row_of(matrix, slot)
-        if slot >= zone.cut:
-            count_work(filler.work, spread(zone, from_cut, row, filler.row))
-            outer = row_of(parents, outer_slots[slot])
-            for end in range(zone.cut, front):
-                outer[outer_slots[end]] = min(outer[outer_slots[end]], row[end], filler.row[end])
-            row = filler.row
-        if to_cut != from_cut:
-            for end in range(zone.cut):
-                to_cut[end * front + slot] = row[end]
+        for end in range(transposed):
+            to_cut[end * front + slot] = row_of(matrix, slot)[end]
+    for slot in range(zone.cut, front):
+        direct = row_of(matrix, slot)
+        count_work(filler.work, spread(zone, from_cut, direct, by_cut))
+        outer = row_of(parents, outer_slots[slot])
+        for end in range(zone.cut, front):
+            outer[outer_slots[end]] = min(outer[outer_slots[end]], direct[end], by_cut[end])
+        for end in range(transposed):
+            to_cut[end * front + slot] = by_cut[end]
     return 0

@@ -2,14 +2,15 @@
 
 As many paths as possible are laid from the low end of a key to the high end, with no cell in two.
 By Menger's theorem, some cut has just one cell of each. A cell has two *doors*, so that a search
-can tell the way in, number 2v for vertex v, from the way out, 2v + 1.
+can tell the way in, number 2v for vertex v, from the way out, 2v + 1. A search passes forwards
+through a free cell. From the way into a taken one it goes back along that path, to turn it aside.
 """
 
 from libc.stdint cimport int32_t, uint32_t
 
 from ...grid.memory cimport List, append
 from ...grid.work cimport Work, count_work
-from .cuts cimport Histogram, StraightCut
+from .cuts cimport Histogram, StraightCut, last_value_in
 from .outline cimport Outline, Vertices
 
 cdef enum:
@@ -96,14 +97,13 @@ cdef inline void lay_path(Door* doors, int32_t way_out) noexcept nogil:
 
 
 cdef inline void find_ends(Flow* flow, Histogram histogram, Py_ssize_t cells) noexcept nogil:
-    cdef Py_ssize_t value, below = 0
-    flow.low = flow.high = histogram.least
-    for value in range(histogram.values):
+    cdef Py_ssize_t bin, below = 0
+    for bin in range(histogram.bins):
         if 100 * below < END_PERCENT * cells:
-            flow.low = histogram.least + value
+            flow.low = last_value_in(histogram, bin)
         if 100 * (cells - below) >= END_PERCENT * cells:
-            flow.high = histogram.least + value
-        below += histogram.counts[value].cells
+            flow.high = last_value_in(histogram, bin - 1) + 1
+        below += histogram.counts[bin].cells
 
 
 cdef inline bint list_narrow_cut(
@@ -127,7 +127,7 @@ cdef inline bint list_narrow_cut(
         flow.stamp = i + 1
         if add_path(flow, way_in, work):
             paths += 1
-        else:  # nor will a later path get through any door that this search has reached
+        else:  # no later path can use a door that this has reached, so go again and mark them
             flow.stamp = DEAD_END
             add_path(flow, way_in, work)
         if paths > most:

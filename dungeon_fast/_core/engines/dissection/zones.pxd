@@ -1,7 +1,7 @@
 """The index of `with_index`: a nested dissection of the map, with a table of minutes for each cut.
 
 A *zone* is a connected set of open cells. Its *cut* is a few of them, and the connected parts of
-the rest are its children, down to zones so small that they are all cut. So each open cell lies in
+the rest are its children. A zone that is tiny, or has no even cut, is all cut. So each cell lies in
 one cut. A zone's *rim* is the cells outside it that it has a move to or from, all of which lie in
 the cuts of its ancestors. Its *front* is its cut and then its rim, and a *slot* is a place in that.
 Its table has the least minutes between each cell of its cut and each of its front, by ways that
