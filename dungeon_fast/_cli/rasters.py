@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import io
 import logging
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,7 +55,8 @@ def decoding(fault: str, extra: str = "") -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise InputError(f"this needs the module {error.name}: install {extra}") from error
     except Exception as error:  # the decoders raise many kinds
-        if isinstance(error, OSError) and error.errno == errno.ENOMEM:
+        # Windows gives this number for a file that is shorter than its mapping.
+        if isinstance(error, OSError) and error.errno == errno.ENOMEM and os.name != "nt":
             raise MemoryError from error
         raise InputError(fault.format(error.__cause__ or error)) from error
 

@@ -124,6 +124,7 @@ def test_a_cut_stack_never_loses_levels(form):
 def test_one_bit(compression):
     if compression == "group4":
         pytest.importorskip("tifffile", "2026.3.3")  # earlier ones decode no fax
+        pytest.importorskip("imagecodecs", "2026.3.3")
     file = io.BytesIO()
     Image.fromarray(MAZE).save(file, "TIFF", compression=compression)
     assert np.array_equal(cells_of(file.getvalue()), MAZE)
@@ -139,6 +140,7 @@ def test_with_a_palette_the_value_is_the_index():
 
 
 def test_overviews_and_masks_are_no_levels():
+    pytest.importorskip("rasterio")
     greys = np.full(MAZE.shape, 9, np.uint8)
     data = written_in_turn(
         (greys, {"metadata": None}),

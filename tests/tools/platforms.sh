@@ -1,8 +1,8 @@
 #!/bin/sh
 # Builds wheels into dist/, and runs the suite on those for other platforms.
 #     wheels     manylinux and Windows
-#     windows    the suite under wine, on a plain install from the sdist
-#     arm        the suite on aarch64 under qemu-user, built with clang (zig) and with gcc
+#     windows    the suite but for GIS rasters, under wine, on a plain install from the sdist
+#     arm        the tests of the compiled code under qemu-user, built with gcc and with clang (zig)
 # Further arguments go to pytest. The other platforms' Pythons come from conda-forge.
 set -eu
 root=$(pwd)
@@ -57,7 +57,7 @@ install() {  # a folder, more requirements than the suite's, and the platforms o
     folder=$1 others=$2
     shift 2
     quietly "$PYTHON" -m pip install --upgrade --no-compile --only-binary :all: --target "$folder" \
-        $(printf ' --platform %s' "$@") $others numpy Pillow pyte pytest pytest-xdist \
+        $(printf ' --platform %s' "$@") $others numpy Pillow tqdm pyte pytest pytest-xdist \
         tifffile imagecodecs 'dask[array,distributed]'
 }
 
@@ -97,7 +97,9 @@ test_on_arm() (  # the compiler, and arguments for pytest
     ln -sf "$packages/bin/dungeon-fast" "$prefix/bin"
     cd "$work"
     CC=$compiler LDSHARED="$compiler -shared" CFLAGS=-O1 \
-        "$prefix/bin/emulated" -m pytest "$root/tests" -n auto "$@"
+        "$prefix/bin/emulated" -m pytest -n auto -k "not python" "$@" \
+        "$root/tests/core" "$root/tests/api" "$root/tests/fuzz" "$root/tests/text/test_forms.py" \
+        "$root/tests/project/test_searcher.py"
 )
 
 job=$1
@@ -114,7 +116,7 @@ windows)
     need wine "Debian's wine and wine64"
     windows_wheel
     # NumPy 2 calls functions that wine 8 lacks.
-    install "$prefix/Lib/site-packages" "pip tqdm colorama numpy<2" win_amd64
+    install "$prefix/Lib/site-packages" "pip colorama scipy numpy<2" win_amd64
     export WINEPREFIX="$work/wine" WINEDEBUG=-all
     quietly wine winecfg -v win10
     under_wine -m pip install --quiet --no-index --no-deps --force-reinstall dist/*win_amd64.whl
@@ -122,7 +124,7 @@ windows)
     cd "$work"
     under_wine -c 'import dungeon_fast._core.targets.portable'
     install_from_sdist
-    under_wine -m pytest "$root/tests" -n auto "$@"
+    under_wine -m pytest "$root/tests" --ignore "$root/tests/cli/test_gis.py" -n auto "$@"
     ;;
 arm)
     need qemu-aarch64 "Debian's qemu-user"

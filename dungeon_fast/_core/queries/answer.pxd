@@ -31,8 +31,6 @@ cdef enum:
     # Before the index of `with_index`, the plan may spend one in so many of the cycles that the
     # index would. So near ends and open ground keep their speed, and other pairs lose little.
     PLAN_SHARE = 2
-    LEAST_TRIAL = 2000  # cycles; the plan takes about as long to begin
-    STEP_CYCLES = 150  # the least for each cell between the ends, unless it has tiles or jumps
     ROUTE_CLIMBS = 3  # a route costs the index at least so many times its minutes
 
 
@@ -77,11 +75,11 @@ cdef inline bint suits_dissection(
 
 
 cdef inline double least_cycles_of_plan(const Map* map, Cell start, Cell exit) noexcept nogil:
-    if move_facts(map) & (STRAIGHT | JUMPS):
-        return LEAST_TRIAL
-    return LEAST_TRIAL + STEP_CYCLES * manhattan(
-        position_of(&map.grid, start), position_of(&map.grid, exit)
-    )
+    """What it takes to begin, and for each cell between the ends. A trial on less is in vain."""
+    cdef Py_ssize_t cells = manhattan(position_of(&map.grid, start), position_of(&map.grid, exit))
+    if move_facts(map) & STRAIGHT:
+        return 300 + 15 * cells
+    return 2000 + (15 if move_facts(map) & JUMPS else 150) * cells
 
 
 cdef inline Outcome answer_with_dissection(
