@@ -6,6 +6,7 @@ from ...grid.cells cimport Index
 from ...grid.work cimport Work, count_work
 from ...model.query cimport Result
 from ...model.scratch cimport Scratch, borrow_array
+from ...simd.simd cimport prefetch_at
 from ...simd.system cimport INFINITY
 from .zones cimport NO_ZONE, Dissection, Home, Zone, relax_row, set_unreached, size_of_front, spread
 
@@ -33,6 +34,15 @@ cdef inline int begin_climb(
     )
     set_unreached(climber.arrivals, index.zones[home.zone].front)
     climber.arrivals[home.slot] = 0
+
+    # The small zones near an end are seldom in the cache, so all of them are fetched at once.
+    cdef const Zone* zone = &index.zones[home.zone]
+    cdef Py_ssize_t offset
+    while zone.parent != NO_ZONE and zone.cut * zone.front < 512:
+        prefetch_at(index.outer_slots + zone.first + zone.cut, 0)
+        for offset in range(0, sizeof(double) * zone.cut * zone.front, 64):
+            prefetch_at(tables + zone.table, offset)
+        zone = &index.zones[zone.parent]
     return 0
 
 
