@@ -11,7 +11,7 @@ import numpy as np
 from dungeon_fast import backends, use_backend
 
 LEAST_SECONDS = 1.5  # for each row of a race, to outlast a noisy spell
-# The rows of every group, from the slowest up. Each group adds its own rivals.
+# The rows, or rungs, that every group has. Each adds its own rivals.
 LADDER = ("textbook.py", *reversed(backends()))
 SLOW_RUNGS = ("textbook.py", "python")
 Job = Callable[[], Any]
@@ -52,7 +52,7 @@ def are_same(one: Any, other: Any) -> bool:
 def array_row(
     name: str, ours: Job, rival: Job, target: float, seconds: float = LEAST_SECONDS
 ) -> Row:
-    """Both give the same numbers, with -1 or inf for no way."""
+    """Both give the same numbers, with -1 or inf for no way. Some rivals add in float32."""
     mine, theirs = (np.nan_to_num(job(), posinf=-1) for job in (ours, rival))
     require(np.allclose(mine, theirs, rtol=1e-4 if mine.dtype.kind == "f" else 0), name)
     return Row(name, *best_times(ours, rival, rounds=3, seconds=seconds), target)

@@ -38,8 +38,11 @@ def send_the_nearest(searcher: int, robots: np.ndarray, job: int, room: np.ndarr
     if nearest < 0:
         raise ValueError("no robot can get there")
     count = searcher_route(searcher, nearest, job, room.ctypes.data, len(room))
-    if not 0 < count <= len(room):
-        raise ValueError("the route needs more room, or memory has run out")
+    if count > len(room):
+        room = np.empty(count, np.int32)
+        count = searcher_route(searcher, nearest, job, room.ctypes.data, count)
+    if count < 0:
+        raise MemoryError
     return room[:count]
 
 
@@ -49,7 +52,7 @@ def use_a_searcher(passable: np.ndarray) -> None:
     job = np.ravel_multi_index((2, 2), floor.shape)
     searcher = new_searcher(floor)  # one for each thread
     try:
-        route = send_the_nearest(searcher, robots, job, np.empty(100, np.int32))
+        route = send_the_nearest(searcher, robots, job, np.empty(2, np.int32))
     finally:
         free_searcher(searcher)
     print(np.transpose(np.unravel_index(route, floor.shape)).tolist())

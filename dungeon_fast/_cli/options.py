@@ -222,7 +222,9 @@ def check_flags(kind: str, options: Options) -> None:
     }
     for flag, is_misfit in misfits.items():
         if is_misfit:
-            raise InputError(f"{flag} does not apply to {kind}; leave it out")
+            is_table = (flag, kind) == ("--labels", DUNGEON_TEXT)
+            cure = "for a table, add --costs or --open 1.." if is_table else "leave it out"
+            raise InputError(f"{flag} does not apply to {kind}; {cure}")
     if options.open is not None:
         _check_open(kind, options.open, options)
     if options.scenario is None:

@@ -137,7 +137,8 @@ class _NotANumber(InputError):
         place = next(place for place, field in enumerate(row.fields) if not _is_number(field))
         self.field = row.fields[place]
         cause = f"field {row.first_field + place}, {self.field[:20]!r}, is no number"
-        super().__init__(f"{cause}; give every cell one, or leave it empty for rock", row.line)
+        cure = "give every cell one, or leave it empty for rock; if it is a label, give --labels"
+        super().__init__(f"{cause}; {cure}", row.line)
 
 
 def _numbers_in(all_rows: list[Row], options: Options) -> Raster:
@@ -253,8 +254,9 @@ def _labels_of(rows: list[Row], is_word: Callable[[str], bool]) -> str:
         labels = "both" if has_header else "column"
         raise _doubt("the first column counts up", rows[0], labels, found)
     steps = _steps_between(side[1:])
-    if has_header and len(rows) > 3 and len(steps) == 1 and _are_ordered(steps):
-        raise _doubt("the first column goes in even steps, like an index", rows[0], "both", found)
+    is_like_an_index = len(steps) == 1 or all(step % 1 == 0 for step in steps)  # perhaps filtered
+    if has_header and len(rows) > 3 and is_like_an_index and _are_ordered(steps):
+        raise _doubt("the first column is in order, like an index", rows[0], "both", found)
     if not has_header and _counts_up(header):
         raise _doubt("the first row counts up", rows[0], "row", found)
     is_of_letters = not is_word("#")  # and then an empty field is only a space
@@ -294,8 +296,8 @@ def _refuse_empty_lines(rows: list[Row]) -> None:
         return
     what = "this row" if empty else "the first column"
     raise InputError(
-        f"{what} has only empty fields; remove it if it is padding, or if it is rock, say with"
-        " --labels none (or row, column, both) which labels the table has",
+        f"{what} has only empty fields; remove it if it is padding, or if it is rock, say which"
+        " labels the table has: --labels none, row, column or both",
         (empty or rows)[0].line,
     )
 

@@ -186,3 +186,9 @@ def test_a_list_of_values_does_not_open_the_commas():
     assert minutes(*flags) == 6
     save("cells.txt", "0,1,2 / S,#,E / .,.,.")
     assert minutes("cells.txt", "--open=.", "--labels=row") == 4
+
+
+def test_a_named_index_that_has_lost_rows_is_not_read_as_cells():
+    save("frame.csv", "y,a,b,c / 1,1,7,1 / 2,1,7,1 / 4,1,1,1")
+    assert "--labels both if those are labels" in refusal("frame.csv", *ENDS, "--costs")
+    assert minutes("frame.csv", *ENDS, "--costs", "--labels=both") == 6
