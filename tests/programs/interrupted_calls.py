@@ -46,7 +46,7 @@ CALLS = {
     "within": partial(diagonal.within, None, None),
     "directions": dungeon.directions,
     "graph": partial(graph.escape_time, exit=[(8 * side - 1,) * 2] * 5),
-    "with_index": graph.with_index,
+    "with_index": df.Terrain(plane[:2000, :2000]).with_index,
     "routes": partial(dungeon.routes, starts, exits, threads=2),
     "escape_times": partial(terrain.escape_times, starts, exits, threads=2),
     "routes_stack": partial(df.routes_stack, many, start, exit, threads=2),

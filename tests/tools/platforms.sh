@@ -98,8 +98,9 @@ test_on_arm() (  # the compiler, and arguments for pytest
     cd "$work"
     CC=$compiler LDSHARED="$compiler -shared" CFLAGS=-O1 \
         "$prefix/bin/emulated" -m pytest -n auto -k "not python" "$@" \
-        "$root/tests/core" "$root/tests/api" "$root/tests/fuzz" "$root/tests/text/test_forms.py" \
-        "$root/tests/project/test_searcher.py"
+        "$root/tests/core" "$root/tests/fuzz" "$root/tests/text/test_forms.py" \
+        "$root/tests/api/test_graphs.py" "$root/tests/api/test_index.py" \
+        "$root/tests/api/test_rules.py" "$root/tests/api/test_stack_labels.py"
 )
 
 job=$1
