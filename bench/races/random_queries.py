@@ -31,10 +31,14 @@ def run(session: Session, engines: tuple[str, ...] | None) -> tuple[list[Any], l
         backend.core = usual
     answers, times = [], []
     for query in session.queries:
-        indexed, began = core.index_cycles, time.perf_counter()
+        cycles, index_cycles, began = core.cycles, core.index_cycles, time.perf_counter()
         answers.append(query.ask(grid))
         seconds = time.perf_counter() - began
-        times.append(seconds if core.index_cycles == indexed else 0)
+        # The scout's small share is among the index cycles too, and excuses nothing.
+        has_built = (
+            engines is None and 2 * (core.index_cycles - index_cycles) > core.cycles - cycles
+        )
+        times.append(0 if has_built else seconds)
     return answers, times
 
 

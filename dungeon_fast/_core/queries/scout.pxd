@@ -24,7 +24,7 @@ from .runner cimport NEGLIGIBLE, run_plan
 from .tables cimport Plan
 
 cdef enum:
-    SCOUT_SHARE = 12  # a flood gets one in so many of the cycles that the query has taken
+    SCOUT_SHARE = 24  # a flood gets one in so many of the cycles that the query has taken
 
 
 cdef struct Scout:

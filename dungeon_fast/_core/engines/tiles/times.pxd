@@ -4,7 +4,7 @@ For the BFS they are minutes, and for A* detours. A byte counts from the time of
 cell. The few times that do not fit are kept in full, in a block that is reserved only then.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from ...grid.cells cimport Triple, index_at
@@ -12,7 +12,7 @@ from ...grid.memory cimport Block, divide_up, reserve
 from ...grid.work cimport Work
 from ...model.query cimport TRAPPED, WholeField, fill_ints
 from ...model.scratch cimport Scratch, borrow_array, borrow_block
-from ...simd.simd cimport blend_bytes, bytes_equal, inlined_void, lowest_bit, unlikely
+from ...simd.simd cimport blend_bytes, bytes_equal, inlined_int, inlined_void, lowest_bit, unlikely
 from ...simd.system cimport invariant
 from .tiling cimport Marks, Spot, Tiling, is_seen, tile_side
 
@@ -37,7 +37,7 @@ cdef inline int borrow_times(Times* times, Scratch* scratch, const Tiling* tilin
     return 0
 
 
-cdef inline int note_time(
+cdef inline inlined_int note_time(
     Times* times, Py_ssize_t tile, uint64_t bits, int32_t time, bint is_first
 ) except -1 nogil:
     """Give the cells `bits` of a tile a time. `is_first` says that none of it has one yet."""
