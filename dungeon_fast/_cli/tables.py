@@ -182,6 +182,8 @@ def _cells_of(rows: list[Row], is_word: Callable[[str], bool], labels: str | Non
     while top < len(rows) - 1 and _is_title(rows[top], rows[top + 1], width, is_word, labels):
         top += 1
     rows = rows[top:]
+    if not any(any(row.fields) for row in rows):
+        raise InputError("the table is empty below its title")
     while labels is None and not any(rows[-1].fields):
         rows.pop()  # no cell shifts without these, nor without empty columns at the right
     header = rows[0].fields

@@ -108,14 +108,15 @@ def decoded(pieces: Iterator[bytes], encoding: str) -> Iterator[str]:
 
 
 def whole_text(file: File) -> str:
-    """A whole file, with LF for every line end. It ends soon after a NUL, as it may be endless."""
+    """A whole file, with LF for every line end. A NUL is refused at once, as it may be endless."""
     text = io.StringIO(newline="")
     with opened(file) as readable:
         encoding, pieces = with_encoding(pieces_of(readable))
         for piece in decoded(pieces, encoding):
             text.write(piece)
             if "\0" in piece:
-                break
+                line = text.getvalue().partition("\0")[0].count("\n") + 1
+                raise InputError("there is a NUL, so this is binary or damaged, and not text", line)
             if text.tell() > 2 * MAX_CELLS:
                 raise InputError("the text is longer than the limit of 2^31 characters")
     lines = text.getvalue().replace("\r\n", "\n").replace("\r", "\n")

@@ -192,3 +192,7 @@ def test_a_named_index_that_has_lost_rows_is_not_read_as_cells():
     save("frame.csv", "y,a,b,c / 1,1,7,1 / 2,1,7,1 / 4,1,1,1")
     assert "--labels both if those are labels" in refusal("frame.csv", *ENDS, "--costs")
     assert minutes("frame.csv", *ENDS, "--costs", "--labels=both") == 6
+
+
+def test_a_title_above_nothing():
+    assert "empty below its title" in refusal(save("title.csv", "a;b;c / ;"), *ENDS, "--costs")

@@ -57,8 +57,8 @@ def check(data):
         assert data not in seeds(), "a valid file was refused"
         assert str(error).isprintable()
         return
-    if not text.isascii() or b"\0" in text[:4]:
-        return  # the naive split knows no other encoding
+    if not text.isascii() or re.search(rb"[\0\x1c-\x1f]", text):
+        return  # the naive split knows no other encoding, nor the rarer white space of a str
     lines = re.sub(rb"[\t\v\f\x1a]", b" ", text).splitlines()
     if control & IS_SCENARIO:
         check_scenario(result, [line for line in lines if line.strip(b',;" ')])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from running import Trickle
 
 from dungeon_fast import InputError, Terrain, movingai
 
@@ -225,3 +226,9 @@ def test_a_scenario_for_several_maps_is_refused():
     assert len(movingai.read_scenario(io.StringIO(elsewhere)).starts) == 2
     with pytest.raises(InputError, match=r"line 4: .*'b\.map'.*'a\.map'.*one file for each map"):
         movingai.read_scenario(io.StringIO(elsewhere + "0 b.map 4 2 0 0 1 1 1.41\n"))
+
+
+def test_a_nul_does_not_cut_a_scenario_short():
+    text = b"version 1\0\n" + b"0 a.map 4 2 1 0 0 1 1.41\n" * 3
+    with pytest.raises(InputError, match="line 1: there is a NUL"):
+        movingai.read_scenario(Trickle(text, lambda: 7))
