@@ -378,6 +378,16 @@ def with_costs(job):
     return lambda case, plan, **given: job(case, plan, costs=case.costs(), **given)
 
 
+def in_the_open(job):
+    """With few rocks, since long rays need room."""
+
+    def cleared(case, plan):
+        case.mask = case.guarded(case.mask | (case.numbers(case.mask.shape[::-1]).T > 15))
+        job(case, plan)
+
+    return cleared
+
+
 def flattened(job):
     def flat_job(case, plan):
         case.flatten()
@@ -431,6 +441,7 @@ PLANS_BY_JOB = (
     (in_a_dungeon(by_index), ["dissection bfs"]),
     (in_a_terrain(by_index), ["dissection"]),
     (flattened(in_a_terrain(by_index)), ["dissection"]),
+    (in_the_open(flattened(with_lengths(weighted_field))), ["jump_field dijkstra"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 
