@@ -52,7 +52,7 @@ static inline words zero_words(words v) { return (words)(v == 0); }
 /* All ones in each lane where `one` is less, else zero. */
 static inline words where_below(doubles one, doubles other) { return (words)(one < other); }
 
-/* In each lane the lesser; or `other`, if `one` is NaN. */
+/* In each lane the lesser; or `other`, if `one` is a quiet NaN. */
 static inline doubles least_of(doubles one, doubles other) {
 #ifdef LEAST_DOUBLES
     return LEAST_DOUBLES(one, other);

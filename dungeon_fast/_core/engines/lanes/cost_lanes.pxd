@@ -17,8 +17,8 @@ from ...grid.work cimport Work, count_work, prefetch_lines
 from ...model.map cimport Map
 from ...model.scratch cimport Scratch, borrow_array
 from ...simd.simd cimport (
-    VECTOR_BYTES, WORDS, doubles, every_lane, inlined_int, inlined_word, least_of, loose_word,
-    noinline_int, where_below, words,
+    VECTOR_BYTES, WORDS, doubles, every_double, every_lane, inlined_int, inlined_word, least_of,
+    loose_word, noinline_int, where_below, words,
 )
 from ...simd.system cimport INFINITY
 from .bundle cimport Bundle, crosses
@@ -246,7 +246,9 @@ cdef inline inlined_word choose_lane_moves(
                 move = &moves[i if i < form.half else 2 * form.half - 1 - i]
                 minutes = own[way * move.step].minutes[vector]
                 minutes += through(own, move, way, vector, form)
-                tagged = <words>minutes & ~<uint64_t>TAG_MASK | tags[i]  # infinity becomes NaN
+                # With a tag, infinity is a signalling NaN, which Arm's minimum does not pass over.
+                minutes = least_of(minutes, every_double(1e308))
+                tagged = <words>minutes & ~<uint64_t>TAG_MASK | tags[i]
                 best = least_of(<doubles>tagged, best)
             minutes, cost = own.minutes[vector], own.costs[vector]
             is_reached = where_below(minutes + cost, never)
