@@ -164,7 +164,20 @@ def labels(case, plan, **moves):
     assert np.array_equal(found == found[case.start], reference(case, case.start, **moves) >= 0)
     assert np.array_equal(found > 0, case.mask)
     assert found.max() == count
+    rules = Rules(
+        case.mask, {"wrap": (False,) * 3, "cut_corners": False, "connectivity": 6} | moves
+    )
+    least_beside = rules.one_move_later(np.where(case.mask, found, np.inf)) - 1
+    assert (least_beside >= found).all(), "a move joins two regions"
     pairs(case, plan, **moves)
+
+
+def labels_of_dust(case, plan):
+    """So few cells are open that a single diagonal often decides which are joined."""
+    is_kept = case.numbers(case.mask.shape[::-1]).T < 40
+    is_kept[case.start] = True
+    case.mask = case.guarded(case.mask & is_kept)
+    labels(case, plan, connectivity=26, cut_corners=True)
 
 
 def terrain(case, plan, **moves):
@@ -442,6 +455,7 @@ PLANS_BY_JOB = (
     (in_a_terrain(by_index), ["dissection"]),
     (flattened(in_a_terrain(by_index)), ["dissection"]),
     (in_the_open(flattened(with_lengths(weighted_field))), ["jump_field dijkstra"]),
+    (labels_of_dust, ["regions bfs"]),
 )
 JOBS = [(job, plan) for job, plans in PLANS_BY_JOB for plan in plans]
 

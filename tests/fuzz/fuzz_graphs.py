@@ -125,6 +125,17 @@ def check_index(case):
             check_first_moves(route, field, begins, ends, minutes)
 
 
+def check_aim(case):
+    """With even moves the estimate is nearly exact, so one that is too high soon shows."""
+    moves = {tuple(sign * step): 1 for step in np.eye(3, dtype=int) for sign in (1, -1)}
+    graph = GridGraph(case.mask, moves, wrap=case.wrap())
+    field = graph.distances(case.start)
+    for exit in case.scattered_cells():
+        assert graph.escape_time(case.start, exit) == (
+            field[exit] if field[exit] < np.inf else None
+        )
+
+
 def check_first_moves(route, field, begins, ends, minutes):
     for begin, end in pairwise(np.ravel_multi_index(np.transpose(route), field.shape)[:20]):
         quickest = minutes[(begins == begin) & (ends == end)].min()
@@ -154,6 +165,7 @@ def check(data):
     usual = backend.core
     backend.core = pick(case.header.core, *COMPILED_CORES)
     try:
-        pick(case.header.job, check_graph, check_graph, check_index, check_fading_minutes)(case)
+        jobs = check_graph, check_graph, check_index, check_aim, check_fading_minutes
+        pick(case.header.job, *jobs)(case)
     finally:
         backend.core = usual
