@@ -10,7 +10,7 @@ from engines import answerers, tallied
 from grids import U, as_text, baffled, maze, open_cells, scattered, snake
 from running import SAMPLE
 
-from dungeon_fast import Dungeon, Terrain, solve_stack, solve_text, use_backend
+from dungeon_fast import Dungeon, Terrain, distances_stack, solve_stack, solve_text, use_backend
 from dungeon_fast._core import backend
 
 on_compiled_backends = pytest.mark.usefixtures("compiled_backend")
@@ -83,6 +83,11 @@ def from_stack(case):
     return solve_stack([mask, mask], start, exit)
 
 
+def fields_of_stack(case):
+    mask, start, _ = case
+    return distances_stack([mask, mask], start)
+
+
 def after_regions(case):
     dungeon = Dungeon(*case)
     dungeon.regions()
@@ -99,6 +104,7 @@ TYPICAL = {
     "a text of one corridor": ("walk", lambda: from_text(one_corridor())),
     "a stack of mazes": ("interleaved", lambda: from_stack(rooms_with_an_exit_in_a_door())),
     "a stack of small grids": ("bit_lanes", lambda: from_stack(hall(3, 4, 5))),
+    "a stack of single corridors": ("walk", lambda: fields_of_stack(snake((1, 31, 31)))),
     "a stack with costs": ("cost_lanes", lambda: solve_stack([U], (0, 0), (0, 2), costs=[U + 1])),
     "a maze with an index": ("dissection", lambda: Dungeon(*rooms(61)).with_index().escape_time()),
     "a route in a hall": ("tile_astar", lambda: Dungeon(*hall(9, 30, 30)).route()),

@@ -176,7 +176,7 @@ cdef inline int copy_sampled_map(Map* copy, Map* map) except -1 nogil:
 cdef inline int rock_facts(const Map* map) noexcept nogil:
     cdef Texture texture = sample_texture(&map.grid)
     cdef int facts = 0
-    if texture == MOSTLY_CORRIDORS:
+    if texture <= MOSTLY_CORRIDORS:
         facts |= CORRIDORS
     if texture == OPEN_GROUND:
         facts |= OPEN
@@ -195,6 +195,8 @@ cdef inline int cost_facts(const Map* map) noexcept nogil:
 
 
 cdef enum Texture:
+    # From the fewest forks to the most.
+    ONE_CORRIDOR
     MOSTLY_CORRIDORS
     CORRIDORS_AND_HALLS
     OPEN_GROUND
@@ -218,6 +220,8 @@ cdef inline Texture sample_texture(const Grid* grid) noexcept nogil:
             if 4 * census.forks > census.cells + 16:  # far more than a quarter
                 return OPEN_GROUND
 
+    if census.forks == 0 and 4 * census.cells > samples * SPAN:  # a sparse sample says little
+        return ONE_CORRIDOR
     cdef bint is_deep = min(grid.shape.level, grid.shape.row) >= DEEP_SIDE
     if (DEEP_FORKS if is_deep else FORKS) * census.forks < census.cells:
         return MOSTLY_CORRIDORS

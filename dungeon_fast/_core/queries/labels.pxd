@@ -13,7 +13,7 @@ from ..engines.lanes.bundle cimport Bundle
 from ..engines.lanes.cost_lanes cimport (
     BUNDLED, CostLanes, borrow_cost_lanes, search_cost_lanes, suits_cost_lanes, write_cost_lane,
 )
-from ..grid.bitmap cimport low_bits, unsqueezed, volume
+from ..grid.bitmap cimport low_bits, one_bit, unsqueezed, volume
 from ..grid.cells cimport Index, Indices, Triple, cells_in, index_step, position_at, volume_of
 from ..grid.memory cimport Block, append, release, reserve_lines
 from ..grid.moves cimport CUBE, EVERY_MOVE, SAME_LEVEL, STAY, has_diagonals, offset_of, take_least
@@ -29,7 +29,7 @@ from .answer cimport answer
 from .batches cimport ITEM_CYCLES, answer_item, list_own_ends, turn_to
 from .calls cimport Batch, Labels
 from .directions cimport FIRST_MOVE_CYCLES, descend_field
-from .facts cimport MOSTLY_CORRIDORS, sample_texture
+from .facts cimport MOSTLY_CORRIDORS, ONE_CORRIDOR, Texture, sample_texture
 from .tables cimport BIT_LANES, COST_LANES
 
 cdef enum:
@@ -42,6 +42,9 @@ cdef enum:
     # A larger maze needs too many sweeps or rounds.
     SWEPT_MAZE_CELLS = 20 * 20
     BIT_MAZE_CELLS = 64 * 64
+    # A single corridor needs a round for each cell. On a larger grid, it is quicker to walk it.
+    BIT_CORRIDOR_CELLS = 18 * 18
+    MOVES_FACTOR = 4  # on that size if moves are wanted, which the lanes give almost for nothing
 
 
 cdef struct Labeller:
@@ -182,7 +185,11 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
     if labeller.resting > 0:
         labeller.resting -= 1
         return 0
-    if is_large_maze(labeller, 0, BIT_MAZE_CELLS):
+    if is_too_winding(labeller, 0, MOSTLY_CORRIDORS, BIT_MAZE_CELLS):
+        return 0
+    cdef Py_ssize_t most_cells = BIT_CORRIDOR_CELLS * (MOVES_FACTOR if bundle.wants_moves else 1)
+    cdef bint may_walk = not has_diagonals(bundle.map.moves)
+    if may_walk and is_too_winding(labeller, 0, ONE_CORRIDOR, most_cells):
         return 0
     if labeller.needs_field or bundle.wants_moves:
         per_cell = FIELD_CYCLES + FIRST_MOVE_CYCLES * bundle.wants_moves
@@ -205,21 +212,23 @@ cdef inline uint64_t search_with_costs(Labeller* labeller) except? 0 nogil:
     cdef Py_ssize_t lane, most_cells = 0 if labeller.batch.costs == NULL else SWEPT_MAZE_CELLS
     cdef uint64_t wanted = 0
     for lane in range(bundle.count):
-        wanted |= <uint64_t>(not is_large_maze(labeller, lane, most_cells)) << lane
+        if not is_too_winding(labeller, lane, MOSTLY_CORRIDORS, most_cells):
+            wanted |= one_bit(lane)
     if not wanted:
         return 0
     return search_cost_lanes(&labeller.costs, bundle, wanted, &labeller.batch.scratch.work)
 
 
-cdef inline bint is_large_maze(
-    const Labeller* labeller, Py_ssize_t lane, Py_ssize_t most_cells
+cdef inline bint is_too_winding(
+    const Labeller* labeller, Py_ssize_t lane, Texture texture, Py_ssize_t most_cells
 ) except -1 nogil:
+    """Whether a lane's grid has over `most_cells`, and that texture or one with fewer forks."""
     cdef const Batch* batch = labeller.batch
     cdef const uint8_t* mask = labeller.bundle.masks + lane * volume_of(batch.shape)
     if volume_of(batch.shape) <= most_cells or batch.plan.is_forced:
         return False
     load_mask(batch.map, batch.shape, mask, labeller.bundle.masks_end, &batch.scratch.work)
-    return sample_texture(&batch.map.grid) == MOSTLY_CORRIDORS
+    return sample_texture(&batch.map.grid) <= texture
 
 
 cdef inline int label_item(Labeller* labeller, Py_ssize_t item, Py_ssize_t lane) except -1 nogil:
