@@ -1,6 +1,5 @@
 /* x86-64 with AVX2. simd.h says what these do. No pext or pdep: AMD's are slow before Zen 3. */
 #include <immintrin.h>
-#define VECTOR_SET "avx2"
 #define VECTOR_BYTES 32
 #define VECTOR_REGISTER "+v"
 #define LEAST_DOUBLES _mm256_min_pd
@@ -20,9 +19,12 @@ static inline byte_lanes bits_to_bytes(uint64_t bits) {
 
 static inline int any_bit(lanes v) { return !_mm256_testz_si256((__m256i)v, (__m256i)v); }
 
-#define UP(v, size) _mm256_alignr_epi8(v, _mm256_permute2x128_si256(v, v, 0x08), 16 - (size))
-#define DOWN(v, size) _mm256_alignr_epi8(_mm256_permute2x128_si256(v, v, 0x81), v, size)
-static inline lanes lanes_up(lanes v) { return (lanes)UP((__m256i)v, 4); }
-static inline lanes lanes_down(lanes v) { return (lanes)DOWN((__m256i)v, 4); }
-static inline words words_up(words v) { return (words)UP((__m256i)v, 8); }
-static inline words words_down(words v) { return (words)DOWN((__m256i)v, 8); }
+static inline lanes lanes_up(lanes v) {
+    const __m256i half_up = _mm256_permute2x128_si256((__m256i)v, (__m256i)v, 0x08);
+    return (lanes)_mm256_alignr_epi8((__m256i)v, half_up, 12);
+}
+
+static inline lanes lanes_down(lanes v) {
+    const __m256i half_down = _mm256_permute2x128_si256((__m256i)v, (__m256i)v, 0x81);
+    return (lanes)_mm256_alignr_epi8(half_down, (__m256i)v, 4);
+}

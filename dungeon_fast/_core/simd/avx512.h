@@ -1,6 +1,5 @@
 /* x86-64 with AVX-512 F and BW. simd.h says what these do. */
 #include <immintrin.h>
-#define VECTOR_SET "avx512"
 #define VECTOR_BYTES 64
 #define VECTOR_REGISTER "+v"
 #define LEAST_DOUBLES _mm512_min_pd
@@ -14,9 +13,6 @@ static inline byte_lanes bits_to_bytes(uint64_t bits) { return (byte_lanes)_mm51
 
 static inline int any_bit(lanes v) { return _mm512_test_epi32_mask((__m512i)v, (__m512i)v) != 0; }
 
-#define UP(v, count) _mm512_alignr_epi32((__m512i)(v), _mm512_setzero_si512(), 16 - (count))
-#define DOWN(v, count) _mm512_alignr_epi32(_mm512_setzero_si512(), (__m512i)(v), count)
-static inline lanes lanes_up(lanes v) { return (lanes)UP(v, 1); }
-static inline lanes lanes_down(lanes v) { return (lanes)DOWN(v, 1); }
-static inline words words_up(words v) { return (words)UP(v, 2); }
-static inline words words_down(words v) { return (words)DOWN(v, 2); }
+#define ZEROS _mm512_setzero_si512()
+static inline lanes lanes_up(lanes v) { return (lanes)_mm512_alignr_epi32((__m512i)v, ZEROS, 15); }
+static inline lanes lanes_down(lanes v) { return (lanes)_mm512_alignr_epi32(ZEROS, (__m512i)v, 1); }

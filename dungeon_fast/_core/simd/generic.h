@@ -1,5 +1,4 @@
 /* Any CPU, in the compiler's own vectors. simd.h says what these do. */
-#define VECTOR_SET "portable"
 #define VECTOR_BYTES 16
 #include "types.h"
 
@@ -22,5 +21,3 @@ static inline int any_bit(lanes v) { return (((words)v)[0] | ((words)v)[1]) != 0
 
 static inline lanes lanes_up(lanes v) { return (lanes){0, v[0], v[1], v[2]}; }
 static inline lanes lanes_down(lanes v) { return (lanes){v[1], v[2], v[3], 0}; }
-static inline words words_up(words v) { return (words){0, v[0]}; }
-static inline words words_down(words v) { return (words){v[1], 0}; }

@@ -1,6 +1,5 @@
 /* Any 64-bit Arm. simd.h says what these do. */
 #include <arm_neon.h>
-#define VECTOR_SET "portable"
 #define VECTOR_BYTES 16
 #include "types.h"
 
@@ -23,9 +22,5 @@ static inline int any_bit(lanes v) {
     return ((words)vpmaxq_u32((uint32x4_t)v, (uint32x4_t)v))[0] != 0;
 }
 
-#define UP(v, size) vextq_u8(vdupq_n_u8(0), (uint8x16_t)(v), 16 - (size))
-#define DOWN(v, size) vextq_u8((uint8x16_t)(v), vdupq_n_u8(0), size)
-static inline lanes lanes_up(lanes v) { return (lanes)UP(v, 4); }
-static inline lanes lanes_down(lanes v) { return (lanes)DOWN(v, 4); }
-static inline words words_up(words v) { return (words)UP(v, 8); }
-static inline words words_down(words v) { return (words)DOWN(v, 8); }
+static inline lanes lanes_up(lanes v) { return (lanes)vextq_u8(vdupq_n_u8(0), (uint8x16_t)v, 12); }
+static inline lanes lanes_down(lanes v) { return (lanes)vextq_u8((uint8x16_t)v, vdupq_n_u8(0), 4); }

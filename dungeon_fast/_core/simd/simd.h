@@ -5,8 +5,7 @@
      where_equal(one, other)          for 64 bytes of each, bit i is set where byte i is the same
      bits_to_bytes(bits)              byte i is 255 where bit i is set, else 0
      any_bit(v)                       whether v is not all zeros
-     lanes_up(v), lanes_down(v)       lane i moves to i + 1 or to i - 1, and a zero comes in
-     words_up(v), words_down(v)       the same for 64-bit words */
+     lanes_up(v), lanes_down(v)       lane i moves to i + 1 or to i - 1, and a zero comes in */
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
 #error "the core needs gcc or clang, and a little-endian 64-bit target"
 #endif

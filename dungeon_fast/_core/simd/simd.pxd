@@ -4,7 +4,6 @@ from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t, uint8_t
 
 
 cdef extern from "simd/simd.h" nogil:
-    const char* VECTOR_SET
     enum:
         VECTOR_BYTES
         LANES  # of 32 bits
@@ -43,8 +42,6 @@ cdef extern from "simd/simd.h" nogil:
     bint any_bit(lanes vector)
     lanes lanes_up(lanes vector)
     lanes lanes_down(lanes vector)
-    words words_up(words vector)
-    words words_down(words vector)
 
     four_doubles four_from(const double* numbers)
     four_doubles four_from_floats "four_from"(const float* numbers)

@@ -1,6 +1,5 @@
 /* Any x86-64. simd.h says what these do. */
 #include <emmintrin.h>
-#define VECTOR_SET "portable"
 #define VECTOR_BYTES 16
 #define VECTOR_REGISTER "+v"
 #define LEAST_DOUBLES _mm_min_pd
@@ -24,5 +23,3 @@ static inline int any_bit(lanes v) { return _mm_movemask_epi8((__m128i)(v == 0))
 
 static inline lanes lanes_up(lanes v) { return (lanes)_mm_slli_si128((__m128i)v, 4); }
 static inline lanes lanes_down(lanes v) { return (lanes)_mm_srli_si128((__m128i)v, 4); }
-static inline words words_up(words v) { return (words)_mm_slli_si128((__m128i)v, 8); }
-static inline words words_down(words v) { return (words)_mm_srli_si128((__m128i)v, 8); }

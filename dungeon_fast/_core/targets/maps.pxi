@@ -4,7 +4,6 @@ from cpython.buffer cimport PyBUF_WRITABLE
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
 
-from ..engines.regions cimport regions
 from ..grid.bitmap cimport Grid, cell_of, index_of, is_open, make_rock, volume
 from ..grid.cells cimport Cell32, Cells, Index, Indices, Triple, index_at, is_inside, volume_of
 from ..grid.memory cimport List, items_of

@@ -10,7 +10,6 @@ from ..grid.moves cimport CUBE, STAY
 from ..model.query cimport TRAPPED
 from ..model.route cimport write_positions
 from ..model.scratch cimport finish_backlogs, release_scratch
-from ..queries.answer cimport answer
 from ..queries.calls cimport Calls, Chosen, Reader, release_reader
 from ..queries.tables cimport TINY_TEXT
 from ..simd.system cimport INFINITY
