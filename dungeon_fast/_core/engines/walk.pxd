@@ -8,12 +8,12 @@ It first marks the stops, where a leg must end: rock, the exit, and cells with w
 Those with three ways or more are forks.
 """
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memset
 
 from ..grid.bitmap cimport (
-    SPAN, Grid, guard_words, index_of, low_bits, one_bit, open_from, open_vector, volume,
-    word_count,
+    SPAN, Grid, guard_words, has_bit, index_of, low_bits, one_bit, open_from, open_vector, set_bit,
+    volume, word_count,
 )
 from ..grid.cells cimport Cell
 from ..grid.memory cimport round_up
@@ -44,7 +44,8 @@ cdef enum:
 
 cdef struct Walker:
     Grid grid
-    Grid stops, forks  # the same layout, with other bits
+    Grid stops  # the same layout, with other bits
+    const uint64_t* forks
     Py_ssize_t[6] steps
 
 
@@ -88,16 +89,11 @@ cdef inline int mark_stops(Walker* walker, const Query* query, Scratch* scratch)
         (<words*>stops)[i] = two_axes | ~(<const words*>open)[0]
         (<words*>forks)[i] = three_axes | two_axes & through
     for i in range(query.targets.count):
-        stops[query.targets.items[i] >> 6] |= one_bit(query.targets.items[i] & 63)
-    walker.stops = walker.forks = walker.grid
+        set_bit(stops, query.targets.items[i])
+    walker.stops = walker.grid
     walker.stops.open = stops
-    walker.forks.open = forks
+    walker.forks = forks
     return count_work(&scratch.work, STOP_WORD_CYCLES * count)
-
-
-cdef inline bint has_bit(const Grid* grid, Cell cell) noexcept nogil:
-    """Whether a cell's bit is set in a bitmap. It takes fewer instructions than is_open()."""
-    return grid.open[cell >> 6] >> (cell & 63) & 1
 
 
 cdef inline inlined_int leg_from(const Walker* walker, Cell cell, int way) noexcept nogil:
@@ -130,7 +126,7 @@ cdef inline inlined_int leg_from(const Walker* walker, Cell cell, int way) noexc
     while True:
         for _ in range(UNROLLED):
             cell += step
-            if has_bit(stops, cell):
+            if has_bit(stops.open, cell):
                 return leg
             leg += 1
 
@@ -147,13 +143,13 @@ cdef inline inlined_int follow(
     cdef Py_ssize_t leg, step, back = 0, minutes = 0, counted = 0, turns = 0
     cdef int way
     while cell != exit:
-        if has_bit(&walker.forks, cell) or SHORTEST_LEG * (turns - FREE_TURNS) > minutes:
+        if has_bit(walker.forks, cell) or SHORTEST_LEG * (turns - FREE_TURNS) > minutes:
             return GAVE_UP
         if field != NULL:
             field.minutes[index_of(&walker.grid, cell).value] = minutes
         for way in range(6):
             step = walker.steps[way]
-            if has_bit(&walker.grid, cell + step) and step != back and step != 0:
+            if has_bit(walker.grid.open, cell + step) and step != back and step != 0:
                 leg = leg_from(&walker, cell, way)
                 break
         else:
@@ -164,7 +160,7 @@ cdef inline inlined_int follow(
         back = -step
         minutes += leg
         turns += 1
-        if not has_bit(&walker.grid, cell) or (field != NULL and minutes > field.limit):
+        if not has_bit(walker.grid.open, cell) or (field != NULL and minutes > field.limit):
             return answered(result, TRAPPED)
         if minutes - counted >= STRETCH:
             prefetch_lines(&work.prefetch, STRETCH // 16)

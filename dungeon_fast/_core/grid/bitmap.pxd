@@ -38,15 +38,6 @@ cdef inline Triple squeezed(Triple shape) noexcept nogil:
     return shape
 
 
-cdef inline Triple along_squeezed(Triple position, Triple shape) noexcept nogil:
-    """Turn a position in `shape` into the same one in squeezed(shape)."""
-    if shape.row == 1:
-        position = Triple(0, position.level, position.column)
-    if shape.column == 1:
-        position = Triple(0, position.level, position.row)
-    return position
-
-
 cdef inline Triple unsqueezed(Triple offset, Triple shape) noexcept nogil:
     """Turn an offset along the axes of squeezed(shape) into one along those of `shape`."""
     if shape.column == 1:
@@ -145,6 +136,15 @@ cdef inline bint is_open(const Grid* grid, Cell cell) noexcept nogil:
 
 cdef inline uint64_t one_bit(Py_ssize_t number) noexcept nogil:
     return <uint64_t>1 << number
+
+
+cdef inline bint has_bit(const uint64_t* bits, Cell cell) noexcept nogil:
+    """For any bitmap by Cell. On a grid's own, it takes fewer instructions than is_open()."""
+    return bits[cell >> 6] >> (cell & 63) & 1
+
+
+cdef inline void set_bit(uint64_t* bits, Cell cell) noexcept nogil:
+    bits[cell >> 6] |= one_bit(cell & 63)
 
 
 cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:

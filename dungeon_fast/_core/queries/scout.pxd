@@ -8,7 +8,7 @@ pair costs about its pocket, whichever end is shut in, and whatever the engine a
 
 from libc.stdint cimport uint64_t
 
-from ..grid.bitmap cimport Grid, one_bit, word_count
+from ..grid.bitmap cimport Grid, has_bit, set_bit, word_count
 from ..grid.cells cimport Cell32
 from ..grid.memory cimport List, append, items_of
 from ..grid.work cimport Work, charge_to_indexes, count_work
@@ -113,7 +113,7 @@ cdef inline bint is_shut_in(
 
     cdef bint is_pocket = done == flooded.count
     for i in range(query.targets.count if is_pocket else 0):
-        if marks[query.targets.items[i] >> 6] & one_bit(query.targets.items[i] & 63):
+        if has_bit(marks, query.targets.items[i]):
             is_pocket = False
     for i in range(flooded.count):
         marks[items_of(flooded)[i] >> 6] = 0
@@ -122,7 +122,7 @@ cdef inline bint is_shut_in(
 
 
 cdef inline int flood_if_new(List* flooded, uint64_t* marks, Cell32 cell) except -1 nogil:
-    if not marks[cell >> 6] & one_bit(cell & 63):
-        marks[cell >> 6] |= one_bit(cell & 63)
+    if not has_bit(marks, cell):
+        set_bit(marks, cell)
         append(flooded, cell)
     return 0

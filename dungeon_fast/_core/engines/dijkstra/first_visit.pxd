@@ -10,7 +10,7 @@ which lets the CPU overlap their cache misses.
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport Grid, guard_words, index_of, one_bit, word_count
+from ...grid.bitmap cimport Grid, guard_words, has_bit, index_of, one_bit, word_count
 from ...grid.cells cimport Cell, Cells, Index
 from ...grid.moves cimport COLUMNS, LEVELS, ROWS, list_straight_steps
 from ...grid.weights cimport BYTE_COSTS, NO_COSTS, Weights, cheapest_move, cost_at
@@ -153,10 +153,8 @@ cdef inline double least_around(const Visitor* visitor, Node node, int axes) noe
     """The fewest minutes among the neighbours of a cell that has none yet."""
     cdef double least = visitor.field.minutes[node.index.value]
     cdef Py_ssize_t way, open_bit, step
-    cdef Cell near
     for way in range(3 - axes, 3 + axes):
-        near = node.cell + visitor.steps[way]
-        open_bit = visitor.open[near >> 6] >> (near & 63) & 1
+        open_bit = has_bit(visitor.open, node.cell + visitor.steps[way])
         # Rock may lie outside the field, so the cell's own infinity is read in its place.
         step = visitor.index_steps[way] & -open_bit
         least = min(least, visitor.field.minutes[node.index.value + step])

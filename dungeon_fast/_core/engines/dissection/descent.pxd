@@ -8,7 +8,7 @@ or goes to the rim first, which the table knows.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from ...grid.bitmap cimport index_of, one_bit, word_count
+from ...grid.bitmap cimport has_bit, index_of, set_bit, word_count
 from ...grid.cells cimport Cell, Index
 from ...grid.memory cimport Block, List, append, make_room, round_up
 from ...grid.work cimport count_work
@@ -145,7 +145,7 @@ cdef inline Outcome walk_down(
         count_work(&scratch.work, listing_cycles(count))
         for i in range(count):
             near = edges.listed[i].end
-            if trodden[near.cell >> 6] & one_bit(near.cell & 63):
+            if has_bit(trodden, near.cell):
                 continue
             to_exit = minutes_to_exit(descent, near.index)
             if near.minutes + to_exit > here.to_exit * rounding:
@@ -176,5 +176,5 @@ cdef inline int tread(
 ) except -1 nogil:
     make_room(trail, sizeof(Footstep) * (number + 1))
     (<Footstep*>trail.memory)[number] = step
-    trodden[step.node.cell >> 6] |= one_bit(step.node.cell & 63)
+    set_bit(trodden, step.node.cell)
     return 0
