@@ -16,9 +16,9 @@ the diagonals are wrapped round a ring of slots. With three levels and four slot
 
 A head goes round the ring and updates each slot. Whenever it comes back to a slot it is one pass
 further on, so passes overlap, and no lane is idle at the start or the end of one, as it is in
-wavefront/. If a slot is only one or two vectors, each would wait for the one before; so two heads
-then work half a ring apart. A *turn* moves each head on to where the next one was: it updates every
-slot once, and is one more pass at the exit.
+wavefront.pxd. If a slot is only one or two vectors, each would wait for the one before; so two
+heads then work half a ring apart. A *turn* moves each head on to where the next one was: it updates
+every slot once, and is one more pass at the exit.
 """
 
 from libc.stdint cimport uint8_t, uint32_t

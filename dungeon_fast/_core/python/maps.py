@@ -35,6 +35,7 @@ class PythonMaps:
         self._rules = rules
         self._is_stack = is_stack
         self._item = item  # of the stack that it was taken from
+        self._no_way = TRAPPED if rules.is_whole else inf
 
     @cached_property
     def _dijkstra(self) -> Dijkstra:
@@ -115,9 +116,8 @@ class PythonMaps:
             exits = _written_out(exits, len(out), is_shared=sharing == Sharing.BY_EXIT)
         if sharing == Sharing.UNSORTED and self._may_share(starts, exits):
             return 0  # beside these searches, sorting costs nothing
-        no_way = TRAPPED if self._rules.is_whole else inf
         answers = self._answers(starts, exits, sharing, stop, wants_routes=False)
-        out[:] = [no_way if minutes is None else minutes for minutes, _ in answers]
+        out[:] = [self._no_way if minutes is None else minutes for minutes, _ in answers]
         return len(out)
 
     def routes(
@@ -184,7 +184,7 @@ class PythonMaps:
     ) -> None:
         count = len(moves)
         number_of = {move: at for at, move in enumerate(self._rules.offsets(len(self._shape)))}
-        distances.fill(TRAPPED if self._rules.is_whole else inf)
+        distances.fill(self._no_way)
         moves.fill(-1)
         for item, (maps, [ends]) in enumerate(self._queries(count, exits)):
             parents = {}
@@ -195,9 +195,7 @@ class PythonMaps:
                 parents[cell] = following
             if starts is not None:
                 found, route = maps._dijkstra.route(_ends_of(item, count, starts), ends, stop)
-                minutes[item] = (
-                    (TRAPPED if self._rules.is_whole else inf) if found is None else found
-                )
+                minutes[item] = self._no_way if found is None else found
                 on_route[item] = False
                 on_route[item].flat[route_back(route[0], parents) if route else []] = True
 

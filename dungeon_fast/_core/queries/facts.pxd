@@ -76,10 +76,7 @@ cdef enum:
     MOST_SAMPLES = 256
     COST_SAMPLES = 64
     GOLDEN = 40503  # 2**16 / the golden ratio: steps of that share never keep to a lattice
-
-
-cdef enum:
-    NEAR_MINUTES = 64
+    NEAR_MINUTES = 64  # see FAR
 
 
 cdef inline Conditions conditions_met(const Map* map, const Query* query) noexcept nogil:

@@ -1,1 +1,1 @@
-"""One module for each CPU, all built from the same bindings."""
+"""The compiled modules: the engines, once for each instruction set, and their bindings."""

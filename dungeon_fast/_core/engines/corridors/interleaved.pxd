@@ -194,7 +194,7 @@ cdef inline int resize_slots(Mazes* mazes, Py_ssize_t size) except -1 nogil:
 
 
 cdef inline int enter(Mazes* mazes, Cells sources, const Py_ssize_t* steps) except -1 nogil:
-    """MazeQueue the sources of the maze whose links are in the free slot."""
+    """Queue the sources of the maze whose links are in the free slot."""
     invariant(sources.count == 1 or not mazes.running, "the ring has room for every source")
     if not mazes.running:
         clear_ring(

@@ -45,7 +45,7 @@ cdef struct Jumper:
     Weights weights
     const Rays* rays
     Queue queue
-    double* minutes  # by Index, stored() as for A*
+    double* minutes  # by Index, and flipped() as in a Known
     List* reached
     Cell32* parents  # by Index, the jump point that each was reached from; or NULL
     Cell parent  # the one that is being expanded

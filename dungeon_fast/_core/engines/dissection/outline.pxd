@@ -15,7 +15,7 @@ from ...simd.simd cimport bit_count
 
 
 cdef enum Key:
-    # The directions in which a zone may be cut. RING counts the moves from a cell on its edge.
+    # The directions in which a zone may be cut. BY_RING counts the moves from a cell on its edge.
     BY_LEVEL
     BY_ROW
     BY_COLUMN
