@@ -18,7 +18,7 @@ from ..grid.bitmap cimport (
 from ..grid.cells cimport Cell
 from ..grid.memory cimport round_up
 from ..grid.moves cimport list_straight_steps, open_moves
-from ..grid.work cimport Work, count_work, prefetch_lines
+from ..grid.work cimport Work, count_work, is_over_budget, prefetch_lines
 from ..model.map cimport Map
 from ..model.query cimport (
     FAILED, FIELD, GAVE_UP, TRAPPED, Outcome, Query, Result, WholeField, answered, fill_ints,
@@ -44,7 +44,7 @@ cdef enum:
 
 cdef struct Walker:
     Grid grid
-    Grid stops  # the same layout, with other bits
+    Grid stops  # the same layout, but a cell counts as open if it is a stop
     const uint64_t* forks
     Py_ssize_t[6] steps
 
@@ -78,7 +78,7 @@ cdef inline int mark_stops(Walker* walker, const Query* query, Scratch* scratch)
     for i in range(count // WORDS):
         open = walker.grid.open + WORDS * i
         one_axis = two_axes = three_axes = through = <words>every_lane(0)
-        for way in range(WAY_EAST, 6):
+        for way in range(WAY_EAST, 6):  # one for each axis
             if walker.steps[way] != 0:
                 back = open_vector(open, -walker.steps[way])
                 ahead = open_vector(open, walker.steps[way])
@@ -136,7 +136,7 @@ cdef inline inlined_int follow(
 ) except -1 nogil:
     """Walk along the corridor from the start, writing any field, and return the Outcome.
 
-    A field has no exit, so its minutes always end as TRAPPED.
+    A field has no exit, so there the result's own minutes end as TRAPPED, and are not read.
     """
     cdef Cell cell = query.sources.items[0]
     cdef Cell exit = -1 if field != NULL else <Cell>query.targets.items[0]
@@ -166,6 +166,8 @@ cdef inline inlined_int follow(
             prefetch_lines(&work.prefetch, STRETCH // 16)
             count_work(work, minutes - counted)
             counted = minutes
+            if is_over_budget(work):
+                return GAVE_UP
     return answered(result, minutes)
 
 
