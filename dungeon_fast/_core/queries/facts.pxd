@@ -44,7 +44,7 @@ cdef enum:
     SMALL = 1 << 13  # no side is over 32
 
     # The map's life so far. indexes.pxd says when an index is built.
-    KEPT = 1 << 14  # it is a loaded grid, not a dungeon of a file or of a stack
+    KEPT = 1 << 14  # it is a Dungeon's, a Terrain's or a GridGraph's, not a text's or a stack's
     TILED = 1 << 15  # its tiles are built, so it has been asked before
     REGIONS = 1 << 16  # are built
     LANDMARKS = 1 << 17  # are built, which needs STRAIGHT moves
@@ -56,7 +56,7 @@ cdef enum:
     THICK = 1 << 21  # enough to fill the wavefront's vectors
     # With WEIGHTS, the texture is that of the costs.
     UNEVEN = 1 << 22  # most cells cost over twice the cheapest
-    NARROW = 1 << 23  # few cost over 500 times the cheapest
+    NARROW = 1 << 23  # their range is: few cost over 500 times the cheapest
     SAMPLED = 1 << 24  # the texture is known
     TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW | SAMPLED
 
@@ -65,18 +65,18 @@ cdef enum:
     FORKS = 6
     DEEP_FORKS = 12
     DEEP_SIDE = 16  # the fewest levels and rows of a deep map
-    # Where rock is scattered evenly, the share of cells with two ways times the share with all
-    # ways is below one in this many. Above that, there are both corridors and halls.
+    # A corridor's cells have two ways, and a hall's all. Evenly scattered rock never gives many of
+    # both: the product of their shares is below one in this many. Above that, there are both.
     FLAT_MIX = 10
     VOLUME_MIX = 24  # with more than one level
-    SAMPLES = 12  # in a small map; more mistake fewer maps, and take longer
+    SAMPLES = 12  # in a small map, if it has room; more mistake fewer maps, and take longer
     # In a map of up to this size, a wrong guess costs little, and a few samples often settle it.
     QUICK_SIZE = 40000
     QUICK_SAMPLES = 3
     MOST_SAMPLES = 256
     COST_SAMPLES = 64
     GOLDEN = 40503  # 2**16 / the golden ratio: steps of that share never keep to a lattice
-    NEAR_MINUTES = 64  # see FAR
+    NEAR_DISTANCE = 64  # see FAR
 
 
 cdef inline Conditions conditions_met(const Map* map, const Query* query) noexcept nogil:
@@ -84,7 +84,7 @@ cdef inline Conditions conditions_met(const Map* map, const Query* query) noexce
     cdef uint32_t moves = move_facts(map)
     if query.delays != NULL:  # no shortcut knows them
         moves &= WEIGHTS | GRAPH
-    if query.wanted == ROUTE and not map.has_weights:  # jumps would not give the least route
+    if query.wanted == ROUTE and not map.has_weights:  # jumps would break ties in another way
         moves &= ~JUMPS
     if query.is_backward and map.weights.cost_type != NO_COSTS:  # it pays for the cell it leaves
         moves &= ~COSTS_ONLY
@@ -93,7 +93,7 @@ cdef inline Conditions conditions_met(const Map* map, const Query* query) noexce
         facts |= SMALL
     if query.wanted == ROUTE:  # which of equally quick routes is given must not depend on the past
         facts &= ~RAYS
-    return facts | unless(~facts & ~TEXTURE)
+    return facts | unless(~facts & ~TEXTURE)  # a fact that does not hold meets its unless()
 
 
 cdef inline int move_facts(const Map* map) noexcept nogil:
@@ -128,7 +128,7 @@ cdef inline int end_facts(const Map* map, const Query* query) noexcept nogil:
         distance = manhattan(
             first_position(&map.grid, query.sources), first_position(&map.grid, query.targets)
         )
-        return PAIR | ONE_START | ONE_TO_FEW | AIMABLE | (FAR if distance > NEAR_MINUTES else 0)
+        return PAIR | ONE_START | ONE_TO_FEW | AIMABLE | (FAR if distance > NEAR_DISTANCE else 0)
     cdef int facts = 0
     if sources == 1:
         facts |= ONE_START
@@ -214,7 +214,7 @@ cdef inline Texture sample_texture(const Grid* grid) noexcept nogil:
     for sample in range(1, samples + 1):
         count_ways(&census, grid, grid.size * (sample * GOLDEN & 0xFFFF) >> 16, steps)
         if sample == QUICK_SAMPLES and grid.size <= QUICK_SIZE:
-            if 4 * census.forks > census.cells + 16:  # far more than a quarter
+            if 4 * census.forks > census.cells + 16:  # over a quarter, and not of just a few cells
                 return OPEN_GROUND
 
     if census.forks == 0 and 4 * census.cells > samples * SPAN:  # a sparse sample says little

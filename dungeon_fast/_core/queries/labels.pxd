@@ -1,6 +1,7 @@
 """Labels each item of a batch from one search: its field, its best moves, its route and minutes.
 
-The small grids of a stack are searched in bundles (engines/lanes/). Any other goes to the plan.
+An *item* is one query, on its own grid if the batch is a stack. The small grids of a stack are
+searched in bundles (engines/lanes/bundle.pxd). Any other item goes to the plan.
 """
 
 from libc.stdint cimport int32_t, int8_t, uint32_t, uint64_t, uint8_t
@@ -44,7 +45,7 @@ cdef enum:
     BIT_MAZE_CELLS = 64 * 64
     # A single corridor needs a round for each cell. On a larger grid, it is quicker to walk it.
     BIT_CORRIDOR_CELLS = 18 * 18
-    MOVES_FACTOR = 4  # on that size if moves are wanted, which the lanes give almost for nothing
+    MOVES_FACTOR = 4  # that limit is higher if moves are wanted, since the lanes find them cheaply
 
 
 cdef struct Labeller:
@@ -56,7 +57,7 @@ cdef struct Labeller:
     CostLanes costs
     Py_ssize_t resting
     bint needs_field  # whether the plan must search the whole map, and not just a pair
-    Block* memory  # for a field and moves that are needed, but not wanted
+    Block* memory  # for a field and its moves, where the caller has no arrays for them
     int8_t[CUBE] moves  # by their numbers
     Py_ssize_t[CUBE] index_steps  # by their numbers
 
@@ -155,7 +156,7 @@ cdef inline uint64_t search_bundle(Labeller* labeller, Py_ssize_t first) except?
     bundle.costs = <const char*>batch.costs + first * cells * <int>batch.map.weights.cost_type
     bundle.sources = from_item(batch.exits if bundle.is_backward else batch.starts, first, cells)
     bundle.goals = NULL
-    if not labeller.needs_field and not bundle.wants_field:
+    if not labeller.needs_field and not bundle.wants_field:  # a pair, searched from its exit
         bundle.goals = batch.starts.values + first
     cdef Py_ssize_t size = size_of_field(batch.map)
     if labeller.labels.fields != NULL:  # to wait for their lines would take as long as the search
@@ -185,6 +186,7 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
     if labeller.resting > 0:
         labeller.resting -= 1
         return 0
+    # The first lane stands for all. A wrong guess costs only time, as every route is the same.
     if is_too_winding(labeller, 0, MOSTLY_CORRIDORS, BIT_MAZE_CELLS):
         return 0
     cdef Py_ssize_t most_cells = BIT_CORRIDOR_CELLS * (MOVES_FACTOR if bundle.wants_moves else 1)
@@ -222,7 +224,10 @@ cdef inline uint64_t search_with_costs(Labeller* labeller) except? 0 nogil:
 cdef inline bint is_too_winding(
     const Labeller* labeller, Py_ssize_t lane, Texture texture, Py_ssize_t most_cells
 ) except -1 nogil:
-    """Whether a lane's grid has over `most_cells`, and that texture or one with fewer forks."""
+    """Whether a lane's grid has over `most_cells`, and that texture or one with fewer forks.
+
+    To sample that, it loads the grid into the batch's map, which is free while a bundle runs.
+    """
     cdef const Batch* batch = labeller.batch
     cdef const uint8_t* mask = labeller.bundle.masks + lane * volume_of(batch.shape)
     if volume_of(batch.shape) <= most_cells or batch.plan.is_forced:
@@ -246,7 +251,7 @@ cdef inline int label_item(Labeller* labeller, Py_ssize_t item, Py_ssize_t lane)
     cdef Py_ssize_t cells = volume(&map.grid)
     cdef void* field = NULL if labels.fields == NULL else labels.fields + item * size_of_field(map)
     cdef int8_t* moves = NULL if labels.moves == NULL else labels.moves + item * cells
-    if field == NULL:
+    if field == NULL:  # and then the caller has no moves either
         field = reserve_lines(labeller.memory, size_of_field(map) + cells)
         moves = <int8_t*>field + size_of_field(map)
     if lane < 0:
@@ -321,7 +326,7 @@ cdef inline int follow_moves(
         (<double*>batch.out)[item] = INFINITY if index < 0 else (<const double*>field)[index]
     elif batch.routes == NULL:
         (<int32_t*>batch.out)[item] = TRAPPED if index < 0 else (<const int32_t*>field)[index]
-    # Whole minutes count the moves. With that the CPU foresees the loop's end, and overlaps it.
+    # Without weights, the minutes tell the route's length, so the loop need not wait to learn it.
     cdef Py_ssize_t most = 0 if index < 0 or not labeller.bundle.wants_moves else cells
     if most and not map.has_weights:
         most = (<const int32_t*>field)[index] + 1

@@ -3,7 +3,7 @@
 An engine sets out from the sources, so a pocket round those ends its search. For the other end, the
 scout floods from the targets each time that the engine's work has doubled, for a small share of it.
 If the flood dies out with no source in it, there is no way, and the engine is made to give up. So a
-pair costs about its pocket, whichever end is shut in, and whatever the engine and the rules.
+pair's cost is in proportion to its pocket, whichever end is shut in, and whatever the rules.
 """
 
 from libc.stdint cimport uint64_t
@@ -37,7 +37,10 @@ cdef struct Scout:
 cdef inline Outcome run_with_scout(
     Plan* plan, Map* map, const Query* query, Scratch* scratch, Result* result
 ) except FAILED nogil:
-    """As run_plan(). A map that is not kept has just been loaded, which cost the whole map."""
+    """As run_plan(), but with a scout wherever one can pay.
+
+    It cannot on a map of a text or a stack, which took as long to read, nor beside the regions.
+    """
     if not map.is_kept or (is_one_pair(query) and published(&map.regions) != NULL):
         return run_plan(plan, map, query, scratch, result)
     cdef Work* work = &scratch.work
@@ -60,8 +63,8 @@ cdef inline Outcome run_with_scout(
 cdef inline int take_scouts_turn(void* context, Py_ssize_t cycles_ahead) except -1 nogil:
     """The work counter calls this at each pause, and the scout floods if its turn has come.
 
-    An engine calls it before a step of `cycles_ahead` that covers the whole map. Then a pocket
-    round the sources would not end its search either, so the scout floods from both ends.
+    is_in_vain() calls it too, before an engine spends `cycles_ahead` on the whole map. No pocket
+    would end that step, so the scout floods from both ends: briefly at first, as most are small.
     """
     cdef Scout* scout = <Scout*>context
     cdef Work* work = &scout.scratch.work

@@ -19,6 +19,7 @@ static inline byte_lanes bits_to_bytes(uint64_t bits) {
 
 static inline int any_bit(lanes v) { return !_mm256_testz_si256((__m256i)v, (__m256i)v); }
 
+/* alignr shifts each half by itself, so it takes what crosses over from a shift by a whole half. */
 static inline lanes lanes_up(lanes v) {
     const __m256i half_up = _mm256_permute2x128_si256((__m256i)v, (__m256i)v, 0x08);
     return (lanes)_mm256_alignr_epi8((__m256i)v, half_up, 12);

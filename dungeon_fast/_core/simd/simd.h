@@ -1,7 +1,7 @@
 /* What Cython cannot say: vector types and intrinsics. The compiler's target picks a CPU's header.
 
-   Each header sets VECTOR_BYTES and perhaps VECTOR_REGISTER and LEAST_DOUBLES, includes
-   types.h, and defines:
+   Each header sets VECTOR_BYTES, and perhaps VECTOR_REGISTER (a constraint for asm) and
+   LEAST_DOUBLES. It includes types.h, and defines:
      where_equal(one, other)          for 64 bytes of each, bit i is set where byte i is the same
      bits_to_bytes(bits)              byte i is 255 where bit i is set, else 0
      any_bit(v)                       whether v is not all zeros
