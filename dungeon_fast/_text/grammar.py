@@ -278,7 +278,9 @@ def judge_strictly(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
     layout = text[:at] + ((b"." * columns + b"\n") * rows + b"\n") * levels
     found = text[: len(layout)].translate(_CELLS_TO_DOTS)
     if found != layout:
-        at = next((i for i, byte in enumerate(found) if byte != layout[i]), len(found))
+        at = len(found)
+        if not layout.startswith(found):  # text that comes line by line must be spared this loop
+            at = next(i for i, byte in enumerate(found) if byte != layout[i])
         is_blank = layout.startswith(b"\n\n", at - 1)
         expected = f"a blank line after a level of {rows} row(s)" if is_blank else None
         raise _unexpected(expected or _NAMES[layout[at : at + 1]], text, at, is_last)
