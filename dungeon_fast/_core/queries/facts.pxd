@@ -56,7 +56,7 @@ cdef enum:
     THICK = 1 << 21  # enough to fill the wavefront's vectors
     # With WEIGHTS, the texture is that of the costs.
     UNEVEN = 1 << 22  # most cells cost over twice the cheapest
-    NARROW = 1 << 23  # their range is: few cost over 500 times the cheapest
+    NARROW = 1 << 23  # the costs have a narrow range: few are over 500 times the cheapest
     SAMPLED = 1 << 24  # the texture is known
     TEXTURE = CORRIDORS | OPEN | THICK | UNEVEN | NARROW | SAMPLED
 

@@ -186,12 +186,14 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
     if labeller.resting > 0:
         labeller.resting -= 1
         return 0
-    # The first lane stands for all. A wrong guess costs only time, as every route is the same.
-    if is_too_winding(labeller, 0, MOSTLY_CORRIDORS, BIT_MAZE_CELLS):
-        return 0
-    cdef Py_ssize_t most_cells = BIT_CORRIDOR_CELLS * (MOVES_FACTOR if bundle.wants_moves else 1)
+    cdef Texture avoided = MOSTLY_CORRIDORS
+    cdef Py_ssize_t most_cells = BIT_MAZE_CELLS
     cdef bint may_walk = not has_diagonals(bundle.map.moves)
-    if may_walk and is_too_winding(labeller, 0, ONE_CORRIDOR, most_cells):
+    if may_walk and volume(&bundle.map.grid) <= BIT_MAZE_CELLS:
+        avoided = ONE_CORRIDOR
+        most_cells = BIT_CORRIDOR_CELLS * (MOVES_FACTOR if bundle.wants_moves else 1)
+    # The first lane stands for all. A wrong guess costs only time, as every route is the same.
+    if is_too_winding(labeller, 0, avoided, most_cells):
         return 0
     if labeller.needs_field or bundle.wants_moves:
         per_cell = FIELD_CYCLES + FIRST_MOVE_CYCLES * bundle.wants_moves
