@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from engines import tallied
-from grids import maze
+from grids import maze, snake
 from inputs.sessions import draw
 
 from dungeon_fast import Dungeon, GridGraph, Terrain
@@ -95,6 +95,16 @@ def test_a_pair_with_either_end_shut_in_costs_about_its_pocket(kind, question, s
             assert answer is None
             # A BFS across a seam writes its whole buffer, which takes an eighth of a cycle a cell.
             assert work < 4000 * side**2 + CONSTANT + (mask.size // 4 if kind == "wrap" else 0)
+
+
+def test_a_long_corridor_is_not_walked_to_its_end_if_the_exit_is_shut_in():
+    mask, start, exit = snake((1, 8001, 500))
+    minutes, whole_walk = all_work("straight", mask, lambda grid: grid.escape_time(start, exit))
+    assert minutes == mask.sum() - 1
+    mask[0, -1, 250] = False
+    minutes, work = all_work("straight", mask, lambda grid: grid.escape_time(start, exit))
+    assert minutes is None
+    assert work < whole_walk / 3
 
 
 def batches():
