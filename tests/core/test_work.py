@@ -1,10 +1,10 @@
-"""The plan has no cliffs: its work is bounded by the query's. Work is counted here, not timed."""
+"""The plan never works much more than the general engines. Work is counted here, not timed."""
 
 import numpy as np
 import pytest
 from engines import tallied
 from grids import maze, snake
-from inputs.sessions import draw
+from inputs.sessions import LONG_MAZE_EVERY, draw
 
 from dungeon_fast import Dungeon, GridGraph, Terrain
 
@@ -13,14 +13,14 @@ CONSTANT = 200_000  # cycles, or about 50 microseconds
 GENERAL_ENGINES = "bfs", "dijkstra"
 
 
-def work_of(session, engines=None, is_fresh=False):
-    """The cycles of each query, without indexes: on one grid or, if `is_fresh`, on a new one."""
+def work_of(session, engines=None):
+    """The cycles of each query on one grid, not counting the scout or the building of indexes."""
     counts = []
     with tallied(engines) as core:
         grid = session.load()
         for query in session.queries:
             before = core.cycles
-            query.ask(session.load() if is_fresh else grid)
+            query.ask(grid)
             counts.append(core.cycles - before)
     return counts
 
@@ -42,16 +42,23 @@ def test_the_plan_works_at_most_four_times_as_much_as_the_general_engines(number
     assert excesses(session, work_of(session), general) == []
 
 
-@pytest.mark.parametrize("number", [0, 20])
-def test_indexes_do_not_make_a_session_much_dearer(number):
+@pytest.mark.parametrize("number", [0, LONG_MAZE_EVERY])
+def test_indexes_and_their_building_do_not_make_a_session_on_a_long_maze_much_dearer(number):
     session = draw(0, number)
-    assert sum(work_of(session)) < 1.5 * sum(work_of(session, is_fresh=True))
+    with tallied() as kept:
+        grid = session.load()
+        for query in session.queries:
+            query.ask(grid)
+    with tallied() as fresh:
+        for query in session.queries:
+            query.ask(session.load())
+    assert kept.cycles + kept.index_cycles < 1.5 * (fresh.cycles + fresh.index_cycles)
 
 
 @pytest.mark.parametrize(
     ("kind", "connectivity"), [(Dungeon, 4), (Dungeon, 8), (Terrain, 4), (Terrain, 8)]
 )
-def test_near_questions_after_with_rock_cost_no_index_and_no_volume(kind, connectivity):
+def test_near_questions_after_with_rock_cost_the_same_on_a_larger_grid(kind, connectivity):
     counts = []
     for rows in (1000, 4000):
         with tallied() as core:
@@ -75,7 +82,7 @@ KINDS = {
 
 
 def all_work(kind, mask, ask):
-    """With indexes and the scout, on a new grid."""
+    """The answer on a new grid, and its cycles, counting the scout and the building of indexes."""
     with tallied() as core:
         answer = ask(KINDS[kind](mask))
     return answer, core.cycles + core.index_cycles
