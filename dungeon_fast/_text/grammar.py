@@ -25,7 +25,7 @@ _HEADER = re.compile(rb"\s*((?:-?\d+(?!\d)[\s,]*){0,3})")
 _WORD = re.compile(rb"[-\d]+|\.*")
 _FAR_MORE = 1 << 16  # cells too many, at which a row is refused before its end has come
 
-_CELLS_TO_DOTS = bytes.maketrans(b"#SE", b"...")
+_STRICT_CELLS_TO_DOTS = bytes.maketrans(b"#SE", b"...")
 _DIGITS = re.compile(rb"\d{0,3}")
 _NAMES = {b".": "a cell ('#', '.', 'S' or 'E')", b" ": "a space", b"\n": "a line end (LF)"}
 
@@ -253,7 +253,7 @@ def packed(shape: tuple[int, ...], text: bytes) -> bytes:
 
 
 def judge_strictly(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
-    """The first dungeon and its end, or None and the end of `0 0 0`. The text is not decoded."""
+    """The first dungeon, or None for `0 0 0`, and the offset after it. The text is not decoded."""
     sides: list[int] = []
     at = 0
     for separator in (b" ", b" ", b"\n"):
@@ -266,7 +266,8 @@ def judge_strictly(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
         if digits != b"%d" % sides[-1]:
             raise Fault("a number has no leading zero", at)
         if any(sides) and not 1 <= min(sides) <= max(sides) <= MAX_STRICT_SIDE:
-            raise Fault(f"a side must be 1 to {MAX_STRICT_SIDE}", at if sides[0] else 0)
+            wrong_side = at if sides[0] else 0  # a first 0 is wrong only once a later side is not 0
+            raise Fault(f"a side must be 1 to {MAX_STRICT_SIDE}", wrong_side)
         at += len(digits)
         if not text.startswith(separator, at):
             raise _unexpected(_NAMES[separator], text, at, is_last)
@@ -276,10 +277,10 @@ def judge_strictly(text: bytes, is_last: bool) -> tuple[bytes | None, int]:
 
     levels, rows, columns = sides
     layout = text[:at] + ((b"." * columns + b"\n") * rows + b"\n") * levels
-    found = text[: len(layout)].translate(_CELLS_TO_DOTS)
+    found = text[: len(layout)].translate(_STRICT_CELLS_TO_DOTS)
     if found != layout:
         at = len(found)
-        if not layout.startswith(found):  # text that comes line by line must be spared this loop
+        if not layout.startswith(found):  # else it is only cut off, and is spared this slow loop
             at = next(i for i, byte in enumerate(found) if byte != layout[i])
         is_blank = layout.startswith(b"\n\n", at - 1)
         expected = f"a blank line after a level of {rows} row(s)" if is_blank else None

@@ -38,8 +38,9 @@ cdef enum:
     PAIR_CYCLES = 2
     FIELD_CYCLES = 8
     DIAGONALS_FACTOR = 5
-    RESTING_BUNDLES = 15  # go straight to the plan, after the bit lanes have given up on most
+    RESTING_BUNDLES = 15  # skip the bit lanes, once those have given up on most of a bundle
     MOST_PAIR_CELLS = 32 * 32  # on a larger grid, a pair's own search beats one of every cell
+    DIAGONAL_CELLS_FACTOR = 4  # that limit is higher with diagonals of a minute: the plan is slow
     # A larger maze needs too many sweeps or rounds.
     SWEPT_MAZE_CELLS = 20 * 20
     BIT_MAZE_CELLS = 64 * 64
@@ -96,7 +97,8 @@ cdef inline int begin_labeller(
     labeller.labels = labels
     labeller.memory = borrow_block(batch.scratch)
     labeller.resting = 0
-    # Of several starts with weights, a route must take the same one as a policy does.
+    # With weights and several starts, only a field makes a route pick the start that
+    # policy_stack picks.
     labeller.needs_field = labels.fields != NULL or labels.directions != NULL or (
         batch.routes != NULL and map.has_weights and batch.starts.mask != NULL
     )
@@ -109,8 +111,8 @@ cdef inline int begin_labeller(
     number_the_moves(labeller, labels.axes)
 
     cdef Py_ssize_t most_cells = MOST_PAIR_CELLS
-    if has_diagonals(map.moves) and not map.has_weights:  # for which the plan is slow
-        most_cells *= 4
+    if has_diagonals(map.moves) and not map.has_weights:
+        most_cells *= DIAGONAL_CELLS_FACTOR
     cdef bint may_pay = is_stack and (labeller.needs_field or volume(&map.grid) <= most_cells)
     labeller.takes_bits = may_pay and batch.plan.takes[<int>BIT_LANES] and suits_bit_lanes(map)
     labeller.takes_costs = may_pay and batch.plan.takes[<int>COST_LANES] and suits_cost_lanes(map)
@@ -159,7 +161,7 @@ cdef inline uint64_t search_bundle(Labeller* labeller, Py_ssize_t first) except?
     if not labeller.needs_field and not bundle.wants_field:  # a pair, searched from its exit
         bundle.goals = batch.starts.values + first
     cdef Py_ssize_t size = size_of_field(batch.map)
-    if labeller.labels.fields != NULL:  # to wait for their lines would take as long as the search
+    if labeller.labels.fields != NULL:  # their cache misses would take as long as the search
         batch.scratch.work.prefetch = Prefetch(
             <const uint8_t*>labeller.labels.fields + first * size, bundle.count * size
         )
@@ -192,7 +194,7 @@ cdef inline uint64_t search_with_bits(Labeller* labeller) except? 0 nogil:
     if may_walk and volume(&bundle.map.grid) <= BIT_MAZE_CELLS:
         avoided = ONE_CORRIDOR
         most_cells = BIT_CORRIDOR_CELLS * (MOVES_FACTOR if bundle.wants_moves else 1)
-    # The first lane stands for all. A wrong guess costs only time, as every route is the same.
+    # The first lane stands for all. A wrong guess costs only time: the plan finds the same routes.
     if is_too_winding(labeller, 0, avoided, most_cells):
         return 0
     if labeller.needs_field or bundle.wants_moves:

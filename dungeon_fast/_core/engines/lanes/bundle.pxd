@@ -20,7 +20,8 @@ cdef struct Bundle:
     const void* costs
     Indices sources  # from those of its first grid on
     const int64_t* goals  # for each grid, the only Index whose minutes are wanted; or NULL
-    bint is_backward, wants_field, wants_moves
+    bint wants_field  # every cell's minutes are read: as a result, or to choose among starts
+    bint is_backward, wants_moves
     double limit, fill
     int8_t[CUBE] numbers  # that are written for each move, and -1 for STAY
 
