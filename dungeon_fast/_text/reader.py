@@ -106,7 +106,7 @@ class Reader:
                 break
             self._read(missing, may_split=True)
         if not self._is_strict:
-            return self._judge(self._tidy)
+            return self._judge(self._retry_or_tidy)
         dungeon = self._judge(judge_strictly)
         return None if dungeon is None else self._solve(dungeon)
 
@@ -115,9 +115,11 @@ class Reader:
 
         A dungeon whose first row is plain is probably plain, and only cut off by the last read.
         """
-        header = PLAIN_HEADER.match(self._text, self._at)
-        if header is None or self._is_strict:
+        if self._is_strict:
             return 1 if self._at == len(self._text) else 0
+        header = PLAIN_HEADER.match(self._text, self._at)
+        if header is None:  # a last CR may be half of a blank line's CRLF
+            return 1 if self._text[self._at : self._at + 2] in (b"", b"\r") else 0
         levels, rows, columns = map(int, header[0].split())
         line_end = b"\r\n" if header[0].endswith(b"\r\n") else b"\n"
         is_first_row_plain = self._text.find(line_end, header.end()) == header.end() + columns
@@ -148,6 +150,14 @@ class Reader:
             else:
                 self._advance(window[:used])
                 return result
+
+    def _retry_or_tidy(self, window: bytes, is_last: bool) -> tuple[Run | None, int]:
+        """The backend may have stopped only because a read cut off a plain dungeon.
+
+        So it tries again as more text comes. To tidy the window would take tens of times as long.
+        """
+        run = self._solver.solve(self._text[self._at : self._at + len(window)])
+        return (run, run.end) if run.results else self._tidy(window, is_last)
 
     def _tidy(self, window: bytes, is_last: bool) -> tuple[Run | None, int]:
         """Answer the window's first dungeon, and all the sound ones that follow it.

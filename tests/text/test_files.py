@@ -9,12 +9,16 @@ import tempfile
 import threading
 import urllib.request
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from running import Trickle
 
 from dungeon_fast import Dungeon, InputError, parse_text, solve_file, solve_text
+from dungeon_fast._text import reader
 
 ONE = b"1 1 3\nS.E\n\n"  # with no closing line, so it is read to its end
 
@@ -135,3 +139,15 @@ def test_an_array_whose_rows_have_line_ends():
     assert solve_text(np.array([list("S.#\n"), list("#.E\n")], "S1")) == [3]
     assert solve_text(np.array([b"S.#\n", b"#.E\n"])) == [3]
     assert solve_text(np.array(list("S.E"), "S1")) == [2]
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"], ids=["LF", "CRLF"])
+def test_plain_text_is_not_tidied_wherever_a_read_cuts_it(line_end, monkeypatch):
+    """Tidying gives the same answers, but tens of times more slowly."""
+    monkeypatch.setattr(reader, "packed", Mock(wraps=reader.packed))
+    dungeon = b"3 2 2\nS.\n..\n\n#.\n##\n\n#.\n#E\n\n".replace(b"\n", line_end)
+    for cut in range(1, 3 * len(dungeon)):
+        sizes = chain([cut], repeat(1000))
+        assert list(solve_file(Trickle(dungeon * 9, sizes.__next__))) == [4] * 9
+        assert reader.packed.call_count == 0, cut
