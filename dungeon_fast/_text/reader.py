@@ -143,8 +143,8 @@ class Reader:
                 result, used = judge(window, is_last)
             except Unfinished as unfinished:
                 size = max(size, 2 * len(window))
-                if is_all:
-                    self._read(unfinished.missing)
+                if is_all:  # only in strict text is a line with a space sure to be a header
+                    self._read(unfinished.missing, may_split=self._is_strict)
             except Fault as fault:
                 raise self._error(fault, window) from None
             else:
