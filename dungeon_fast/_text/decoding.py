@@ -73,7 +73,6 @@ def pieces_of(file: Any) -> Iterator[bytes]:
             break
         size = min(max(8 * len(piece), _LEAST_READ), most)  # a read allocates its whole size
         yield as_bytes(piece)
-        del piece  # so that the next read can use its pages, as fresh ones are slow
     if descriptor is not None and file.seekable() and os.fstat(descriptor).st_size < first_size:
         raise OSError("the file shrank while it was being read")
 
