@@ -91,7 +91,7 @@ def _checked_minutes(
         raise TypeError(f"{name} must be a number, a bool or an array, not {given.dtype}; {cure}")
     if isinstance(value, (list, tuple)) and given.dtype != bool:
         # Among numbers in a list, NumPy turns False into 0, which would be a free move.
-        is_false = [item is False or item is np.False_ for item in np.array(value, object).flat]
+        is_false = list(map(_is_false, np.array(value, object).flat))
         if any(is_false):
             given = np.ma.array(given, mask=np.reshape(is_false, given.shape))
     try:
@@ -104,13 +104,19 @@ def _checked_minutes(
     if is_masked(given):
         is_allowed = ~without_repeats(np.broadcast_to(np.ma.getmask(given), shape))
     if values.dtype == bool:
-        return np.ones((1,) * len(shape)), values & is_allowed if is_masked(given) else values
+        return np.ones((1,) * len(shape)), (values & is_allowed) if is_masked(given) else values
     if not free_moves and _may_be_a_mask(np.ma.compressed(given) if is_masked(given) else values):
         raise ValueError(
             f"{name} holds just 0 and one other number, and a move of 0 minutes is free; to bar the"
             " move there, give inf or a bool array; if it is free, pass free_moves=True"
         )
     return values, is_allowed
+
+
+def _is_false(item: Any) -> bool:
+    """Whether it is False, as Python's bool, as NumPy's or as a 0-d array, and not the number 0."""
+    is_numpy_bool = getattr(item, "dtype", None) == np.bool_ and item.shape == ()
+    return not item if is_numpy_bool else item is False
 
 
 def _may_be_a_mask(values: NDArray[Any]) -> bool:
@@ -144,7 +150,7 @@ def checked_portals(portals: Any, shape: Shape) -> PortalColumns:
 def _as_minutes(given: object, number: int) -> float:
     """As for a move, False and a masked value bar a portal."""
     is_hidden = isinstance(given, np.ndarray) and np.ma.is_masked(given)
-    if given is False or given is np.False_ or is_hidden:
+    if is_hidden or _is_false(given):
         return inf
     return as_real(given, f"the minutes of portals[{number}] must be a number")
 
@@ -231,7 +237,7 @@ def _where_possible(
     is_possible = np.roll(is_open, np.negative(offset), tuple(range(is_open.ndim)))  # at its end
     for axis, step in enumerate(offset):
         if step != 0 and not wrap[axis]:
-            leaving_the_grid = slice(-step, None) if step > 0 else slice(-step)
+            leaving_the_grid = slice(-step, None) if step > 0 else slice(0, -step)
             is_possible.swapaxes(0, axis)[leaving_the_grid] = False
     is_possible &= is_open
     # Each is filled out first, since `&` is 30 times as slow on bools that it must broadcast.

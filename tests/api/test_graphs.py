@@ -87,10 +87,19 @@ def test_every_float16_is_read_exactly():
     assert np.array_equal(graph.distances_to(np.indices(graph.shape)[0] == 1)[0], minutes)
 
 
-@pytest.mark.parametrize("minutes", [[2, False, 2], [[2.0, np.False_, np.ma.masked]]])
+@pytest.mark.parametrize(
+    "minutes", [[2, False, 2], [[2.0, np.False_, np.ma.masked]], [2, np.array(False), 3]]
+)
 def test_false_among_numbers_bars_a_move(minutes):
     graph = GridGraph([[1, 1, 1]], {(0, 1): minutes})
     assert graph.distances((0, 0)).tolist() == [[0, 2, np.inf]]
+
+
+@pytest.mark.parametrize("false", [False, np.False_, np.array(False)])
+def test_false_bars_a_portal_where_0_makes_it_free(false):
+    for minutes, expected in (false, 2), (false * 1, 0):
+        graph = GridGraph([[1, 1, 1]], {(0, 1): 1}, portals=[((0, 0), (0, 2), minutes)])
+        assert graph.escape_time((0, 0), (0, 2)) == expected
 
 
 @on_every_backend
