@@ -111,7 +111,7 @@ class Reader:
         return None if dungeon is None else self._solve(dungeon)
 
     def _missing_of_plain(self) -> int:
-        """How many more bytes to wait for, before the backend tries the next dungeon again.
+        """How many more bytes to wait for at least, before the backend tries the dungeon again.
 
         A dungeon whose first row is plain is probably plain, and only cut off by the last read.
         """
@@ -156,7 +156,8 @@ class Reader:
 
         So it tries again as more text comes. To tidy the window would take tens of times as long.
         """
-        run = self._solver.solve(self._text[self._at : self._at + len(window)])
+        as_read = self._text[self._at : self._at + len(window)]  # the window has lost its CRLFs
+        run = self._solver.solve(as_read)
         return (run, run.end) if run.results else self._tidy(window, is_last)
 
     def _tidy(self, window: bytes, is_last: bool) -> tuple[Run | None, int]:
@@ -210,6 +211,7 @@ class Reader:
     def _read(self, missing: int = 0, may_split: bool = False) -> None:
         """Read that many bytes, and on to a line end. In an endless line, only double the text.
 
+        A terminal is read only to a line end. If all is answered, the next piece is taken as it is.
         With `may_split`, the text ends at the next header. The rest of that piece is then read in
         place later, since to copy it would take as long as to solve it.
         """

@@ -151,3 +151,5 @@ def test_plain_text_is_not_tidied_wherever_a_read_cuts_it(line_end, monkeypatch)
         sizes = chain([cut], repeat(1000))
         assert list(solve_file(Trickle(dungeon * 9, sizes.__next__))) == [4] * 9
         assert reader.packed.call_count == 0, cut
+    assert solve_text(dungeon.replace(b"S.", b"S .")) == [4]
+    assert reader.packed.call_count == 1
