@@ -1,6 +1,7 @@
 """Raises a cap on memory step by step, so that each allocation in turn is the one that fails."""
 
 import resource
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -27,19 +28,29 @@ if df.BACKEND in ("bfs", "python"):  # which build none
     del CALLS["index"]
 df.solve_text("SE"), df.solve_stack([[[1]]], (0, 0), (0, 0)), df.Terrain([[1]])  # their imports
 df.GridGraph([[1]], {})
+
+
+@contextmanager
+def with_room_for(more_bytes):
+    """Caps the address space. A MemoryError ends the block."""
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + more_bytes, -1))
+    try:
+        with suppress(MemoryError):
+            yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
+
+
+ballast = []
 for name, call in CALLS.items():
+    with with_room_for(0):  # or else a small call may fit in what the heap has free, and never fail
+        while True:
+            ballast.append(bytearray(32_000))
     for failures in range(10_000):
-        used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        resource.setrlimit(
-            resource.RLIMIT_AS, (used + 200_000 * failures * (1 + failures // 3), -1)
-        )
-        try:
+        with with_room_for(200_000 * failures * (1 + failures // 3)):
             answer = call()
             break
-        except MemoryError:
-            pass
-        finally:
-            resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
     assert answer == minutes
     assert failures > 0, name
     print(name)
