@@ -91,7 +91,8 @@ def _checked_minutes(
         raise TypeError(f"{name} must be a number, a bool or an array, not {given.dtype}; {cure}")
     if isinstance(value, (list, tuple)) and given.dtype != bool:
         # Among numbers in a list, NumPy turns False into 0, which would be a free move.
-        is_false = list(map(_is_false, np.array(value, object).flat))
+        items = np.array(value, object).flat
+        is_false = [type(item) not in (float, int) and _is_false(item) for item in items]
         if any(is_false):
             given = np.ma.array(given, mask=np.reshape(is_false, given.shape))
     try:
