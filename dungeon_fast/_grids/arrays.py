@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import UserList, deque
 from itertools import chain
 from math import prod
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from .._cells import MAX_CELLS, Shape
 
+LISTS = list, tuple, deque, UserList  # whose items may each have a type and a mask of their own
 FOR_ONE_MAP = "for N queries on one map, pass np.broadcast_to(grid, (N, *grid.shape))"
 _COMPARE_IT = (
     "compare it first, as in passable > 0, or passable == 0 if 0 is free, as in an occupancy grid;"
@@ -25,7 +27,7 @@ def as_array(value: Any, name: str, overflow: type[Exception] = ValueError) -> N
     """An ndarray, or a masked array if any part of `value` was masked. `name` is for errors."""
     if type(value) is np.ndarray:
         return value
-    if isinstance(value, (list, tuple)):
+    if isinstance(value, LISTS):
         try:
             return _from_lists(value, name)
         except OverflowError:
@@ -46,7 +48,7 @@ def _from_lists(items: Any, name: str) -> NDArray[Any]:
             return np.array(items, np.int64)
         if all(issubclass(each, _SCALARS) for each in types):
             return np.array(items)
-        if not all(issubclass(each, (list, tuple)) for each in types):
+        if not all(issubclass(each, LISTS) for each in types):
             parts = [as_array(item, name) for item in items]
             if len({part.shape for part in parts}) > 1:
                 raise ValueError(ragged)

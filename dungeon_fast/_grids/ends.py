@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._cells import Shape, cell_at
 from .._core.contract import Maps
-from .arrays import as_array, filled, holds_only, is_masked
+from .arrays import LISTS, as_array, filled, holds_only, is_masked
 
 IndexArray = NDArray[np.int64]
 _USE_ARGWHERE = "for the cells of a mask, use np.argwhere(mask), not np.where(mask)"
@@ -36,7 +36,7 @@ def checked_ends(
             return filled(cells).astype(bool, copy=False)
         if kind in "iu" and not are_cells:
             raise ValueError(f"{name} has the shape of a mask, but a mask must be bool")
-        if kind in "iu" and not isinstance(given, (list, tuple)) and holds_only(1, filled(cells)):
+        if kind in "iu" and not isinstance(given, LISTS) and holds_only(1, filled(cells)):
             raise ValueError(
                 f"{name} may be a mask or a list of cells; for a mask pass {name}.astype(bool),"
                 f" and for cells {name}.tolist()"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .._cells import Shape, along_core_axes
 from .._rules import Graph, GraphMove, Offset, Portals
-from .arrays import as_array, holds_only, is_masked, without_repeats
+from .arrays import LISTS, as_array, holds_only, is_masked, without_repeats
 from .ends import IndexArray, cell_form, checked_ends, indices_of
 from .keywords import as_real
 from .weights import FEWEST_MINUTES, MOST_MINUTES
@@ -21,7 +21,7 @@ MOST_MOVES = 64  # so that the set of a cell's moves is one word
 # The indices at which portals begin and end, and their minutes.
 PortalColumns = tuple[IndexArray, IndexArray, NDArray[np.float64]]
 
-_SPARE_BYTES = 8  # after the last record, so that a word can be read from any
+_SPARE_BYTES = 8  # after the last of Graph.records, so that a word can be read from any
 _TOO_SLOW = "a route could overflow a float64; rescale the minutes"
 
 
@@ -45,8 +45,8 @@ def checked_moves(moves: object, shape: Shape, free_moves: bool) -> list[GivenMo
     if len(moves) > MOST_MOVES:
         raise ValueError(f"moves has {len(moves)} offsets; the limit is {MOST_MOVES}")
     checked = []
-    by_value: dict[int, tuple[NDArray[Any], NDArray[np.bool_]]] = {}
-    by_memory: dict[object, NDArray[Any]] = {}
+    by_value: dict[int, tuple[NDArray[Any], NDArray[np.bool_]]] = {}  # to check each value once
+    by_memory: dict[object, NDArray[Any]] = {}  # so that _Records copies two views of it once
     items = list(moves.items())  # which keeps the values alive, and so their ids apart
     for key, value in items:
         offset = _checked_offset(key, shape)
@@ -89,7 +89,7 @@ def _checked_minutes(
     if given.dtype.kind not in "biuf":
         cure = "to bar a move, give inf"
         raise TypeError(f"{name} must be a number, a bool or an array, not {given.dtype}; {cure}")
-    if isinstance(value, (list, tuple)) and given.dtype != bool:
+    if isinstance(value, LISTS) and given.dtype != bool:
         # Among numbers in a list, NumPy turns False into 0, which would be a free move.
         items = np.array(value, object).flat
         is_false = [type(item) not in (float, int) and _is_false(item) for item in items]
@@ -121,9 +121,12 @@ def _is_false(item: Any) -> bool:
 
 
 def _may_be_a_mask(values: NDArray[Any]) -> bool:
-    if values.dtype.kind == "f" and np.isnan(values).any():  # as rock may hold
-        values = values[~np.isnan(values)]
-    if values.size == 0 or values.min() != 0:
+    """Not if it holds inf: whoever bars moves with that means 0 to be free."""
+    least = values.min(initial=1)
+    if not least >= 0:  # NaN or a negative number for no data, as rock may hold
+        values = values[values >= 0]
+        least = values.min(initial=1)
+    if least != 0:
         return False
     most = values.max()
     return bool(0 < most < inf) and holds_only(most, values)
@@ -140,7 +143,7 @@ def checked_portals(portals: Any, shape: Shape) -> PortalColumns:
         try:
             begin, end, duration = portal
         except (TypeError, ValueError):
-            cure = "put even one portal in a list"
+            cure = "if that is a cell of the only portal, put the portal in a list"
             raise ValueError(f"portals[{number}] must be {form}, not {portal!r}; {cure}") from None
         begins.append(begin)
         ends.append(end)
@@ -164,8 +167,11 @@ def _indices(cells: list[Any], shape: Shape) -> IndexArray:
     except (TypeError, ValueError, IndexError):
         for number, cell in enumerate(cells):
             name = f"in portals[{number}], the cell"
-            if indices_of(checked_ends(cell, name, shape), name, shape).shape != (1,):
-                raise ValueError(f"{name} must be one cell {cell_form(shape)}") from None
+            found = as_array(cell, name, overflow=IndexError).shape
+            if found != (len(shape),):
+                cure = f"give one {cell_form(shape)}"
+                raise ValueError(f"{name} has the shape {found}; {cure}") from None
+            indices_of(checked_ends(cell, name, shape), name, shape)
         raise
 
 
@@ -235,7 +241,8 @@ def _where_possible(
     """The cells from which a move is not barred, and joins two open cells."""
     if offset is None:
         return np.zeros(is_open.shape, bool)
-    is_possible = np.roll(is_open, np.negative(offset), tuple(range(is_open.ndim)))  # at its end
+    # First, whether the cell that it leads to is open.
+    is_possible = np.roll(is_open, np.negative(offset), tuple(range(is_open.ndim)))
     for axis, step in enumerate(offset):
         if step != 0 and not wrap[axis]:
             leaving_the_grid = slice(-step, None) if step > 0 else slice(0, -step)
@@ -278,7 +285,10 @@ def _graph_move(
 
 
 def _usable_portals(columns: PortalColumns, is_open: NDArray[np.bool_]) -> PortalColumns:
-    """Those that join two open cells and are not barred, in the order that a pickle keeps."""
+    """Those that join two open cells and are not barred.
+
+    They are sorted by where they begin, as in a pickle, so that its twin breaks ties the same way.
+    """
     begins, ends, minutes = columns
     is_usable = is_open.take(begins) & is_open.take(ends) & (minutes != inf)
     is_bad = is_usable & ~((minutes >= 0) & (minutes <= MOST_MINUTES / is_open.size))
@@ -302,7 +312,7 @@ def _sorted_portals(columns: PortalColumns, shape: Shape) -> Portals:
 
 
 class _Records:
-    """Lays out the records, and copies each array of minutes once."""
+    """Lays out Graph.records, as _rules.py describes, and copies each array of minutes once."""
 
     def __init__(self, shape: Shape, moves: list[GivenMove]) -> None:
         self._shape = shape

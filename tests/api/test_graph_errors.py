@@ -48,9 +48,10 @@ def test_bad_moves(moves, error, message):
         (((0, 0), (2, 0), 1), IndexError, "in portals[1], the cell (2, 0) is outside"),
         (((0, -1), (0, 0), 1), IndexError, "in portals[1], the cell (0, -1) is outside"),
         (((0, 0), (0, 2**70), 1), IndexError, "in portals[1], the cell"),
-        (((0, 0, 0), (0, 1), 1), ValueError, "in portals[1], the cell has the shape"),
+        (((0, 0, 0), (0, 1), 1), ValueError, "in portals[1], the cell has the shape (3,)"),
+        (((0, 0), [(0, 1)], 1), ValueError, "in portals[1], the cell has the shape (1, 2)"),
+        ((0, 2, 1), ValueError, "in portals[1], the cell has the shape (); give one (row, column)"),
         (((0, 0.5), (0, 1), 1), TypeError, "in portals[1], the cell must hold integers"),
-        (((0, 0), (0, 1), "1"), TypeError, "the minutes of portals[1] must be a number"),
         (((0, 0), (0, 1), -2), ValueError, "portals[1] takes -2.0 minutes"),
         (((0, 0), (0, 1), np.nan), ValueError, "portals[1] takes nan minutes"),
         (
@@ -64,6 +65,16 @@ def test_bad_moves(moves, error, message):
 def test_bad_portals(portal, error, message):
     with pytest.raises(error, match=re.escape(message)):
         GridGraph(ROOM, {}, portals=[SOUND, portal])
+
+
+@pytest.mark.parametrize(
+    "minutes", ["1", np.str_("1"), np.complex128(1), np.timedelta64(1, "ns"), np.array("1")]
+)
+def test_what_float_would_convert_is_still_no_number(minutes):
+    with pytest.raises(TypeError, match=r"the minutes of portals\[0\] must be a number"):
+        GridGraph(ROOM, {}, portals=[((0, 0), (0, 1), minutes)])
+    with pytest.raises(TypeError, match="limit must be a number"):
+        GridGraph(ROOM, {}).within((0, 0), minutes)
 
 
 def test_portals_must_be_a_sequence():

@@ -1,6 +1,7 @@
 """Arguments that may be meant in another way are refused, with a cure that works."""
 
 import io
+from collections import UserList, deque
 
 import numpy as np
 import pytest
@@ -135,9 +136,18 @@ def test_cells_of_floats_are_not_taken_for_a_mask():
         dungeon_fast.Dungeon(np.ones((2, 2))).distances([(1.0, 0.0), (0.0, 1.0)])
 
 
-def test_a_nan_in_rock_does_not_hide_that_minutes_may_be_a_mask():
+@pytest.mark.parametrize("nodata", [np.nan, -9999])
+def test_nodata_in_rock_does_not_hide_that_minutes_may_be_a_mask(nodata):
     with pytest.raises(ValueError, match="free_moves"):
-        dungeon_fast.GridGraph([[1, 1, 1, 0]], {(0, 1): np.array([0, 2.5, 2.5, np.nan])})
+        dungeon_fast.GridGraph([[1, 1, 1, 0]], {(0, 1): np.array([0, 2.5, 2.5, nodata])})
+
+
+@pytest.mark.parametrize("container", [list, deque, UserList])
+def test_any_list_keeps_its_masks_and_its_false(container):
+    frames = container([np.ma.array([[1, 1, 1]], mask=[[0, 1, 0]]), np.ones((1, 3), int)])
+    assert solve_stack(frames, *ENDS).tolist() == [-1, 2]
+    lane = dungeon_fast.GridGraph([[1, 1, 1]], {(0, 1): container([2, False, 3])})
+    assert lane.distances((0, 0)).tolist() == [[0, 2, np.inf]]
 
 
 def test_a_damaged_only_pair_is_not_taken_for_the_name_of_a_map():
