@@ -1,7 +1,6 @@
-"""Raises a cap on memory step by step, so that each allocation in turn is the one that fails."""
+"""Raises a cap on memory until a call succeeds, so that it fails at ever later allocations."""
 
 import resource
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -30,27 +29,32 @@ df.solve_text("SE"), df.solve_stack([[[1]]], (0, 0), (0, 0)), df.Terrain([[1]]) 
 df.GridGraph([[1]], {})
 
 
-@contextmanager
-def with_room_for(more_bytes):
-    """Caps the address space. A MemoryError ends the block."""
+def with_room_for(more_bytes, call):
+    """The call's answer under a cap on the address space, or else "no room"."""
     used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    resource.setrlimit(resource.RLIMIT_AS, (used + more_bytes, -1))
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (used + more_bytes, hard))
     try:
-        with suppress(MemoryError):
-            yield
+        return call()
+    except MemoryError:
+        return "no room"
     finally:
-        resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
+        resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
+
+
+def fill_the_heap():
+    while True:
+        ballast.append(bytearray(32_000))
 
 
 ballast = []
 for name, call in CALLS.items():
-    with with_room_for(0):  # or else a small call may fit in what the heap has free, and never fail
-        while True:
-            ballast.append(bytearray(32_000))
-    for failures in range(10_000):
-        with with_room_for(200_000 * failures * (1 + failures // 3)):
-            answer = call()
+    with_room_for(0, fill_the_heap)  # or else a small call may fit in what the heap has free
+    for failures in range(200):
+        # The steps grow, since the largest calls would need hundreds of even ones.
+        answer = with_room_for(200_000 * failures * (1 + failures // 3), call)
+        if answer != "no room":
             break
-    assert answer == minutes
+    assert answer == minutes, name
     assert failures > 0, name
     print(name)
