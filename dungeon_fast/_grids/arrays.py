@@ -44,7 +44,8 @@ def _from_lists(items: Any, name: str) -> NDArray[Any]:
     at_depth = items
     for _ in range(_MOST_AXES):
         types = set(map(type, at_depth))
-        if bool not in types and all(issubclass(each, (int, np.integer)) for each in types):
+        are_integers = all(issubclass(each, (int, np.integer)) for each in types)
+        if are_integers and types.isdisjoint((bool, np.timedelta64)):  # both subclass an integer
             return np.array(items, np.int64)
         if all(issubclass(each, _SCALARS) for each in types):
             return np.array(items)

@@ -46,7 +46,7 @@ def checked_moves(moves: object, shape: Shape, free_moves: bool) -> list[GivenMo
         raise ValueError(f"moves has {len(moves)} offsets; the limit is {MOST_MOVES}")
     checked = []
     by_value: dict[int, tuple[NDArray[Any], NDArray[np.bool_]]] = {}  # to check each value once
-    by_memory: dict[object, NDArray[Any]] = {}  # so that _Records copies two views of it once
+    by_memory: dict[object, NDArray[Any]] = {}  # so that two views of an array share one copy
     items = list(moves.items())  # which keeps the values alive, and so their ids apart
     for key, value in items:
         offset = _checked_offset(key, shape)
@@ -121,12 +121,10 @@ def _is_false(item: Any) -> bool:
 
 
 def _may_be_a_mask(values: NDArray[Any]) -> bool:
-    """Not if it holds inf: whoever bars moves with that means 0 to be free."""
-    least = values.min(initial=1)
-    if not least >= 0:  # NaN or a negative number for no data, as rock may hold
-        values = values[values >= 0]
-        least = values.min(initial=1)
-    if least != 0:
+    """Whether they are just 0 and one finite number, as from `mask * 2.5`."""
+    if values.dtype.kind == "f" and np.isnan(values).any():  # as rock may hold
+        values = values[~np.isnan(values)]
+    if values.size == 0 or values.min() != 0:
         return False
     most = values.max()
     return bool(0 < most < inf) and holds_only(most, values)
@@ -143,7 +141,7 @@ def checked_portals(portals: Any, shape: Shape) -> PortalColumns:
         try:
             begin, end, duration = portal
         except (TypeError, ValueError):
-            cure = "if that is a cell of the only portal, put the portal in a list"
+            cure = "put even one portal in a list"
             raise ValueError(f"portals[{number}] must be {form}, not {portal!r}; {cure}") from None
         begins.append(begin)
         ends.append(end)
@@ -167,10 +165,10 @@ def _indices(cells: list[Any], shape: Shape) -> IndexArray:
     except (TypeError, ValueError, IndexError):
         for number, cell in enumerate(cells):
             name = f"in portals[{number}], the cell"
-            found = as_array(cell, name, overflow=IndexError).shape
-            if found != (len(shape),):
-                cure = f"give one {cell_form(shape)}"
-                raise ValueError(f"{name} has the shape {found}; {cure}") from None
+            row = as_array(cell, name, overflow=IndexError)
+            if row.shape != (len(shape),):
+                error = ValueError if row.dtype.kind in "iu" else TypeError
+                raise error(f"{name} must be one tuple {cell_form(shape)}, not {cell!r}") from None
             indices_of(checked_ends(cell, name, shape), name, shape)
         raise
 
@@ -241,7 +239,7 @@ def _where_possible(
     """The cells from which a move is not barred, and joins two open cells."""
     if offset is None:
         return np.zeros(is_open.shape, bool)
-    # First, whether the cell that it leads to is open.
+    # Whether the cell that the move leads to is open, as if every axis wrapped.
     is_possible = np.roll(is_open, np.negative(offset), tuple(range(is_open.ndim)))
     for axis, step in enumerate(offset):
         if step != 0 and not wrap[axis]:
@@ -287,7 +285,7 @@ def _graph_move(
 def _usable_portals(columns: PortalColumns, is_open: NDArray[np.bool_]) -> PortalColumns:
     """Those that join two open cells and are not barred.
 
-    They are sorted by where they begin, as in a pickle, so that its twin breaks ties the same way.
+    They are sorted by where they begin, as in a pickle, so that unpickling changes no route.
     """
     begins, ends, minutes = columns
     is_usable = is_open.take(begins) & is_open.take(ends) & (minutes != inf)

@@ -25,8 +25,9 @@ def as_integer(value: Any, demand: str) -> int:
 def as_real(value: Any, demand: str) -> float:
     # float() alone would also accept a string, an array of one element, and NumPy's strings,
     # complex numbers and times.
-    kind = getattr(getattr(value, "dtype", None), "kind", "f")
-    if not hasattr(value, "__float__") or getattr(value, "shape", ()) != () or kind in "USTcmM":
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    is_scalar = hasattr(value, "__float__") and getattr(value, "shape", ()) == ()
+    if not is_scalar or kind in ("U", "S", "T", "c", "m", "M"):
         raise TypeError(f"{demand}, not {type(value).__name__}")
     try:
         return float(value)

@@ -136,10 +136,9 @@ def test_cells_of_floats_are_not_taken_for_a_mask():
         dungeon_fast.Dungeon(np.ones((2, 2))).distances([(1.0, 0.0), (0.0, 1.0)])
 
 
-@pytest.mark.parametrize("nodata", [np.nan, -9999])
-def test_nodata_in_rock_does_not_hide_that_minutes_may_be_a_mask(nodata):
+def test_a_nan_in_rock_does_not_hide_that_minutes_may_be_a_mask():
     with pytest.raises(ValueError, match="free_moves"):
-        dungeon_fast.GridGraph([[1, 1, 1, 0]], {(0, 1): np.array([0, 2.5, 2.5, nodata])})
+        dungeon_fast.GridGraph([[1, 1, 1, 0]], {(0, 1): np.array([0, 2.5, 2.5, np.nan])})
 
 
 @pytest.mark.parametrize("container", [list, deque, UserList])
@@ -148,6 +147,17 @@ def test_any_list_keeps_its_masks_and_its_false(container):
     assert solve_stack(frames, *ENDS).tolist() == [-1, 2]
     lane = dungeon_fast.GridGraph([[1, 1, 1]], {(0, 1): container([2, False, 3])})
     assert lane.distances((0, 0)).tolist() == [[0, 2, np.inf]]
+
+
+@pytest.mark.parametrize("unit", ["ns", "m"])
+def test_a_list_of_times_is_not_read_as_a_count_of_their_unit(unit):
+    times = [np.timedelta64(2, unit)] * 2
+    with pytest.raises(TypeError, match=r"moves.*timedelta64"):
+        dungeon_fast.GridGraph([[1, 1]], {(0, 1): times})
+    with pytest.raises(TypeError, match=r"costs.*timedelta64"):
+        Terrain([[1, 1]], costs=[times])
+    with pytest.raises(TypeError, match=r"delays.*timedelta64"):
+        Terrain([[1, 1]]).distances([(0, 0), (0, 1)], delays=times)
 
 
 def test_a_damaged_only_pair_is_not_taken_for_the_name_of_a_map():

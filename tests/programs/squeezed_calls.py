@@ -51,7 +51,7 @@ ballast = []
 for name, call in CALLS.items():
     with_room_for(0, fill_the_heap)  # or else a small call may fit in what the heap has free
     for failures in range(200):
-        # The steps grow, since the largest calls would need hundreds of even ones.
+        # The steps grow, since the largest calls would need hundreds of equal ones.
         answer = with_room_for(200_000 * failures * (1 + failures // 3), call)
         if answer != "no room":
             break
