@@ -12,6 +12,7 @@ mask = np.ones((side,) * 3, bool)
 mask[side // 2, :-1] = False
 start, exit, minutes = (0, 0, 0), (side - 1, 0, 0), 3 * (side - 1)
 text = df.Dungeon(mask, start, exit).to_text().encode()
+slab = mask[..., :20]  # for `within`, which is slow to list every cell of the cube
 moves = {(1, 0, 0): np.ones(mask.shape), (0, 1, 0): np.ones(mask.shape), (0, -1, 0): 1}
 CALLS = {
     "solve_text": lambda: df.solve_text(text)[0],
@@ -19,7 +20,7 @@ CALLS = {
     "route": lambda: len(df.Dungeon(mask).route(start, exit)) - 1,
     "distances": lambda: df.Dungeon(mask).distances(start)[exit],
     "terrain": lambda: len(df.Terrain(mask).route(start, exit)) - 1,
-    "within": lambda: df.Dungeon(mask).with_rock([]).within(exit, minutes)[1][0],
+    "within": lambda: df.Dungeon(slab).with_rock([]).within(exit, minutes)[1][0],
     "graph": lambda: len(df.GridGraph(mask, moves).route(start, exit)) - 1,
     "index": lambda: len(df.Terrain(mask[..., :1]).with_index().route(start, exit)) - 1,
 }
