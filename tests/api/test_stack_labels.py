@@ -139,8 +139,8 @@ def test_a_result_depends_on_its_own_grid_alone(side, has_costs, thread_log):
         given |= {"ends_in_rock": "trapped", "threads": threads}
         policy = policy_stack(stack[items], (0, 0), (side - 1, side - 1), **given)
         routes = routes_stack(stack[items], (side - 1, side - 1), (0, 0), **given)
-        routes = [None if route is None else route.tolist() for route in routes]
-        return list(zip(*map(np.ndarray.tolist, policy[:2] + policy[3:]), routes, strict=True))
+        grids = zip(*policy[:2], *policy[3:], routes, strict=True)
+        return [[None if part is None else part.tobytes() for part in grid] for grid in grids]
 
     expected = label(slice(None))
     assert label(slice(None), threads=2) == expected

@@ -51,6 +51,18 @@ def edge_cases():
     return cases
 
 
+@cache
+def edge_routes():
+    return [oracle.route(mask, [start], [exit]) for mask, start, exit, _ in edge_cases()]
+
+
+@cache
+def routes_to_the_start(name):
+    *_, field = solved(name)
+    cells = open_cells(np.random.default_rng(5), field >= 0, 8)
+    return [oracle.descent(field, cell) for cell in cells]
+
+
 def as_answer(minutes):
     return None if minutes < 0 else minutes
 
@@ -81,8 +93,8 @@ def test_fields_at_the_edges():
 
 @with_each(*ROUTE_PLANS)
 def test_routes_at_the_edges():
-    for mask, start, exit, _ in edge_cases():
-        assert Dungeon(mask).route(start, exit) == oracle.route(mask, [start], [exit])
+    for (mask, start, exit, _), route in zip(edge_cases(), edge_routes(), strict=True):
+        assert Dungeon(mask).route(start, exit) == route
 
 
 @with_each(*PAIR_PLANS)
@@ -106,10 +118,10 @@ def test_fields_anywhere():
 @with_each(*ROUTE_PLANS)
 def test_routes_anywhere():
     for name in CASES:
-        mask, start, _, field = solved(name)
+        mask, start, *_ = solved(name)
         dungeon = Dungeon(mask)
-        for cell in open_cells(np.random.default_rng(5), field >= 0, 8):
-            assert dungeon.route(cell, start) == oracle.descent(field, cell)
+        for route in routes_to_the_start(name):
+            assert dungeon.route(route[0], start) == route
 
 
 @with_each("wavefront", "interleaved", "tile_bfs", "bfs")

@@ -23,7 +23,8 @@ def tick(*_):
 
 
 side = 100 if df.BACKEND == "python" else 520
-mask = np.random.default_rng(0).integers(100, size=(side,) * 3, dtype=np.uint8) > 62
+tile = np.random.default_rng(0).integers(100, size=(side // 2,) * 3, dtype=np.uint8) > 62
+mask = np.tile(tile, (2, 2, 2))  # which is quicker than to draw every cell
 mask[:8, :8, :8] = mask[-8:, -8:, -8:] = True
 start, exit = (0, 0, 0), (side - 1,) * 3
 # Pairs with an end in common would share one search, on one thread.
