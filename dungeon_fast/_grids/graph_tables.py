@@ -122,7 +122,7 @@ def _is_false(item: Any) -> bool:
 
 def _may_be_a_mask(values: NDArray[Any]) -> bool:
     """Whether they are just 0 and one finite number, as from `mask * 2.5`."""
-    if values.dtype.kind == "f" and np.isnan(values).any():  # as rock may hold
+    if values.dtype.kind == "f" and np.isnan(values).any():  # NaN may mean no data, in rock
         values = values[~np.isnan(values)]
     if values.size == 0 or values.min() != 0:
         return False
@@ -167,6 +167,7 @@ def _indices(cells: list[Any], shape: Shape) -> IndexArray:
             name = f"in portals[{number}], the cell"
             row = as_array(cell, name, overflow=IndexError)
             if row.shape != (len(shape),):
+                # Integers in the wrong shape are a bad value. None or a set is a bad type.
                 error = ValueError if row.dtype.kind in "iu" else TypeError
                 raise error(f"{name} must be one tuple {cell_form(shape)}, not {cell!r}") from None
             indices_of(checked_ends(cell, name, shape), name, shape)

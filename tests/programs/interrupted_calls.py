@@ -24,7 +24,7 @@ def tick(*_):
 
 side = 100 if df.BACKEND == "python" else 520
 tile = np.random.default_rng(0).integers(100, size=(side // 2,) * 3, dtype=np.uint8) > 62
-mask = np.tile(tile, (2, 2, 2))  # which is quicker than to draw every cell
+mask = np.tile(tile, (2, 2, 2))  # quicker than a random number for every cell
 mask[:8, :8, :8] = mask[-8:, -8:, -8:] = True
 start, exit = (0, 0, 0), (side - 1,) * 3
 # Pairs with an end in common would share one search, on one thread.
